@@ -1,0 +1,116 @@
+package kit
+
+import (
+	"image"
+	"time"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+)
+
+// Textures puts images on the GPU for [Image]. Use it on the UI thread only.
+type Textures interface {
+	Add(img *image.NRGBA) (imgui.TextureID, error)
+	Remove(id imgui.TextureID)
+}
+
+// FileMode says what a file dialog chooses.
+type FileMode int
+
+// The kinds of file dialog.
+const (
+	OpenFile FileMode = iota
+	SaveFile
+	ChooseFolder
+)
+
+// FileRequest asks for a file dialog.
+type FileRequest struct {
+	Title string
+	Mode  FileMode
+	// Button labels the accepting button; the default follows Mode.
+	Button string
+	// Dir is the folder to start in and Name the suggested file name.
+	Dir, Name string
+	// Suffixes limits the files listed, such as ".glb". Saving appends the first when the name has none of them.
+	Suffixes []string
+	// Done receives the absolute path. It is not called when the user cancels.
+	Done func(path string)
+}
+
+// Question asks for a modal choice. Escape picks the last answer and Enter the first.
+type Question struct {
+	Title, Text string
+	// Details are listed under the text, in a box that scrolls.
+	Details []string
+	Answers []Answer
+}
+
+// Answer is one button of a Question. Do may be nil.
+type Answer struct {
+	Label  string
+	Danger bool
+	Do     func()
+}
+
+// Requests is what panels have asked of the shell since it last looked.
+type Requests struct {
+	Files     []FileRequest
+	Questions []Question
+	Show      []string
+	// Redraw reports that a frame is wanted after RedrawIn, even with no input.
+	Redraw   bool
+	RedrawIn time.Duration
+	// KeysTaken reports that a panel is using the keyboard for itself.
+	KeysTaken bool
+}
+
+// Host is a panel's line to the shell. The zero value is ready, without textures.
+// Use it on the UI thread only.
+type Host struct {
+	Textures Textures
+
+	Panels []Panel
+	// Toolbar functions draw items after the shell's own, on one line; ToolbarCenter
+	// ones draw in its middle, and Status ones at the right of the status bar.
+	// They run only while a document is open.
+	Toolbar, ToolbarCenter, Status []func()
+	Sections                       []Section
+	Markers                        []Marker
+	// Thumbnail gives asset pickers a picture of an asset, or zero when there is none yet. It may be nil.
+	Thumbnail func(path string) imgui.TextureID
+
+	requests Requests
+}
+
+// AddPanel adds a panel to the window.
+func (h *Host) AddPanel(p Panel) { h.Panels = append(h.Panels, p) }
+
+// Redraw asks for another frame. An idle editor draws none, so call it on each frame of an animation.
+func (h *Host) Redraw() { h.RedrawIn(0) }
+
+// RedrawIn asks for a frame no later than d from now. The request lasts until the next frame.
+func (h *Host) RedrawIn(d time.Duration) {
+	if !h.requests.Redraw || d < h.requests.RedrawIn {
+		h.requests.Redraw, h.requests.RedrawIn = true, d
+	}
+}
+
+// TakeKeys holds back, for this frame, the shortcuts that have no Ctrl and those that act on the scene.
+// Call it while flying, playing or dragging.
+func (h *Host) TakeKeys() { h.requests.KeysTaken = true }
+
+// Show opens the panel with that title and brings its tab to the front.
+func (h *Host) Show(title string) { h.requests.Show = append(h.requests.Show, title) }
+
+// ChooseFile opens the file dialog.
+func (h *Host) ChooseFile(r FileRequest) { h.requests.Files = append(h.requests.Files, r) }
+
+// Ask opens a modal question.
+func (h *Host) Ask(q Question) { h.requests.Questions = append(h.requests.Questions, q) }
+
+// TakeRequests returns the pending requests and forgets them.
+func (h *Host) TakeRequests() Requests {
+	taken := h.requests
+	h.requests = Requests{}
+	return taken
+}
