@@ -80,7 +80,23 @@ type Host struct {
 	Thumbnail func(path string) imgui.TextureID
 
 	requests Requests
+	held     map[imgui.Key]bool
 }
+
+// Held reports whether the key in the place that has this name on a US keyboard is down, whatever its label.
+// ImGui's own keys follow the labels.
+func (h *Host) Held(position imgui.Key) bool { return h.held[position] }
+
+// SetHeld is how the window reports a key by its position.
+func (h *Host) SetHeld(position imgui.Key, down bool) {
+	if h.held == nil {
+		h.held = map[imgui.Key]bool{}
+	}
+	h.held[position] = down
+}
+
+// ReleaseAll lets go of every key, as when the window loses focus.
+func (h *Host) ReleaseAll() { clear(h.held) }
 
 // AddPanel adds a panel to the window.
 func (h *Host) AddPanel(p Panel) { h.Panels = append(h.Panels, p) }

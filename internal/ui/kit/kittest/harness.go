@@ -163,11 +163,13 @@ func (h *Harness) Scroll(notches float32) {
 func (h *Harness) With(do func(), keys ...imgui.Key) {
 	for _, key := range keys {
 		imgui.CurrentIO().AddKeyEvent(key, true)
+		h.Host.SetHeld(key, true)
 	}
 	h.Frame()
 	do()
 	for _, key := range keys {
 		imgui.CurrentIO().AddKeyEvent(key, false)
+		h.Host.SetHeld(key, false)
 	}
 	h.Settle()
 }
@@ -190,6 +192,7 @@ func (h *Harness) Enter(text string) {
 // LoseFocus switches to another application and back.
 func (h *Harness) LoseFocus() {
 	imgui.CurrentIO().AddFocusEvent(false)
+	h.Host.ReleaseAll()
 	h.Settle()
 	imgui.CurrentIO().AddFocusEvent(true)
 	h.Settle()
