@@ -1,0 +1,152 @@
+package render
+
+import (
+	"image"
+	"math"
+
+	"github.com/diorama-editor/diorama/internal/render/resource"
+	"github.com/diorama-editor/diorama/internal/render/vk"
+)
+
+// TextureID names an image that the interface can draw. Zero names none.
+type TextureID uint64
+
+// UIFrame is one picture of the interface, in the shape of ImGui's draw data.
+type UIFrame struct {
+	Width, Height int // of the window, in pixels
+	// Scale is the number of pixels to a unit of the lists' positions. Zero means one.
+	Scale [2]float32
+	Clear [4]float32 // sRGB, from 0 to 1
+	Lists []UIList
+}
+
+// UIList is a list of triangles. Its memory is only read during Present.
+type UIList struct {
+	// Vertices are 20 bytes each: two floats of position, two of texture
+	// coordinates, and RGBA bytes.
+	Vertices []byte
+	Indices  []uint16
+	Commands []UICommand
+}
+
+// UICommand draws a range of a list's indices.
+type UICommand struct {
+	Clip                      [4]float32 // left, top, right, bottom, in the units of positions
+	Texture                   TextureID
+	IndexOffset, VertexOffset int
+	Count                     int
+}
+
+// uiTexture keeps its pixels, so that it can be uploaded again to a new device.
+type uiTexture struct {
+	width, height int
+	pixels        []byte // nil for a viewport's image
+	uploaded      bool
+	owner         *gpu
+	image         vk.Image
+}
+
+var uiProgram = &program{"ui.vert", "ui.frag", uiLayout, func(features) []vk.Stream {
+	return []vk.Stream{{Attributes: []vk.Format{vk.Float2, vk.Float2, vk.RGBA8}}}
+}}
+
+const uiTargetIsSRGB features = 1
+
+// NewTexture makes a texture from a copy of packed sRGB pixels with straight
+// alpha, four bytes each.
+func (r *Renderer) NewTexture(width, height int, pixels []byte) TextureID {
+	id := TextureID(r.textures.Add(&uiTexture{width: width, height: height, pixels: make([]byte, 4*width*height)}).Bits())
+	r.UpdateTexture(id, pixels)
+	return id
+}
+
+// UpdateTexture replaces all of a texture's pixels.
+func (r *Renderer) UpdateTexture(id TextureID, pixels []byte) {
+	if t := r.texture(id); t != nil {
+		copy(t.pixels, pixels)
+		t.uploaded = false
+	}
+}
+
+// FreeTexture frees a texture. Commands that still name it draw nothing.
+func (r *Renderer) FreeTexture(id TextureID) {
+	if t := r.textures.Remove(resource.FromBits[uiTexture](uint64(id))); t != nil && t.owner != nil && t.owner == r.gpu {
+		r.gpu.FreeImage(t.image)
+	}
+}
+
+func (r *Renderer) texture(id TextureID) *uiTexture {
+	return r.textures.Get(resource.FromBits[uiTexture](uint64(id)))
+}
+
+// Present draws the interface to the window. It follows the window's size, and
+// does nothing while the window has no area.
+func (r *Renderer) Present(ui *UIFrame) error {
+	if ui.Width <= 0 || ui.Height <= 0 {
+		return nil
+	}
+	return r.attempt(func() error {
+		f, err := r.gpu.Begin()
+		if err != nil {
+			return err
+		}
+		if target := f.Acquire(ui.Width, ui.Height); !target.IsZero() {
+			r.drawUI(f, target, ui)
+		}
+		return f.Submit()
+	})
+}
+
+func (r *Renderer) drawUI(f *vk.Frame, target vk.Image, ui *UIFrame) {
+	g, spec := r.gpu, r.gpu.Spec(target)
+	scale := ui.Scale
+	if scale[0] <= 0 || scale[1] <= 0 {
+		scale = [2]float32{1, 1}
+	}
+	v := variant{program: uiProgram, State: vk.State{Targets: vk.Targets{Colors: [2]vk.Format{spec.Format}}, Blend: vk.Over}}
+	if spec.Format.IsSRGB() {
+		v.features = uiTargetIsSRGB
+	}
+	f.BeginPass(vk.Attachment{}, vk.Attachment{Image: target, Load: vk.Clear, Clear: ui.Clear})
+	defer f.EndPass()
+	g.pipelines.use(f, v)
+	f.Push(vk.Bytes([]float32{2 * scale[0] / float32(spec.Width), 2 * scale[1] / float32(spec.Height), -1, -1}))
+	var bound TextureID
+	for _, list := range ui.Lists {
+		if len(list.Indices) == 0 {
+			continue
+		}
+		f.Vertices(0, f.Stage(list.Vertices))
+		f.Indices(f.Stage(vk.Bytes(list.Indices)), 2)
+		for _, command := range list.Commands {
+			pixel := func(i int) int { return int(math.Max(-1, math.Min(float64(command.Clip[i]*scale[i%2]), 1<<20))) }
+			clip := image.Rectangle{image.Pt(pixel(0), pixel(1)), image.Pt(pixel(2), pixel(3))}.Intersect(image.Rect(0, 0, spec.Width, spec.Height))
+			t := r.texture(command.Texture)
+			if clip.Empty() || t == nil || !t.prepare(g, f) {
+				continue
+			}
+			if command.Texture != bound {
+				bound = command.Texture
+				f.Bind(f.NewSet(g.pipelines.layouts[uiLayout], 0, vk.Binding{Image: t.image}))
+			}
+			f.Scissor(clip)
+			f.DrawIndexed(command.IndexOffset, command.Count, command.VertexOffset, 0, 1)
+		}
+	}
+}
+
+// prepare reports whether the texture can be drawn in this frame.
+func (t *uiTexture) prepare(g *gpu, f *vk.Frame) bool {
+	if t.pixels == nil {
+		return t.owner == g && !t.image.IsZero()
+	}
+	if t.owner != g {
+		created, err := g.NewImage(vk.ImageSpec{Width: t.width, Height: t.height, Format: vk.RGBA8})
+		if err != nil {
+			return false // the rest of the interface is worth more than one picture
+		}
+		t.owner, t.image, t.uploaded = g, created, false
+	}
+	t.uploaded = t.uploaded || f.UploadImage(t.image, t.pixels)
+	return t.uploaded
+}

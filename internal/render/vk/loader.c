@@ -1,0 +1,81 @@
+#include "loader.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <string.h>
+
+#define DEFINE(count, result, name, ...) PFN_##name loaded_##name;
+CALLS(DEFINE)
+
+const char *loadVulkan(const char *library) {
+  void *loader = dlopen(library, RTLD_NOW | RTLD_LOCAL);
+  if (!loader) return "";
+#define LOAD(count, result, name, ...) \
+  if (!(loaded_##name = (PFN_##name)dlsym(loader, #name))) return #name;
+  CALLS(LOAD)
+  return NULL;
+}
+
+struct MessageLog {
+  VkDebugUtilsMessengerEXT messenger;
+  pthread_mutex_t lock;
+  char *text;
+  size_t length;
+};
+
+enum { maxLogLength = 1 << 16 };
+
+// The text is kept in C because drivers call this on threads of their own.
+static VKAPI_ATTR VkBool32 VKAPI_CALL onMessage(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                                VkDebugUtilsMessageTypeFlagsEXT type,
+                                                const VkDebugUtilsMessengerCallbackDataEXT *data, void *user) {
+  MessageLog *log = user;
+  size_t length = strlen(data->pMessage);
+  pthread_mutex_lock(&log->lock);
+  char *text = log->length < maxLogLength ? realloc(log->text, log->length + length + 2) : NULL;
+  if (text) {
+    memcpy(text + log->length, data->pMessage, length);
+    log->length += length;
+    text[log->length++] = '\n';
+    text[log->length] = 0;
+    log->text = text;
+  }
+  pthread_mutex_unlock(&log->lock);
+  return VK_FALSE;
+}
+
+MessageLog *openMessageLog(VkInstance instance) {
+  PFN_vkCreateDebugUtilsMessengerEXT create =
+      (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance, "vkCreateDebugUtilsMessengerEXT");
+  MessageLog *log = calloc(1, sizeof *log);
+  VkDebugUtilsMessengerCreateInfoEXT info = {
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+      .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+      .pfnUserCallback = onMessage,
+      .pUserData = log,
+  };
+  if (log && create && pthread_mutex_init(&log->lock, NULL) == 0 &&
+      create(instance, &info, NULL, &log->messenger) == VK_SUCCESS)
+    return log;
+  free(log);
+  return NULL;
+}
+
+void closeMessageLog(VkInstance instance, MessageLog *log) {
+  PFN_vkDestroyDebugUtilsMessengerEXT destroy =
+      (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance, "vkDestroyDebugUtilsMessengerEXT");
+  destroy(instance, log->messenger, NULL);
+  pthread_mutex_destroy(&log->lock);
+  free(log->text);
+  free(log);
+}
+
+char *takeMessages(MessageLog *log) {
+  pthread_mutex_lock(&log->lock);
+  char *text = log->text;
+  log->text = NULL;
+  log->length = 0;
+  pthread_mutex_unlock(&log->lock);
+  return text;
+}
