@@ -1,0 +1,170 @@
+package assets
+
+import (
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama-editor/diorama/geom"
+)
+
+// None is the index that refers to nothing.
+const None = -1
+
+// Model is the content of one model file. In a model from a [Library] every index is in
+// range and every number is finite.
+type Model struct {
+	Name      string // the path of the file, or the name of the primitive
+	Nodes     []Node // depth first, so a parent precedes its children
+	Meshes    []Mesh
+	Materials []Material // names are unique and not empty
+	Skins     []Skin
+	Clips     []Clip // in file order
+	Cameras   []Camera
+	Lights    []Light
+	Warnings  []string // what the import repaired or left out
+
+	// Bounds encloses the triangles in the rest pose, morphed and skinned.
+	Bounds geom.Box
+
+	parts sync.Map // node name to *Model
+}
+
+// Node is one transform in a model's tree.
+type Node struct {
+	Name   string // unique within the model and not empty
+	Parent int    // None for a root
+
+	// The rest pose, relative to the parent.
+	Position mgl32.Vec3
+	Rotation mgl32.Quat
+	Scale    mgl32.Vec3
+	// Rest is the rest pose relative to the model.
+	Rest geom.Affine32
+
+	Mesh, Skin, Camera, Light int // None when absent
+	// Weights holds the rest weight of each morph target of the mesh.
+	Weights []float32
+}
+
+// NewNode returns a node with the identity transform that holds nothing.
+func NewNode(name string, parent int) Node {
+	return Node{
+		Name: name, Parent: parent,
+		Rotation: mgl32.QuatIdent(), Scale: mgl32.Vec3{1, 1, 1}, Rest: geom.Identity32(),
+		Mesh: None, Skin: None, Camera: None, Light: None,
+	}
+}
+
+// Mesh is geometry that any number of nodes may draw.
+type Mesh struct {
+	Name     string
+	Surfaces []Surface
+	Targets  []string // the names of the morph targets
+}
+
+// Surface is a list of triangles with one material: a primitive, in glTF's terms.
+// Each vertex attribute is nil or as long as Positions.
+type Surface struct {
+	Indices   []uint32 // three a triangle, counter-clockwise seen from the front
+	Positions []mgl32.Vec3
+	Normals   []mgl32.Vec3    // never nil; unit length
+	Tangents  []mgl32.Vec4    // never nil when there are UVs; w is the sign of the bitangent
+	UVs       [2][]mgl32.Vec2 // the origin is the image's top left corner
+	Colors    []mgl32.Vec4    // linear
+	Joints    [][4]uint16     // indices into the Joints of the node's skin
+	Weights   [][4]float32    // sum to 1, largest first
+	Targets   []MorphTarget   // one for each of the mesh's Targets
+	Material  int             // None means [DefaultMaterial]
+	Bounds    geom.Box        // of Positions
+}
+
+// MorphTarget holds offsets that are added to a surface's vertices. Any of them may be nil.
+type MorphTarget struct {
+	Positions, Normals, Tangents []mgl32.Vec3
+}
+
+// Skin binds a mesh to nodes. A skinned vertex lies at the weighted sum of
+// joint matrix × inverse bind × position; the transform of the mesh's own node is not used.
+// A surface without Joints stays rigid even when its node has a skin.
+type Skin struct {
+	Name         string
+	Joints       []int // node indices
+	InverseBinds []geom.Affine32
+}
+
+// Camera is a viewpoint that looks down its node's -Z.
+type Camera struct {
+	Name         string
+	Orthographic bool
+	FOV          float32 // vertical degrees
+	Height       float32 // metres seen by an orthographic camera
+	Near, Far    float32 // a Far of zero means no limit
+}
+
+// LightType is the shape of a light.
+type LightType uint8
+
+// The light types of glTF's punctual lights.
+const (
+	DirectionalLight LightType = iota
+	PointLight
+	SpotLight
+)
+
+// Light is a punctual light that shines down its node's -Z.
+type Light struct {
+	Name                   string
+	Type                   LightType
+	Color                  mgl32.Vec3 // linear
+	Intensity              float32    // lux for a directional light, else candela
+	Range                  float32    // zero means no limit
+	InnerAngle, OuterAngle float32    // degrees from a spot light's axis
+}
+
+// Node returns the index of the named node, or None.
+func (m *Model) Node(name string) int {
+	for i := range m.Nodes {
+		if m.Nodes[i].Name == name {
+			return i
+		}
+	}
+	return None
+}
+
+// Triangles counts the triangles of every node that draws a mesh.
+func (m *Model) Triangles() int {
+	total := 0
+	for i := range m.Nodes {
+		if mesh := m.Nodes[i].Mesh; mesh != None {
+			for s := range m.Meshes[mesh].Surfaces {
+				total += len(m.Meshes[mesh].Surfaces[s].Indices) / 3
+			}
+		}
+	}
+	return total
+}
+
+// Part returns a model that holds only the named node's mesh, untransformed and unskinned,
+// or nil when no such node has a mesh. It shares m's vertices and materials, and
+// every call with one name returns the same pointer.
+func (m *Model) Part(node string) *Model {
+	if part, ok := m.parts.Load(node); ok {
+		return part.(*Model)
+	}
+	var part *Model
+	if i := m.Node(node); i != None && m.Nodes[i].Mesh != None {
+		source := &m.Nodes[i]
+		root := NewNode(node, None)
+		root.Mesh, root.Weights = 0, source.Weights
+		part = &Model{
+			Name:      m.Name,
+			Nodes:     []Node{root},
+			Meshes:    m.Meshes[source.Mesh : source.Mesh+1],
+			Materials: m.Materials,
+		}
+		part.measure()
+	}
+	stored, _ := m.parts.LoadOrStore(node, part)
+	return stored.(*Model)
+}
