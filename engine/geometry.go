@@ -1,0 +1,54 @@
+package engine
+
+import (
+	"errors"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
+)
+
+// Mesh draws one shape that is not animated: the asset if it has one, else the primitive.
+type Mesh struct {
+	Primitive string     `enum:"cube,sphere,plane,cylinder,cone,capsule,torus,ramp,stairs" doc:"A built-in shape, about 1 m across and centred."`
+	Asset     assets.Ref `asset:"model" doc:"A model file to draw instead of the primitive."`
+	Part      string     `hint:"node" doc:"The one node of the asset to draw. Empty draws them all."`
+}
+
+// Model draws a whole model file with its nodes, materials, skins and clips.
+type Model struct {
+	Asset     assets.Ref     `asset:"model" doc:"A glTF, GLB, FBX, OBJ, DAE, STL or PLY file."`
+	Materials []MaterialSlot `doc:"Material assets that replace the model's own."`
+}
+
+// MaterialSlot replaces one of a model's materials.
+type MaterialSlot struct {
+	Slot  string     `hint:"slot" doc:"The material's name in the model."`
+	Asset assets.Ref `asset:"material" doc:"The material to use instead."`
+}
+
+func registerGeometry(r *Registry) error {
+	return errors.Join(
+		Register(r, "mesh", Mesh{Primitive: "cube"}, "Draws a primitive, or the still geometry of a model file."),
+		Register(r, "model", Model{}, "Draws a whole model file with its nodes, materials, skins and clips."),
+	)
+}
+
+// Geometry returns what e draws: its model, else its mesh. It is nil when e
+// draws nothing or the asset is missing or still loading.
+func (w *World) Geometry(e ecs.Entity, library *assets.Library) *assets.Model {
+	if model := w.Models.Get(e); model != nil && model.Asset != (assets.Ref{}) {
+		return library.Model(model.Asset).Get()
+	}
+	mesh := w.Meshes.Get(e)
+	if mesh == nil {
+		return nil
+	}
+	if mesh.Asset == (assets.Ref{}) {
+		return assets.Primitive(mesh.Primitive)
+	}
+	model := library.Model(mesh.Asset).Get()
+	if model == nil || mesh.Part == "" {
+		return model
+	}
+	return model.Part(mesh.Part)
+}

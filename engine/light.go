@@ -1,0 +1,27 @@
+package engine
+
+// LightType is the shape of a light.
+type LightType string
+
+// The types of light.
+const (
+	DirectionalLight LightType = "directional"
+	PointLight       LightType = "point"
+	SpotLight        LightType = "spot"
+)
+
+// Light shines from an entity, along its -Z when it has a direction.
+type Light struct {
+	Type      LightType `enum:"directional,point,spot" doc:"Like the sun, a bulb or a torch."`
+	Color     Color     `doc:"The colour of the light."`
+	Intensity float64   `min:"0" doc:"Brightness. 1 suits most scenes."`
+	Range     float64   `unit:"m" min:"0" doc:"How far a point or spot light reaches."`
+	Angle     float64   `unit:"deg" min:"1" max:"179" doc:"The full width of a spot light's cone."`
+	Softness  float64   `min:"0" max:"1" doc:"The share of a spot light's cone over which it fades."`
+	Shadows   bool      `doc:"Whether the light casts shadows."`
+}
+
+func registerLight(r *Registry) error {
+	defaults := Light{Type: PointLight, Color: RGB(0xffffff), Intensity: 1, Range: 10, Angle: 60, Softness: 0.25, Shadows: true}
+	return Register(r, "light", defaults, "Shines from the entity, along its -Z when it has a direction.")
+}
