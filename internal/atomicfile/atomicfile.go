@@ -1,0 +1,112 @@
+// Package atomicfile replaces files so that a crash or a full disk leaves
+// either the old content or the new, never a part of one.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// WriteFile is [Write] for content that is already in memory.
+func WriteFile(path string, data []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Write replaces the file at path with what fill writes, durably. It keeps the
+// file's permissions, writes through a symlink, and refuses a read-only file.
+func Write(path string, fill func(io.Writer) error) error {
+	if err := write(path, fill); err != nil {
+		// The temporary file's name would only confuse.
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok && filepath.Ext(pathErr.Path) == ".tmp" {
+			err = pathErr.Err
+		}
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+func write(path string, fill func(io.Writer) error) error {
+	target, err := followLinks(path)
+	if err != nil {
+		return err
+	}
+	old, err := os.Stat(target)
+	switch {
+	case err != nil:
+		old = nil
+	case old.IsDir():
+		return errors.New("it is a folder")
+	case !old.Mode().IsRegular():
+		return writeInPlace(target, fill)
+	case old.Mode().Perm()&0o222 == 0:
+		return errors.New("the file is read-only")
+	}
+	dir := filepath.Dir(target)
+	temp, err := os.OpenFile(filepath.Join(dir, ".diorama-"+rand.Text()[:10]+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if old != nil {
+		// Some file systems have neither owners nor permissions.
+		keepOwner(temp, old)
+		_ = temp.Chmod(old.Mode().Perm())
+	}
+	if err = fill(temp); err == nil {
+		err = temp.Sync()
+	}
+	if closeErr := temp.Close(); err == nil {
+		err = closeErr
+	}
+	if err == nil {
+		err = os.Rename(temp.Name(), target)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+		return err
+	}
+	// The new file is in place; not every system can sync a folder.
+	if folder, err := os.Open(dir); err == nil {
+		_ = folder.Sync()
+		_ = folder.Close()
+	}
+	return nil
+}
+
+// writeInPlace is for a device or pipe, which a rename would replace.
+func writeInPlace(path string, fill func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(fill(file), file.Close())
+}
+
+// followLinks also follows a link whose target does not exist yet.
+func followLinks(path string) (string, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return path, nil
+	}
+	for range 40 {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil
+		}
+		if !filepath.IsAbs(target) {
+			dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				return "", err
+			}
+			target = filepath.Join(dir, target)
+		}
+		path = target
+	}
+	return "", errors.New("its symbolic links form a loop")
+}
