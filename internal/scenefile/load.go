@@ -1,0 +1,327 @@
+package scenefile
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/google/uuid"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/yamltext"
+)
+
+// batchSize keeps a batch in the processor's cache between reading and spawning.
+const batchSize = 512
+
+// loader fills a world from a text.
+type loader struct {
+	Options
+	migrations []migration
+	thorough   bool // collect references and warnings
+	textOnly   bool // find the entities' ids and leave the world as it is
+
+	*File
+	faults, notes Faults
+	references    []reference
+	unplaced      []unplaced
+	ordinals      map[namesake]uint64
+	lastParent    struct {
+		id     uuid.UUID
+		entity ecs.Entity
+	}
+}
+
+// unplaced is an entity whose parent had not been read before it.
+type unplaced struct {
+	entity ecs.Entity
+	parent uuid.UUID
+	offset int
+}
+
+type namesake struct {
+	parent uuid.UUID
+	name   string
+}
+
+func (l *loader) open(name string, data []byte, w *engine.World) (*File, error) {
+	if len(data) > MaxSize {
+		return nil, tooLarge(name)
+	}
+	text, encoding, err := yamltext.Decode(data)
+	l.File = &File{name: name, world: w, layout: &layout{text: text, encoding: encoding}}
+	if err == nil {
+		err = l.load()
+	}
+	if err != nil {
+		if reason := explainUnreadable(l.layout.text); reason != nil {
+			err = reason
+		}
+		l.faults = nil
+		l.faults.AddError(err)
+	}
+	if l.faults != nil {
+		if conflictMarker(l.layout.text) >= 0 {
+			l.faults = nil
+			l.faults.AddError(explainUnreadable(l.layout.text))
+		}
+		return nil, l.faults.Locate(name, l.layout.text)
+	}
+	l.warnings, l.watcher = l.notes.Locate(name, l.layout.text), w.Watch()
+	return l.File, nil
+}
+
+func (l *loader) load() error {
+	if err := l.readLayout(); err != nil {
+		return err
+	}
+	if !l.textOnly {
+		reader := l.newReader()
+		reader.scene(l.world, l.layout.doc.Root)
+		l.collect(&reader)
+		l.world.Grow(l.layout.count())
+	}
+	l.records = make([]record, 0, l.layout.count())
+	err := l.readEntities()
+	if needsWhole(err) {
+		// The entities so far were complete, so they mean the same in the whole text.
+		if err = l.parseWhole(err); err == nil {
+			err = l.readEntities()
+		}
+	}
+	if err == nil && len(l.faults) < maxProblems {
+		l.placeRest()
+	}
+	return err
+}
+
+func needsWhole(err error) bool {
+	var located *yamltext.Error
+	return errors.Is(err, errNeedsWhole) || errors.As(err, &located) && located.Incomplete
+}
+
+// parseWhole takes the error that made it necessary, if there was one.
+func (l *loader) parseWhole(cause error) error {
+	if len(l.layout.text) <= yamltext.MaxSize {
+		return l.layout.parseWhole()
+	}
+	tooLong := &yamltext.Error{Message: fmt.Sprintf("a scene above %d MiB must list its entities as \"- \" lines under \"entities:\", without aliases", yamltext.MaxSize>>20)}
+	if located := (*yamltext.Error)(nil); errors.As(cause, &located) {
+		tooLong.Offset, tooLong.Message = located.Offset, located.Message+" ("+tooLong.Message+")"
+	}
+	return tooLong
+}
+
+// readLayout finds the entities and brings the text up to the newest version.
+func (l *loader) readLayout() error {
+	for {
+		ok, err := l.layout.split()
+		if !ok && err == nil && conflictMarker(l.layout.text) >= 0 && len(l.layout.text) > 1<<20 {
+			err = errNeedsWhole // a long text is not worth parsing to learn this
+		} else if !ok && err == nil {
+			_, cause := l.layout.parseOuter()
+			err = l.parseWhole(cause)
+		}
+		if err != nil {
+			return err
+		}
+		root := l.layout.doc.Root
+		version, err := readVersion(root, len(l.migrations)+1)
+		if err != nil {
+			return err
+		}
+		if list := root.Get(keyEntities); !list.IsNull() && list.Kind != yamltext.Seq {
+			return faultAt(list, "entities: expected a list whose items begin with \"- \", found %s", Describe(list))
+		}
+		if version > len(l.migrations) {
+			return nil
+		}
+		text, err := l.layout.migrate(l.migrations[version-1], version+1)
+		if needsWhole(err) {
+			if err = l.parseWhole(err); err == nil {
+				text, err = l.layout.migrate(l.migrations[version-1], version+1)
+			}
+		}
+		if err != nil {
+			return err
+		}
+		l.layout = &layout{text: text, encoding: l.layout.encoding}
+	}
+}
+
+func (l *loader) newReader() entityReader {
+	return entityReader{valueReader: valueReader{src: l.layout.text, thorough: l.thorough}, registry: l.world.Registry}
+}
+
+func (l *loader) collect(r *entityReader) {
+	l.faults.merge(r.faults)
+	l.notes.merge(r.warnings)
+	l.references = append(l.references, r.references...)
+	r.faults, r.warnings, r.references, r.assignments = nil, nil, nil, r.assignments[:0]
+}
+
+// batch is a run of entities that have been read but are not in the world yet.
+type batch struct {
+	entityReader
+	scanner  yamltext.Scanner
+	entities []entity
+	err      error // of the entity after the last
+	done     chan struct{}
+}
+
+func (b *batch) fill(l *layout, from, to int) {
+	b.entities = slices.Grow(b.entities[:0], to-from)
+	for i := from; i < to; i++ {
+		var item *node
+		if item, _, b.err = l.item(i, &b.scanner); b.err != nil {
+			break
+		}
+		b.entities = b.entities[:len(b.entities)+1]
+		b.entity(&b.entities[i-from], item)
+	}
+	b.done <- struct{}{}
+}
+
+// readEntities parses batches on all processors while this goroutine spawns them in order.
+func (l *loader) readEntities() error {
+	next, total := len(l.records), l.layout.count()
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	var queue []*batch
+	start := func(b *batch) {
+		from, to, layout := next, min(next+batchSize, total), l.layout
+		next, queue = to, append(queue, b)
+		workers.Go(func() { b.fill(layout, from, to) })
+	}
+	for next < total && len(queue) < 4*min(runtime.GOMAXPROCS(0), 4) {
+		start(&batch{entityReader: l.newReader(), done: make(chan struct{}, 1)})
+	}
+	for len(queue) > 0 && len(l.faults) < maxProblems {
+		b := queue[0]
+		queue = queue[1:]
+		<-b.done
+		for i := range b.entities {
+			l.spawn(&b.entities[i])
+		}
+		if l.collect(&b.entityReader); b.err != nil {
+			return b.err
+		}
+		if l.Progress != nil {
+			l.Progress(len(l.records), total)
+		}
+		if next < total {
+			start(b)
+		}
+	}
+	return nil
+}
+
+func (l *loader) spawn(e *entity) {
+	r := record{id: e.id, derived: e.id == uuid.Nil}
+	if l.textOnly {
+		if r.derived {
+			r.id = l.deriveID(e)
+		}
+		l.records = append(l.records, r)
+		return
+	}
+	w := l.world
+	if e.parent != l.lastParent.id || l.lastParent.entity == 0 {
+		l.lastParent.id = e.parent
+		l.lastParent.entity, _ = w.Find(e.parent)
+	}
+	for {
+		if r.derived {
+			r.id = l.deriveID(e)
+		}
+		var err error
+		if r.entity, err = w.Spawn(r.id, e.name, l.lastParent.entity); err == nil {
+			break
+		}
+		if !r.derived {
+			l.duplicate(e)
+			r.derived = true
+		}
+	}
+	if l.lastParent.entity == 0 {
+		l.unplaced = append(l.unplaced, unplaced{r.entity, e.parent, e.parentAt})
+	}
+	e.applyTo(w, r.entity)
+	l.records = append(l.records, r)
+}
+
+// derivedIDs is the namespace of derived ids. It is part of the format.
+var derivedIDs = uuid.MustParse("d10a3a00-5ce4-4e1d-9a57-6f0c1b7e2d94")
+
+// deriveID makes an id from the parent, the name and how many such entities came before.
+func (l *loader) deriveID(e *entity) uuid.UUID {
+	if l.ordinals == nil {
+		l.ordinals = map[namesake]uint64{}
+	}
+	key := namesake{e.parent, e.name}
+	seed := binary.BigEndian.AppendUint64(key.parent[:], l.ordinals[key])
+	l.ordinals[key]++
+	return uuid.NewSHA1(derivedIDs, append(seed, e.name...))
+}
+
+func (l *loader) duplicate(e *entity) {
+	if len(l.faults) < maxProblems {
+		l.faults.Add(e.idAt, "duplicate id %s, which %s has too; remove this id and one is made up", e.id, label(l.world, e.id))
+	}
+}
+
+// placeRest puts entities under parents that came later in the text or come from prefabs.
+func (l *loader) placeRest() {
+	w := l.world
+	var missing []unplaced
+	// These came before their parents, and so before the children that are in place.
+	for _, u := range slices.Backward(l.unplaced) {
+		if parent, ok := w.Find(u.parent); ok {
+			l.place(u, parent, 0)
+		} else {
+			missing = append(missing, u)
+		}
+	}
+	if l.Expand != nil && l.faults == nil {
+		l.Expand()
+	}
+	for _, u := range slices.Backward(missing) {
+		parent, ok := w.Find(u.parent)
+		switch {
+		case ok:
+			l.place(u, parent, w.LastChild(parent))
+		case l.mayBeMember(u.parent):
+			if l.strays == nil {
+				l.strays = map[uuid.UUID]uuid.UUID{}
+			}
+			l.strays[w.ID(u.entity)] = u.parent
+			l.notes.Add(u.offset, "missing parent: no entity or prefab member has the id %s, so %s stands at the top level", u.parent, label(w, w.ID(u.entity)))
+		default:
+			l.faults.Add(u.offset, "missing parent: no entity has the id %s, which %s names as its parent", u.parent, label(w, w.ID(u.entity)))
+		}
+	}
+}
+
+// mayBeMember spares a scene whose prefab is missing or has changed. Members' ids are never random ones.
+func (f *File) mayBeMember(id uuid.UUID) bool { return f.world.Prefabs.Len() > 0 && id.Version() != 4 }
+
+func (l *loader) place(u unplaced, parent, after ecs.Entity) {
+	w := l.world
+	if w.Place(u.entity, parent, after) == nil {
+		return
+	}
+	const shown = 8
+	names := []string{label(w, w.ID(u.entity))}
+	for e := parent; e != u.entity && len(names) < shown; e = w.Parent(e) {
+		names = append(names, label(w, w.ID(e)))
+	}
+	if len(names) == shown {
+		names[shown-1] = "..."
+	}
+	l.faults.Add(u.offset, "parent cycle: %s", strings.Join(append(names, names[0]), " is inside "))
+}

@@ -1,0 +1,189 @@
+package scenefile
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unsafe"
+
+	"github.com/google/uuid"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/yamltext"
+)
+
+// WriteTo writes the world's present text: the opened bytes with the edits patched in. The opened
+// text stays the baseline, so undoing every edit gives its bytes again.
+func (f *File) WriteTo(w io.Writer) (int64, error) {
+	d := newDraft(f)
+	if len(d.entities) > MaxEntities {
+		return 0, fmt.Errorf("the scene has %d entities, and a file can hold %d", len(d.entities), MaxEntities)
+	}
+	out := newOutput(w, f.layout.encoding)
+	switch {
+	case !d.changed:
+		out.write(f.layout.text)
+	case d.needsProof():
+		var text bytes.Buffer
+		proof := newOutput(&text, yamltext.Encoding{})
+		d.write(proof)
+		if _, err := proof.finish(); err != nil || !f.isWrittenAs(text.Bytes()) {
+			// The spelling defeated the patcher. The data matters more than the layout.
+			plain := New(f.world)
+			defer plain.Close()
+			plain.strays = f.strays
+			return plain.WriteTo(w)
+		}
+		out.write(text.String())
+	default:
+		d.write(out)
+	}
+	return out.finish()
+}
+
+// Bytes returns what WriteTo writes.
+func (f *File) Bytes() ([]byte, error) {
+	var text bytes.Buffer
+	text.Grow(len(f.layout.text) + 1<<10)
+	_, err := f.WriteTo(&text)
+	return text.Bytes(), err
+}
+
+// isWrittenAs reports whether a text needs no change to describe the world.
+func (f *File) isWrittenAs(text []byte) bool {
+	l := loader{textOnly: true, migrations: migrations[:]}
+	reread, err := l.open(f.name, text, f.world)
+	if err != nil {
+		return false
+	}
+	defer reread.Close()
+	reread.strays = f.strays
+	d := newDraft(reread)
+	return !d.changed && len(d.entities) == len(reread.records)
+}
+
+// output passes text to a writer in few calls, and without copying long runs.
+type output struct {
+	buffer   *bufio.Writer
+	encoding yamltext.Encoding
+	size     int64
+	midLine  bool
+}
+
+func newOutput(w io.Writer, encoding yamltext.Encoding) *output {
+	return &output{buffer: bufio.NewWriterSize(w, 1<<16), encoding: encoding}
+}
+
+func (o *output) write(text string) {
+	if text == "" {
+		return
+	}
+	o.midLine = text[len(text)-1] != '\n'
+	text = o.encoding.Encode(text)
+	// A writer must not change the bytes, and the buffer keeps its first error for finish.
+	n, _ := o.buffer.Write(unsafe.Slice(unsafe.StringData(text), len(text)))
+	o.size += int64(n)
+}
+
+func (o *output) finish() (int64, error) {
+	err := o.buffer.Flush()
+	if err == nil && o.size > MaxSize {
+		err = errors.New("the scene's text is larger than a file can be")
+	}
+	return o.size - int64(o.buffer.Buffered()), err
+}
+
+func (d *draft) write(out *output) {
+	l, p := d.layout, &d.patcher
+	if !l.blockList {
+		p.Apply(0, len(l.text), out.write)
+		return
+	}
+	beginLine := func() {
+		if out.midLine {
+			out.write(d.style.EOL)
+		}
+	}
+	// Runs of neighbours are copied in one go.
+	runStart, runEnd := 0, 0
+	flush := func() {
+		if runEnd > runStart {
+			beginLine()
+			p.Apply(l.boundary(runStart), l.boundary(runEnd), out.write)
+		}
+		runStart, runEnd = 0, 0
+	}
+	passed := 0
+	keepHeadings := func(upTo int) {
+		for ; passed < upTo; passed++ {
+			if d.records[passed].entity == 0 {
+				start, end := l.heading(passed)
+				beginLine()
+				out.write(l.text[start:end])
+			}
+		}
+	}
+	p.Apply(0, l.listStart, out.write)
+	for _, e := range d.entities {
+		i := d.order.record(e)
+		if i < 0 {
+			flush()
+			beginLine()
+			out.write(d.addedText(e))
+			continue
+		}
+		if i != runEnd || runEnd == runStart {
+			flush()
+			runStart = i
+		}
+		if runEnd = i + 1; !d.order.moved[e] {
+			keepHeadings(i)
+		}
+	}
+	flush()
+	keepHeadings(len(d.records))
+	if end := l.boundary(len(d.records)); end < len(l.text) {
+		beginLine()
+		p.Apply(end, len(l.text), out.write)
+	}
+}
+
+// item returns an entity's lines in a block list.
+func (s listStyle) item(n *node) string {
+	text := make([]byte, 0, 256)
+	for column := range s.keyColumn {
+		if text = append(text, ' '); column == s.dashColumn {
+			text[column] = '-'
+		}
+	}
+	return string(append(s.AppendBlock(text, n, s.keyColumn), s.EOL...))
+}
+
+// Encode returns a scene that holds the given entities, as its roots, and their descendants. Prefab
+// members are left out where their instance is among them, and become plain entities otherwise.
+func Encode(w *engine.World, roots []ecs.Entity) []byte {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s: %d\n%s:\n", keyVersion, Version, keyEntities)
+	s, style := speller{world: w}, listStyle{yamltext.DefaultStyle, 2, 4}
+	for _, root := range roots {
+		instances := map[uuid.UUID]bool{}
+		for e := range w.Subtree(root) {
+			if member := w.Members.Get(e); member != nil && instances[member.Instance] {
+				continue
+			}
+			if w.Prefabs.Has(e) {
+				instances[w.ID(e)] = true
+			}
+			parent := w.ID(w.Parent(e))
+			if e == root {
+				parent = uuid.Nil
+			}
+			out.WriteString(style.item(s.entity(e, parent, nil, true)))
+		}
+	}
+	return []byte(out.String())
+}
