@@ -1,0 +1,13 @@
+// Package anim plays the clips of models: on nodes, joints and morph targets.
+//
+// A game calls [Install], and from then on every entity with a model and an
+// [engine.Animator] is animated. Changing the animator's clip cross-fades to it.
+//
+// The stages can also be used alone. None allocates once its output exists:
+//
+//   - [Clip.Sample] writes the local transforms at a time into a [Pose].
+//   - [Pose.Blend] mixes two poses.
+//   - [Skeleton.Skin] turns a pose into the matrices that a renderer needs.
+//
+// [Triangles] applies those matrices on the CPU.
+package anim

@@ -1,0 +1,103 @@
+package anim
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama-editor/diorama/geom"
+)
+
+// Local is a node's transform relative to its parent. Rotation has length 1.
+type Local struct {
+	Position mgl32.Vec3
+	Rotation mgl32.Quat
+	Scale    mgl32.Vec3
+}
+
+// Pose holds a transform for each node of a model, and the weights of the
+// morph targets of each node in turn. [Skeleton.Rest] makes one.
+type Pose struct {
+	Locals  []Local
+	Weights []float32
+}
+
+// Clone returns a copy that shares nothing with p.
+func (p Pose) Clone() Pose { return Pose{slices.Clone(p.Locals), slices.Clone(p.Weights)} }
+
+func (p *Pose) set(from *Pose) {
+	p.Locals = append(p.Locals[:0], from.Locals...)
+	p.Weights = append(p.Weights[:0], from.Weights...)
+}
+
+// Blend moves p towards a pose of the same skeleton: not at all at 0, all the way at 1.
+func (p *Pose) Blend(towards *Pose, amount float32) {
+	arc := newArc(amount)
+	for i := range p.Locals {
+		a, b := &p.Locals[i], &towards.Locals[i]
+		lerp(&a.Position, &a.Position, &b.Position, amount)
+		lerp(&a.Scale, &a.Scale, &b.Scale, amount)
+		near := b.Rotation
+		if a.Rotation.Dot(near) < 0 {
+			near = near.Scale(-1)
+		}
+		arc.slerp(&a.Rotation, &a.Rotation, &near)
+	}
+	for i, w := range towards.Weights {
+		p.Weights[i] += (w - p.Weights[i]) * amount
+	}
+}
+
+func lerp(out, a, b *mgl32.Vec3, t float32) {
+	out[0] = a[0] + (b[0]-a[0])*t
+	out[1] = a[1] + (b[1]-a[1])*t
+	out[2] = a[2] + (b[2]-a[2])*t
+}
+
+// arc interpolates many rotations by one fraction t. Slerp weighs its ends by
+// sin(tθ)/sin θ, which is a power series in 1-cos θ whose coefficients depend
+// only on t, so near rotations need no trigonometry.
+type arc struct {
+	t        float32
+	from, to [4]float32
+}
+
+// Up to this value of 1-cos θ, a turn of 52°, four terms are good to about 1e-6.
+const seriesLimit = 0.1
+
+func newArc(t float32) arc {
+	series := func(t float32) (c [4]float32) {
+		c[0] = t
+		c[1] = c[0] * (1 - t*t) * (1.0 / 3)
+		c[2] = c[1] * (4 - t*t) * (1.0 / 10)
+		c[3] = c[2] * (9 - t*t) * (1.0 / 21)
+		return c
+	}
+	return arc{t, series(1 - t), series(t)}
+}
+
+// slerp needs a and b in the same hemisphere.
+func (c *arc) slerp(out, a, b *mgl32.Quat) {
+	d := 1 - (a.W*b.W + a.V[0]*b.V[0] + (a.V[1]*b.V[1] + a.V[2]*b.V[2]))
+	if d > seriesLimit {
+		*out = geom.Slerp32(*a, *b, c.t)
+		return
+	}
+	ka := c.from[0] + d*(c.from[1]+d*(c.from[2]+d*c.from[3]))
+	kb := c.to[0] + d*(c.to[1]+d*(c.to[2]+d*c.to[3]))
+	out.W = a.W*ka + b.W*kb
+	out.V[0] = a.V[0]*ka + b.V[0]*kb
+	out.V[1] = a.V[1]*ka + b.V[1]*kb
+	out.V[2] = a.V[2]*ka + b.V[2]*kb
+}
+
+func (l *Local) matrix(m *geom.Affine32) {
+	x, y, z, w := l.Rotation.V[0], l.Rotation.V[1], l.Rotation.V[2], l.Rotation.W
+	x2, y2, z2 := x+x, y+y, z+z
+	xx, yy, zz, xy, xz, yz, wx, wy, wz := x*x2, y*y2, z*z2, x*y2, x*z2, y*z2, w*x2, w*y2, w*z2
+	sx, sy, sz := l.Scale[0], l.Scale[1], l.Scale[2]
+	m[0], m[1], m[2] = (1-yy-zz)*sx, (xy+wz)*sx, (xz-wy)*sx
+	m[3], m[4], m[5] = (xy-wz)*sy, (1-xx-zz)*sy, (yz+wx)*sy
+	m[6], m[7], m[8] = (xz+wy)*sz, (yz-wx)*sz, (1-xx-yy)*sz
+	m[9], m[10], m[11] = l.Position[0], l.Position[1], l.Position[2]
+}
