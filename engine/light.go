@@ -1,5 +1,7 @@
 package engine
 
+import "math"
+
 // LightType is the shape of a light.
 type LightType string
 
@@ -14,11 +16,22 @@ const (
 type Light struct {
 	Type      LightType `enum:"directional,point,spot" doc:"Like the sun, a bulb or a torch."`
 	Color     Color     `doc:"The colour of the light."`
-	Intensity float64   `min:"0" doc:"Brightness. 1 suits most scenes."`
+	Intensity float64   `min:"0" doc:"Brightness. At 1 a white surface shows about white: anywhere under a sun, and 3 m from a point or spot light."`
 	Range     float64   `unit:"m" min:"0" doc:"How far a point or spot light reaches."`
 	Angle     float64   `unit:"deg" min:"1" max:"179" doc:"The full width of a spot light's cone."`
 	Softness  float64   `min:"0" max:"1" doc:"The share of a spot light's cone over which it fades."`
 	Shadows   bool      `doc:"Whether the light casts shadows."`
+}
+
+// Photometric returns the light's intensity in glTF's units, for a viewer that
+// shows a white surface under π lux as white: lux for a directional light, and
+// candela for the others.
+func (l *Light) Photometric() float64 {
+	const referenceDistance = 3
+	if l.Type == DirectionalLight {
+		return l.Intensity * math.Pi
+	}
+	return l.Intensity * math.Pi * referenceDistance * referenceDistance
 }
 
 func registerLight(r *Registry) error {

@@ -1,0 +1,97 @@
+package view
+
+import (
+	"image"
+	"time"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+)
+
+// Frame is everything that goes into one picture.
+type Frame struct {
+	World   *engine.World // drawing it brings its matrices up to date
+	Library *assets.Library
+	Camera  Camera
+
+	Width, Height int
+	// Scale is the number of pixels to a unit of the interface, which widens
+	// lines and outlines. Zero means one.
+	Scale   float64
+	Mode    Mode
+	Quality Quality
+	MSAA    int // samples a pixel; zero leaves it to Quality
+
+	Grid bool
+	// GridPlane, one of xz, xy and yz, replaces the scene's own for a view along an axis.
+	GridPlane string
+
+	// These get an outline.
+	Selected        Set
+	Active, Hovered ecs.Entity
+
+	// Hidden entities are not drawn and cast no light. When Isolated is not
+	// empty, only its meshes are drawn, under the scene's lights.
+	Hidden, Isolated Set
+
+	Overlay *Overlay // may be nil
+	HeatMap HeatMap
+
+	// Timed measures each pass for Stats, at a small cost.
+	Timed bool
+}
+
+// Set is some entities together with their descendants. Version has to change
+// whenever Entities does.
+type Set struct {
+	Entities []ecs.Entity
+	Version  uint64
+}
+
+// HeatMap colours an entity's skinned surfaces by their weights for one joint.
+// The zero value shows nothing.
+type HeatMap struct {
+	Entity      ecs.Entity
+	Skin, Joint int // an index in the model's Skins, and one in that skin's Joints
+}
+
+// Imager draws without a window.
+type Imager interface {
+	Image(*Frame) (*image.NRGBA, error)
+}
+
+// Surface is a picture that stays on the GPU, for the interface to show.
+type Surface interface {
+	// Draw brings the picture up to date, which costs next to nothing when
+	// nothing changed, and returns its texture. The texture may have fewer pixels
+	// than asked for, and is to be stretched. With again, a better picture will
+	// follow if Draw is called in the coming frames.
+	Draw(*Frame) (texture uint64, again bool, err error)
+	Stats() Stats
+	Close()
+}
+
+// Stats describes the last picture that a Surface drew.
+type Stats struct {
+	Device        string
+	Width, Height int
+	Samples       int
+	Draft         bool
+
+	Prepare time.Duration // on the CPU, to follow the world and to cull
+	Passes  []PassStats
+
+	Instances, Draws, Triangles int // Draws and Triangles are of all passes
+	Lights, ShadowMaps          int // in view, and drawn anew
+	Uploaded                    int // bytes
+	MemoryUsed, MemoryReserved  int // bytes on the GPU
+	Pictures                    int // drawn since the surface was made
+}
+
+// PassStats is the cost of one pass. GPU is known only for a Timed frame, and a
+// little after it.
+type PassStats struct {
+	Name     string
+	CPU, GPU time.Duration
+}
