@@ -137,3 +137,15 @@ func (f *File) find(id uuid.UUID) ecs.Entity {
 	}
 	return 0
 }
+
+// setStray notes the absent parent of an entity, or with uuid.Nil that it has none.
+func (f *File) setStray(id, parent uuid.UUID) {
+	if parent == uuid.Nil {
+		delete(f.strays, id)
+		return
+	}
+	if f.strays == nil {
+		f.strays = map[uuid.UUID]uuid.UUID{}
+	}
+	f.strays[id] = parent
+}

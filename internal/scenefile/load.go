@@ -66,7 +66,7 @@ func (l *loader) open(name string, data []byte, w *engine.World) (*File, error) 
 		l.faults.AddError(err)
 	}
 	if l.faults != nil {
-		if conflictMarker(l.layout.text) >= 0 {
+		if ConflictMarker(l.layout.text) >= 0 {
 			l.faults = nil
 			l.faults.AddError(explainUnreadable(l.layout.text))
 		}
@@ -82,7 +82,10 @@ func (l *loader) load() error {
 	}
 	if !l.textOnly {
 		reader := l.newReader()
-		reader.scene(l.world, l.layout.doc.Root)
+		var scene entity
+		reader.scene(&scene, l.layout.doc.Root)
+		l.world.SetName(l.world.Root(), scene.name)
+		scene.applyTo(l.world, l.world.Root())
 		l.collect(&reader)
 		l.world.Grow(l.layout.count())
 	}
@@ -121,7 +124,7 @@ func (l *loader) parseWhole(cause error) error {
 func (l *loader) readLayout() error {
 	for {
 		ok, err := l.layout.split()
-		if !ok && err == nil && conflictMarker(l.layout.text) >= 0 && len(l.layout.text) > 1<<20 {
+		if !ok && err == nil && ConflictMarker(l.layout.text) >= 0 && len(l.layout.text) > 1<<20 {
 			err = errNeedsWhole // a long text is not worth parsing to learn this
 		} else if !ok && err == nil {
 			_, cause := l.layout.parseOuter()
@@ -296,10 +299,7 @@ func (l *loader) placeRest() {
 		case ok:
 			l.place(u, parent, w.LastChild(parent))
 		case l.mayBeMember(u.parent):
-			if l.strays == nil {
-				l.strays = map[uuid.UUID]uuid.UUID{}
-			}
-			l.strays[w.ID(u.entity)] = u.parent
+			l.setStray(w.ID(u.entity), u.parent)
 			l.notes.Add(u.offset, "missing parent: no entity or prefab member has the id %s, so %s stands at the top level", u.parent, label(w, w.ID(u.entity)))
 		default:
 			l.faults.Add(u.offset, "missing parent: no entity has the id %s, which %s names as its parent", u.parent, label(w, w.ID(u.entity)))

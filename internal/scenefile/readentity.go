@@ -87,27 +87,28 @@ func (r *entityReader) entity(e *entity, n *node) {
 }
 
 // scene reads the top level, but for its version and entities.
-func (r *entityReader) scene(w *engine.World, root *node) {
-	var e entity
+func (r *entityReader) scene(e *entity, root *node) {
+	*e = entity{}
+	var conflicts []assignment
 	for entry := range root.Children() {
 		switch entry.Key {
 		case keyVersion, keyEntities:
 		case keyName:
-			w.SetName(w.Root(), r.name(entry))
+			e.name = r.name(entry)
 		case keySettings:
-			r.components(&e, entry, true)
+			r.components(e, entry, true)
 		case keyConflicts:
 			field := conflictsField(r.registry)
 			if v, err := ReadValue(field, r.src, entry); err != nil {
 				r.faults.AddError(within(keyConflicts, err))
 			} else if len(v.List) > 0 {
-				w.Set(w.Root(), field, v)
+				conflicts = append(conflicts, assignment{field: field, value: v})
 			}
 		default:
-			r.keepUnknown(&e, "", entry.Key, entry, "key", func() []string { return sceneKeys })
+			r.keepUnknown(e, "", entry.Key, entry, "key", func() []string { return sceneKeys })
 		}
 	}
-	e.applyTo(w, w.Root())
+	e.assignments = append(e.assignments, conflicts...)
 }
 
 func conflictsField(r *engine.Registry) *engine.Field {

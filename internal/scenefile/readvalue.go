@@ -137,11 +137,11 @@ func nullValue(f *engine.Field) engine.Value {
 }
 
 func hashStartsComment(src string, n *node) bool {
-	words := strings.Fields(src[n.End:yamltext.LineEnd(src, n.End)])
-	if n.Text != "" || len(words) == 0 {
+	if n.Text != "" || n.End > len(src) {
 		return false
 	}
-	_, err := engine.ParseColor(words[0])
+	word, _, _ := strings.Cut(strings.TrimSpace(src[n.End:yamltext.LineEnd(src, n.End)]), " ")
+	_, err := engine.ParseColor(word)
 	return err == nil
 }
 

@@ -225,6 +225,10 @@ func (s *speller) unknown(e ecs.Entity) []engine.UnknownEntry {
 	return nil
 }
 
+// isImplied reports whether a component is there even when the text does not name it, as the
+// settings and the transform are.
+func isImplied(s *engine.Schema) bool { return s.Setting || s.Name == "transform" }
+
 // component returns nil for one that need not be written.
 func (s *speller) component(e ecs.Entity, schema *engine.Schema, old *node) *node {
 	slots := s.fields(schema.Fields, old, func(f *engine.Field) engine.Value { return s.world.Get(e, f) })
@@ -234,7 +238,7 @@ func (s *speller) component(e ecs.Entity, schema *engine.Schema, old *node) *nod
 		}
 	}
 	out := mapping(old, false, slots)
-	if implied := schema.Setting || schema.Index() == 0; implied && old == nil && out.First == nil {
+	if isImplied(schema) && old == nil && out.First == nil {
 		return nil
 	}
 	return out

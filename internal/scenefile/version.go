@@ -53,7 +53,7 @@ var versionLine = regexp.MustCompile(`(?m)^\x{feff}?diorama: *(\d+)`)
 
 // explainUnreadable returns a better reason than a syntax error for a text that is not YAML, or nil.
 func explainUnreadable(text string) error {
-	if at := conflictMarker(text); at >= 0 {
+	if at := ConflictMarker(text); at >= 0 {
 		return &yamltext.Error{Offset: at, Message: "unresolved merge conflict; keep one side and remove git's markers, " +
 			"or run `diorama install-merge-driver` and then `git checkout --merge` on this file"}
 	}
@@ -66,8 +66,8 @@ func explainUnreadable(text string) error {
 	return nil
 }
 
-// conflictMarker returns the offset of git's first marker line, or -1.
-func conflictMarker(text string) int {
+// ConflictMarker returns the offset of git's first marker line, or -1.
+func ConflictMarker(text string) int {
 	for _, marker := range []string{"<<<<<<<", "=======", ">>>>>>>"} {
 		if strings.HasPrefix(text, marker) {
 			return 0

@@ -53,10 +53,15 @@ func (f *File) Bytes() ([]byte, error) {
 	return text.Bytes(), err
 }
 
+// reread ties another text to the same world, which it leaves as it is.
+func (f *File) reread(text []byte) (*File, error) {
+	l := loader{textOnly: true, migrations: migrations[:]}
+	return l.open(f.name, text, f.world)
+}
+
 // isWrittenAs reports whether a text needs no change to describe the world.
 func (f *File) isWrittenAs(text []byte) bool {
-	l := loader{textOnly: true, migrations: migrations[:]}
-	reread, err := l.open(f.name, text, f.world)
+	reread, err := f.reread(text)
 	if err != nil {
 		return false
 	}
