@@ -34,21 +34,33 @@ func registerGeometry(r *Registry) error {
 }
 
 // Geometry returns what e draws: its model, else its mesh. It is nil when e
-// draws nothing or the asset is missing or still loading.
+// draws nothing or the asset is still loading, and assets.Placeholder when the
+// asset or its part cannot be had.
 func (w *World) Geometry(e ecs.Entity, library *assets.Library) *assets.Model {
-	if model := w.Models.Get(e); model != nil && model.Asset != (assets.Ref{}) {
-		return library.Model(model.Asset).Get()
+	if model := w.Models.Get(e); model != nil && !model.Asset.IsZero() {
+		return modelPart(library, model.Asset, "")
 	}
 	mesh := w.Meshes.Get(e)
 	if mesh == nil {
 		return nil
 	}
-	if mesh.Asset == (assets.Ref{}) {
+	if mesh.Asset.IsZero() {
 		return assets.Primitive(mesh.Primitive)
 	}
-	model := library.Model(mesh.Asset).Get()
-	if model == nil || mesh.Part == "" {
-		return model
+	return modelPart(library, mesh.Asset, mesh.Part)
+}
+
+func modelPart(library *assets.Library, ref assets.Ref, part string) *assets.Model {
+	handle := library.Model(ref)
+	model := handle.Get()
+	if model == nil && handle.Err() == nil {
+		return nil
 	}
-	return model.Part(mesh.Part)
+	if model != nil && part != "" {
+		model = model.Part(part)
+	}
+	if model == nil {
+		return assets.Placeholder()
+	}
+	return model
 }

@@ -1,0 +1,176 @@
+package editor
+
+import (
+	"github.com/google/uuid"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+)
+
+// applier performs operations and collects their reverse. Walking back
+// backwards restores the world. Edits, undo, redo and recovery all end here.
+type applier struct {
+	doc   *Document
+	stage *stage
+	back  []byte
+}
+
+// reverse performs a change from its last operation to its first.
+func (a *applier) reverse(change []byte) error {
+	d := decoder{registry: a.stage.world.Registry}
+	var o op
+	for len(change) > 0 {
+		change, d.data = lastOp(change)
+		if d.op(&o); d.err != nil {
+			return d.err
+		}
+		a.performByID(&o)
+	}
+	return nil
+}
+
+// replay performs a change from its first operation to its last.
+func (a *applier) replay(change []byte) error {
+	d := decoder{data: change, registry: a.stage.world.Registry}
+	var o op
+	for len(d.data) > 0 {
+		if d.op(&o); d.err != nil {
+			return d.err
+		}
+		a.performByID(&o)
+	}
+	return nil
+}
+
+func (a *applier) performByID(o *op) {
+	if o.code == opSpawn || o.code == opFile {
+		a.perform(o, 0)
+	} else if e := a.find(o.id); e != 0 {
+		a.perform(o, e)
+	}
+}
+
+// find returns zero for an entity that is gone. Only a prefab's member can be:
+// its source may have changed since the step was made.
+func (a *applier) find(id uuid.UUID) ecs.Entity {
+	e, ok := a.stage.world.Find(id)
+	if !ok && a.stage.expander != nil {
+		a.stage.expander.Sync()
+		e, ok = a.stage.world.Find(id)
+	}
+	if !ok {
+		return 0
+	}
+	return e
+}
+
+func (a *applier) record(o op) { a.back = o.appendTo(a.back) }
+
+func (a *applier) perform(o *op, e ecs.Entity) {
+	w := a.stage.world
+	switch o.code {
+	case opSet:
+		if s := o.field.Schema(); w.Has(e, s) {
+			a.record(op{code: opSet, id: o.id, field: o.field, value: w.Get(e, o.field)})
+		} else {
+			a.record(op{code: opRemove, id: o.id, schema: s})
+		}
+		w.Set(e, o.field, o.value)
+	case opAdd:
+		if !w.Has(e, o.schema) {
+			a.record(op{code: opRemove, id: o.id, schema: o.schema})
+			w.Add(e, o.schema)
+		}
+	case opRemove:
+		a.recordComponent(e, o.id, o.schema)
+		w.Remove(e, o.schema)
+	case opRename:
+		a.record(op{code: opRename, id: o.id, name: w.Name(e)})
+		w.SetName(e, o.name)
+	case opSpawn:
+		parent := a.find(o.parent)
+		if e, err := w.Spawn(o.id, o.name, parent); err == nil {
+			a.record(op{code: opDespawn, id: o.id})
+			a.place(e, parent, o.after)
+		}
+	case opDespawn:
+		a.despawn(e)
+	case opPlace:
+		parent := a.find(o.parent)
+		a.record(placeOf(w, e, opPlace))
+		a.place(e, parent, o.after)
+	case opFile:
+		a.record(op{code: opFile, name: o.name, content: a.doc.swapFile(o.name, o.content)})
+	}
+}
+
+// placeOf returns the operation that would put e where it is.
+func placeOf(w *engine.World, e ecs.Entity, code opCode) op {
+	o := op{code: code, id: w.ID(e), parent: w.ID(w.Parent(e)), after: w.ID(w.PrevSibling(e))}
+	if code == opSpawn {
+		o.name = w.Name(e)
+	}
+	return o
+}
+
+// place falls back on the root for a parent that is gone, and on the last place
+// for a sibling that is.
+func (a *applier) place(e, parent ecs.Entity, afterID uuid.UUID) {
+	w := a.stage.world
+	if parent == 0 {
+		parent = w.Root()
+	}
+	var after ecs.Entity
+	if afterID != uuid.Nil {
+		if after = a.find(afterID); w.Parent(after) != parent {
+			after = w.LastChild(parent)
+		}
+	}
+	if w.Parent(e) != parent || w.PrevSibling(e) != after {
+		_ = w.Place(e, parent, after) // a cycle, made by a changed prefab, leaves e where it is
+	}
+}
+
+// despawn records children before parents and later siblings before earlier
+// ones, so that going back always finds an entity's neighbours in place.
+func (a *applier) despawn(top ecs.Entity) {
+	w := a.stage.world
+	for e := top; ; {
+		if child := w.LastChild(e); child != 0 {
+			e = child
+			continue
+		}
+		if !a.stage.isMember(e) {
+			id := w.ID(e)
+			for _, s := range w.Registry.All() {
+				a.recordComponent(e, id, s)
+			}
+			a.record(placeOf(w, e, opSpawn))
+		}
+		parent := w.Parent(e)
+		if w.Despawn(e); e == top {
+			return
+		}
+		e = parent
+	}
+}
+
+func (a *applier) recordComponent(e ecs.Entity, id uuid.UUID, s *engine.Schema) {
+	w := a.stage.world
+	if !w.Has(e, s) {
+		return
+	}
+	// Setting a field adds the component, so opAdd is needed only when all are defaults.
+	plain := !isTransform(s)
+	for _, f := range s.Fields {
+		if v := w.Get(e, f); !v.Equal(f.Default) {
+			a.record(op{code: opSet, id: id, field: f, value: v})
+			plain = false
+		}
+	}
+	if plain {
+		a.record(op{code: opAdd, id: id, schema: s})
+	}
+}
+
+func isTransform(s *engine.Schema) bool { return s.Name == "transform" }

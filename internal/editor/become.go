@@ -1,0 +1,91 @@
+package editor
+
+import (
+	"slices"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+)
+
+// become edits the world into a copy of target, touching only what differs.
+// Parents come first, so no entity is ever put inside itself on the way.
+func (tx *Tx) become(target *engine.World) error {
+	w := tx.stage.world
+	doomed := func(e ecs.Entity) bool {
+		theirs, kept := target.Find(w.ID(e))
+		return !tx.stage.isMember(e) && (!kept || target.Members.Has(theirs))
+	}
+	tx.becomeComponents(w.Root(), target, target.Root())
+	for theirs := range target.Descendants(target.Root()) {
+		if target.Members.Has(theirs) {
+			continue
+		}
+		e, err := tx.becomePlaced(target, theirs, doomed)
+		if err != nil {
+			return err
+		}
+		tx.becomeComponents(e, target, theirs)
+	}
+	for _, e := range slices.Collect(w.Descendants(w.Root())) {
+		if w.IDs.Has(e) && doomed(e) {
+			tx.do(op{code: opDespawn, id: w.ID(e)}, e)
+		}
+	}
+	return nil
+}
+
+// becomePlaced returns our entity for theirs, made or moved to stand where that does.
+func (tx *Tx) becomePlaced(target *engine.World, theirs ecs.Entity, doomed func(ecs.Entity) bool) (ecs.Entity, error) {
+	w, id := tx.stage.world, target.ID(theirs)
+	parent := tx.find(target.ID(target.Parent(theirs)))
+	if parent == 0 {
+		parent = w.Root()
+	}
+	e, exists := w.Find(id)
+	if exists && tx.stage.isMember(e) {
+		tx.stage.expander.Sync()
+		e, exists = w.Find(id)
+	}
+	if !exists {
+		var err error
+		if e, err = tx.SpawnID(id, target.Name(theirs), parent); err != nil {
+			return 0, err
+		}
+	}
+	var want ecs.Entity
+	if before := previousSibling(target, theirs, target.Members.Has); before != 0 {
+		want, _ = w.Find(target.ID(before))
+	}
+	have := previousSibling(w, e, func(e ecs.Entity) bool { return tx.stage.isMember(e) || doomed(e) })
+	if w.Parent(e) == parent && have == want {
+		return e, nil
+	}
+	return e, tx.Place(e, parent, want)
+}
+
+func previousSibling(w *engine.World, e ecs.Entity, skip func(ecs.Entity) bool) ecs.Entity {
+	for e = w.PrevSibling(e); e != 0 && skip(e); {
+		e = w.PrevSibling(e)
+	}
+	return e
+}
+
+func (tx *Tx) becomeComponents(e ecs.Entity, target *engine.World, theirs ecs.Entity) {
+	w, id := tx.stage.world, target.ID(theirs)
+	if name := target.Name(theirs); w.Name(e) != name {
+		tx.do(op{code: opRename, id: id, name: name}, e)
+	}
+	for _, s := range w.Registry.All() {
+		switch have, want := w.Has(e, s), target.Has(theirs, s); {
+		case want:
+			if !have {
+				tx.do(op{code: opAdd, id: id, schema: s}, e)
+			}
+			for _, f := range s.Fields {
+				tx.set(e, f, target.Get(theirs, f))
+			}
+		case have:
+			tx.do(op{code: opRemove, id: id, schema: s}, e)
+		}
+	}
+}

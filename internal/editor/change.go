@@ -1,0 +1,268 @@
+package editor
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/google/uuid"
+
+	"github.com/diorama-editor/diorama/engine"
+)
+
+// A change is a run of operations as bytes: what history holds and the journal
+// stores. It names entities by id and components and fields by name, so that a
+// later version can read it. Each operation ends in its own length, which lets
+// undo walk backwards.
+
+type opCode byte
+
+// Journals store these numbers.
+const (
+	opSet opCode = iota + 1
+	opAdd
+	opRemove
+	opRename
+	opSpawn
+	opDespawn
+	opPlace
+	opFile
+)
+
+// op is one elementary edit.
+type op struct {
+	code          opCode
+	id            uuid.UUID
+	schema        *engine.Schema // opAdd, opRemove
+	field         *engine.Field  // opSet
+	value         engine.Value   // opSet
+	parent, after uuid.UUID      // opSpawn, opPlace
+	name          string         // opRename, opSpawn; the path for opFile
+	content       []byte         // opFile; nil for no file
+}
+
+const trailerSize = 4
+
+func (o *op) appendTo(out []byte) []byte {
+	start := len(out)
+	out = append(append(out, byte(o.code)), o.id[:]...)
+	switch o.code {
+	case opSet:
+		out = appendText(appendText(out, o.field.Schema().Name), o.field.Name)
+		out = appendValue(out, o.field, &o.value)
+	case opAdd, opRemove:
+		out = appendText(out, o.schema.Name)
+	case opRename:
+		out = appendText(out, o.name)
+	case opSpawn, opPlace:
+		out = appendText(append(append(out, o.parent[:]...), o.after[:]...), o.name)
+	case opFile:
+		out = appendText(append(appendText(out, o.name), flag(o.content != nil)), o.content)
+	}
+	return binary.LittleEndian.AppendUint32(out, uint32(len(out)-start))
+}
+
+func flag(b bool) byte {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func appendText[T string | []byte](out []byte, text T) []byte {
+	return append(binary.AppendUvarint(out, uint64(len(text))), text...)
+}
+
+// numbersIn is how much of Value.Num a kind uses.
+func numbersIn(kind engine.Kind) int {
+	switch kind {
+	case engine.KindBool, engine.KindInt, engine.KindFloat, engine.KindColor:
+		return 1
+	case engine.KindVec2:
+		return 2
+	case engine.KindVec3:
+		return 3
+	default:
+		return 0
+	}
+}
+
+func appendValue(out []byte, f *engine.Field, v *engine.Value) []byte {
+	out = append(out, byte(f.Kind))
+	for _, n := range v.Num[:numbersIn(f.Kind)] {
+		out = binary.LittleEndian.AppendUint64(out, math.Float64bits(n))
+	}
+	switch f.Kind {
+	case engine.KindString, engine.KindEnum, engine.KindYAML:
+		out = appendText(out, v.Text)
+	case engine.KindAsset:
+		out = append(appendText(out, v.Text), v.ID[:]...)
+	case engine.KindEntity:
+		out = append(out, v.ID[:]...)
+	case engine.KindList:
+		out = binary.AppendUvarint(out, uint64(len(v.List)))
+		for i := range v.List {
+			out = appendValue(out, f.Elem, &v.List[i])
+		}
+	case engine.KindStruct:
+		out = binary.AppendUvarint(out, uint64(len(v.List)))
+		for i, member := range f.Fields {
+			out = appendValue(appendText(out, member.Name), member, &v.List[i])
+		}
+	}
+	return out
+}
+
+var errDamaged = errors.New("the record is damaged")
+
+// decoder reads what the append functions wrote. After a failure it yields
+// zeros and keeps the first error.
+type decoder struct {
+	data     []byte
+	err      error
+	registry *engine.Registry
+	// A large change names one field over and over.
+	lastSchema *engine.Schema
+	lastField  *engine.Field
+}
+
+func (d *decoder) fail(err error) {
+	if d.err == nil {
+		d.err = err
+	}
+	d.data = nil
+}
+
+var zeros [idSize]byte
+
+// take returns the next n bytes, where n is at most an id's size.
+func (d *decoder) take(n int) []byte {
+	if n > len(d.data) {
+		d.fail(errDamaged)
+		return zeros[:n]
+	}
+	taken := d.data[:n]
+	d.data = d.data[n:]
+	return taken
+}
+
+func (d *decoder) id() uuid.UUID { return uuid.UUID(d.take(idSize)) }
+
+// count reads a length that cannot exceed the bytes that are left.
+func (d *decoder) count() int {
+	n, size := binary.Uvarint(d.data)
+	if size <= 0 || n > uint64(len(d.data)-size) {
+		d.fail(errDamaged)
+		return 0
+	}
+	d.data = d.data[size:]
+	return int(n)
+}
+
+func (d *decoder) text() []byte {
+	n := d.count()
+	text := d.data[:n:n]
+	d.data = d.data[n:]
+	return text
+}
+
+func (d *decoder) op(o *op) {
+	o.code, o.id = opCode(d.take(1)[0]), d.id()
+	switch o.code {
+	case opSet:
+		if o.field = d.field(); o.field != nil {
+			o.value = d.value(o.field)
+		}
+	case opAdd, opRemove:
+		o.schema = d.schema()
+	case opRename:
+		o.name = string(d.text())
+	case opSpawn, opPlace:
+		o.parent, o.after, o.name = d.id(), d.id(), string(d.text())
+	case opFile:
+		o.name = string(d.text())
+		exists := d.take(1)[0] != 0
+		if o.content = d.text(); !exists {
+			o.content = nil
+		}
+	case opDespawn:
+	default:
+		d.fail(errDamaged)
+	}
+	d.take(trailerSize)
+}
+
+func (d *decoder) schema() *engine.Schema {
+	name := d.text()
+	if d.lastSchema != nil && d.lastSchema.Name == string(name) {
+		return d.lastSchema
+	}
+	d.lastSchema = d.registry.Lookup(string(name))
+	for _, s := range d.registry.All() {
+		if s.Hidden && s.Name == string(name) {
+			d.lastSchema = s
+		}
+	}
+	if d.lastSchema == nil {
+		d.fail(fmt.Errorf("it edits the component %s, which this editor does not know", name))
+	}
+	return d.lastSchema
+}
+
+func (d *decoder) field() *engine.Field {
+	s, name := d.schema(), d.text()
+	if s == nil {
+		return nil
+	}
+	if f := d.lastField; f == nil || f.Schema() != s || f.Name != string(name) {
+		if d.lastField = s.Field(string(name)); d.lastField == nil {
+			d.fail(fmt.Errorf("it edits the field %s.%s, which this editor does not know", s.Name, name))
+		}
+	}
+	return d.lastField
+}
+
+func (d *decoder) value(f *engine.Field) engine.Value {
+	v := engine.Value{Kind: engine.Kind(d.take(1)[0])}
+	if v.Kind != f.Kind {
+		d.fail(fmt.Errorf("it sets %s to a %s, but that is now a %s", f.Path(), v.Kind, f.Kind))
+		return f.Default
+	}
+	for i := range numbersIn(v.Kind) {
+		v.Num[i] = math.Float64frombits(binary.LittleEndian.Uint64(d.take(8)))
+	}
+	switch v.Kind {
+	case engine.KindString, engine.KindEnum, engine.KindYAML:
+		v.Text = string(d.text())
+	case engine.KindAsset:
+		v.Text, v.ID = string(d.text()), d.id()
+	case engine.KindEntity:
+		v.ID = d.id()
+	case engine.KindList:
+		for range d.count() {
+			v.List = append(v.List, d.value(f.Elem))
+		}
+	case engine.KindStruct:
+		for _, member := range f.Fields {
+			v.List = append(v.List, member.Default)
+		}
+		for range d.count() {
+			name := d.text()
+			member := f.Field(string(name))
+			if member == nil {
+				d.fail(fmt.Errorf("it edits the field %s of %s, which this editor does not know", name, f.Schema().Name))
+				break
+			}
+			v.List[member.Index()] = d.value(member)
+		}
+	}
+	return v
+}
+
+// lastOp splits a change that this process wrote before its final operation.
+func lastOp(change []byte) (rest, last []byte) {
+	end := len(change) - trailerSize
+	start := end - int(binary.LittleEndian.Uint32(change[end:]))
+	return change[:start], change[start:]
+}

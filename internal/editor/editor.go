@@ -1,0 +1,192 @@
+// Package editor is the editor without its window: open documents, their
+// selection and history, and the actions that menus, keys and scripts share.
+//
+// Everything here runs on one goroutine, apart from [Editor.Load] and [Log].
+package editor
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+)
+
+// Options is what an editor is given from outside. Every field is optional.
+type Options struct {
+	// Registry has the built-in and a game's components. Each document adds
+	// those of its project to a copy.
+	Registry *engine.Registry
+	// Assets configures each document's library.
+	Assets assets.Options
+	// JournalDir is where edits are recorded for recovery. Empty records none.
+	JournalDir string
+	// Interactive makes the editor follow changes on disk by itself, load models
+	// without waiting, and go on with a warning when the journal fails.
+	Interactive bool
+	// Wake is called from any goroutine when Update has something to do.
+	Wake  func()
+	NewID func() uuid.UUID
+}
+
+// Hooks let the packages above this one take part in editing. Set them before
+// opening a document.
+type Hooks struct {
+	// NewExpander returns what keeps a world's prefab members in step with their
+	// sources. scene is the scene's path in the project, or empty.
+	NewExpander func(w *engine.World, library *assets.Library, scene string) Expander
+	// Members turns edits of prefab members into overrides.
+	Members MemberEditor
+	// Import returns the reference by which a document uses the file at path.
+	Import func(d *Document, path string) (assets.Ref, error)
+	// Relocate runs before Save As moves a scene to another project, to copy the
+	// assets that it uses there and to update its references.
+	Relocate func(tx *Tx, root string) error
+	// Place positions an entity that was created from a menu.
+	Place func(tx *Tx, e ecs.Entity) error
+}
+
+// Editor holds the open documents and the actions.
+type Editor struct {
+	Hooks     Hooks
+	Log       *Log
+	Clipboard Clipboard
+
+	options   Options
+	documents []*Document
+	active    *Document
+	actions   []*Action
+	byName    map[string]*Action
+	onOpen    []func(*Document)
+	// scripted is set while a typed command runs, whose result must not depend
+	// on the view.
+	scripted bool
+}
+
+// New returns an editor with the basic actions and no document.
+func New(options Options) *Editor {
+	if options.Registry == nil {
+		options.Registry = engine.NewRegistry()
+	}
+	if options.Wake == nil {
+		options.Wake = func() {}
+	}
+	if options.NewID == nil {
+		options.NewID = uuid.New
+	}
+	ed := &Editor{options: options, byName: map[string]*Action{}, Clipboard: &memoryClipboard{}}
+	ed.Log = &Log{wake: options.Wake}
+	for _, group := range [][]Action{historyActions(), clipboardActions(), entityActions(), createActions(options.Registry), selectionActions(), fieldActions(), fileActions()} {
+		ed.Register(group...)
+	}
+	return ed
+}
+
+// Interactive reports whether a person is at a window, rather than a script running.
+func (ed *Editor) Interactive() bool { return ed.options.Interactive }
+
+// Scripted reports whether the running action was typed as a script command.
+func (ed *Editor) Scripted() bool { return ed.scripted }
+
+// Wake asks for an Update. Any goroutine may call it.
+func (ed *Editor) Wake() { ed.options.Wake() }
+
+// Documents returns the open documents in the order of their tabs.
+func (ed *Editor) Documents() []*Document { return ed.documents }
+
+// Active returns the document that actions work on, or nil before the first is open.
+func (ed *Editor) Active() *Document { return ed.active }
+
+// OnOpen calls hook for each document as it is first shown.
+func (ed *Editor) OnOpen(hook func(*Document)) { ed.onOpen = append(ed.onOpen, hook) }
+
+// Show makes d the active document, adding it if it is newly loaded.
+func (ed *Editor) Show(d *Document) {
+	if ed.active != nil {
+		ed.active.finishOpenEdit()
+	}
+	ed.active = d
+	if slices.Contains(ed.documents, d) {
+		return
+	}
+	ed.documents = append(ed.documents, d)
+	d.watchDisk()
+	for _, hook := range ed.onOpen {
+		hook(d)
+	}
+}
+
+// Find returns the open document of the scene file at path, or nil.
+func (ed *Editor) Find(path string) *Document {
+	for _, d := range ed.documents {
+		if d.path != "" && sameFile(d.path, path) {
+			return d
+		}
+	}
+	return nil
+}
+
+// Open shows the scene at path, loading it unless it is open. A failure leaves
+// the editor as it was.
+func (ed *Editor) Open(path string) (*Document, error) {
+	d := ed.Find(path)
+	if d == nil {
+		var err error
+		if d, err = ed.Load(path, nil); err != nil {
+			return nil, err
+		}
+	}
+	ed.Show(d)
+	return d, nil
+}
+
+// Close drops d with its unsaved edits and its journal, so ask first. The
+// active document becomes a neighbour, or nil after the last.
+func (ed *Editor) Close(d *Document) error {
+	if i := slices.Index(ed.documents, d); i >= 0 {
+		ed.documents = slices.Delete(slices.Clone(ed.documents), i, i+1)
+		if ed.active == d {
+			ed.active = nil
+			if len(ed.documents) > 0 {
+				ed.active = ed.documents[min(i, len(ed.documents)-1)]
+			}
+		}
+	}
+	d.release()
+	return d.journal.discard()
+}
+
+// CloseAll closes every document, as when the user quits.
+func (ed *Editor) CloseAll() (err error) {
+	for _, d := range ed.documents {
+		err = errors.Join(err, ed.Close(d))
+	}
+	return err
+}
+
+// Abandon ends the editor after a fault, keeping the journals for recovery.
+func (ed *Editor) Abandon() (err error) {
+	for _, d := range ed.documents {
+		err = errors.Join(err, d.journal.keep())
+		d.release()
+	}
+	ed.documents, ed.active = nil, nil
+	return err
+}
+
+// Update runs between frames, dt seconds after the last. It installs finished
+// imports, follows the disk and runs the active document's updaters. It reports
+// whether another frame is wanted at once.
+func (ed *Editor) Update(dt float64) (busy bool) {
+	for _, d := range ed.documents {
+		busy = d.library.Poll() || busy
+		busy = d.followDisk() || busy
+	}
+	if d := ed.active; d != nil {
+		busy = d.update(dt) || busy
+	}
+	return busy
+}
