@@ -1,0 +1,121 @@
+// Package app is the whole Diorama program: the editor and its commands. A game
+// calls [Main] with its own components and systems to get an editor that knows them.
+package app
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/diorama-editor/diorama/engine"
+)
+
+// Options adds a game to the editor. The zero value is plain Diorama.
+type Options struct {
+	// Components registers the game's components with [engine.Register].
+	Components func(*engine.Registry) error
+}
+
+// Windows must be made and served on the thread that the program started on,
+// which only an init function can be sure to hold.
+func init() { runtime.LockOSThread() }
+
+// Main runs the command that the program's arguments name, and exits. Call it
+// first thing in main: the importer runs this same program as its child.
+func Main(options Options) {
+	serveImporter()
+	os.Exit(execute(&invocation{options: options, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
+}
+
+// The exit statuses.
+const (
+	exitSuccess = 0
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// errReported ends a command with status 1 after it has said why itself.
+var errReported = errors.New("already reported")
+
+// usageError ends a command with status 2.
+type usageError struct{ error }
+
+// invocation is one run of the program. Each command's Run method receives it.
+type invocation struct {
+	options        Options
+	flags          globalFlags
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+type globalFlags struct {
+	Version kong.VersionFlag `help:"Print the version."`
+	GPU     string           `placeholder:"NAME" help:"The Vulkan device, by part of its name or its number in doctor's list."`
+	Shaders string           `placeholder:"DIR" type:"existingdir" help:"Compile the GLSL in DIR instead of using the built-in shaders, and reload it when it changes."`
+}
+
+type commandLine struct {
+	Flags globalFlags `embed:""`
+
+	Edit    editCommand    `cmd:"" default:"withargs" help:"Open the editor on a scene, a project folder or a model; on the sample without PATH. This is the default command."`
+	Scenes  sceneCommands  `embed:""`
+	Render  renderCommands `embed:""`
+	Inspect inspectCommand `cmd:"" help:"Describe a model or scene."`
+	Run     runCommand     `cmd:"" help:"Run script commands on a scene without a window."`
+	Export  exportCommands `embed:""`
+	Sample  sampleCommand  `cmd:"" help:"Write a sample project to a folder."`
+}
+
+func execute(in *invocation, args []string) int {
+	var line commandLine
+	exited := false
+	parser := kong.Must(&line,
+		kong.Name("diorama"), kong.Description("A 3D scene editor."),
+		kong.Vars{"version": "diorama " + programVersion()},
+		kong.Writers(in.stdout, in.stderr), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Exit(func(int) { exited = true }),
+	)
+	context, err := parser.Parse(args)
+	switch {
+	case exited: // for --help or --version
+		return exitSuccess
+	case err != nil:
+		err = usageError{err}
+	default:
+		in.flags = line.Flags
+		err = context.Run(in)
+	}
+	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
+		fmt.Fprintf(in.stderr, "diorama: %v\nRun \"diorama --help\" for the commands, or \"diorama COMMAND --help\" for one.\n", err)
+		return exitUsage
+	}
+	if err == nil {
+		return exitSuccess
+	}
+	if !errors.Is(err, errReported) {
+		fmt.Fprintln(in.stderr, err)
+	}
+	return exitFailure
+}
+
+// version is set by the Makefile.
+var version string
+
+func programVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == "github.com/diorama-editor/diorama" && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}

@@ -1,0 +1,17 @@
+package app
+
+import (
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/internal/ui/kit"
+)
+
+type assetsArea struct{}
+
+// serveImporter never returns in the child process that imports a model.
+func serveImporter() {}
+
+func importers() map[string]assets.Importer { return nil }
+
+func (s *session) addAssets() {}
+
+func (s *session) addAssetsPanels(*kit.Host) {}

@@ -1,0 +1,7 @@
+package app
+
+type renderArea struct{}
+
+type renderCommands struct{}
+
+func (s *session) addRender() {}

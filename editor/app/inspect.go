@@ -1,0 +1,85 @@
+package app
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/internal/editor"
+	"github.com/diorama-editor/diorama/internal/measure"
+)
+
+type inspectCommand struct {
+	File string   `arg:"" help:"A scene, a project folder or a model."`
+	JSON bool     `help:"Print JSON."`
+	Clip string   `placeholder:"INDEX_OR_NAME" help:"Pose the models with this clip."`
+	Time *float64 `placeholder:"SECONDS" help:"Pose the models at this time, clamped to the clip."`
+}
+
+func (c *inspectCommand) Run(in *invocation) error {
+	if c.Time != nil && math.IsNaN(*c.Time) {
+		return usageError{errors.New("--time must be a number")}
+	}
+	s, d, err := in.openToRead(c.File)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	var warnings []string
+	if c.Clip != "" || c.Time != nil {
+		seconds := 0.0
+		if c.Time != nil {
+			seconds = *c.Time
+		}
+		if warnings, err = anim.PoseWorld(d.World(), d.Library(), c.Clip, seconds); err != nil {
+			return fmt.Errorf("%s: %w", c.File, err)
+		}
+	}
+	report := inspect(d)
+	report.Warn(warnings...)
+	for _, entry := range s.editor.Log.Since(0) {
+		if entry.Level >= editor.LevelWarning {
+			report.Warn(entry.Text)
+		}
+	}
+	if c.JSON {
+		return json.NewEncoder(in.stdout).Encode(report)
+	}
+	printReport(in.stdout, report)
+	return nil
+}
+
+func inspect(d *editor.Document) measure.Report {
+	d.LoadAssets()
+	warnings := anim.Attach(d.World(), d.Library())
+	report := measure.World(d.World(), d.Library())
+	report.Warn(warnings...)
+	return report
+}
+
+func (s *session) addInspect() {
+	s.editor.Register(editor.Action{
+		Name: "inspect", Help: "Describes the open scene as the command line's inspect --json does.",
+		Run: func(d *editor.Document, _ editor.Args) (any, error) { return inspect(d), nil },
+	})
+}
+
+func printReport(out io.Writer, report measure.Report) {
+	point := func(v mgl64.Vec3) string {
+		return fmt.Sprintf("%g, %g, %g", editor.Round(v[0]), editor.Round(v[1]), editor.Round(v[2]))
+	}
+	fmt.Fprintf(out, "entities   %d\ntriangles  %d\n", report.Entities, report.Triangles)
+	fmt.Fprintf(out, "min        %s\nmax        %s\ncentroid   %s\n", point(report.Min), point(report.Max), point(report.Centroid))
+	for _, clip := range report.Clips {
+		fmt.Fprintf(out, "clip       %s, %.3f s\n", strconv.Quote(clip.Name), clip.Duration)
+	}
+	for _, warning := range report.Warnings {
+		fmt.Fprintf(out, "warning    %s\n", warning)
+	}
+}

@@ -1,0 +1,132 @@
+package app
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/sim"
+	"github.com/diorama-editor/diorama/internal/editor"
+	"github.com/diorama-editor/diorama/internal/ui/kit"
+	"github.com/diorama-editor/diorama/internal/userdirs"
+)
+
+// purpose is what an editor is started for.
+type purpose uint8
+
+const (
+	forReading purpose = iota // writes nothing into the project and keeps no journal
+	forScript
+	forScriptWithoutJournal
+	forWindow
+)
+
+// session is an editor with every area of the program wired into it. Each
+// area's part is in a file of its own.
+type session struct {
+	*invocation
+	purpose purpose
+	editor  *editor.Editor
+	closers []func()
+
+	assets assetsArea
+	render renderArea
+	tools  toolsArea
+	anim   animArea
+	play   playArea
+}
+
+// newRegistry returns the standard components and the game's.
+func (in *invocation) newRegistry() (*engine.Registry, error) {
+	registry := engine.NewRegistry()
+	err := sim.Register(registry)
+	if err == nil && in.options.Components != nil {
+		err = in.options.Components(registry)
+	}
+	return registry, err
+}
+
+// assetOptions configures a library for a purpose.
+func assetOptions(p purpose) assets.Options {
+	return assets.Options{
+		Importers: importers(), CacheDir: filepath.Join(userdirs.Cache(), "imports"),
+		Watch: p == forWindow, Maintain: p != forReading,
+	}
+}
+
+// newSession starts an editor with no document. Without a window, its warnings
+// and errors go to standard error. wake may be nil.
+func (in *invocation) newSession(p purpose, wake func()) (*session, error) {
+	registry, err := in.newRegistry()
+	if err != nil {
+		return nil, err
+	}
+	options := editor.Options{Registry: registry, Assets: assetOptions(p), Interactive: p == forWindow, Wake: wake}
+	if p == forScript || p == forWindow {
+		options.JournalDir = filepath.Join(userdirs.State(), "journals")
+	}
+	s := &session{invocation: in, purpose: p, editor: editor.New(options)}
+	if p != forWindow {
+		s.editor.Log.Echo(s.printEntry)
+	}
+	s.addPrefabs()
+	s.addAssets()
+	s.addScenes()
+	s.addTools()
+	s.addAnim()
+	s.addPlay()
+	s.addRender()
+	s.addInspect()
+	return s, nil
+}
+
+// addPanels gives a window every area's panels, after the shell's own.
+func (s *session) addPanels(host *kit.Host) {
+	s.addToolsPanels(host)
+	s.addAssetsPanels(host)
+	s.addAnimPanels(host)
+	s.addPlayPanels(host)
+	s.addScenesPanels(host)
+	s.addPrefabsPanels(host)
+}
+
+func (s *session) printEntry(entry editor.Entry) {
+	switch entry.Level {
+	case editor.LevelWarning:
+		fmt.Fprintln(s.stderr, "warning:", entry.Text)
+	case editor.LevelError:
+		fmt.Fprintln(s.stderr, "error:", entry.Text)
+	case editor.LevelInfo:
+		fmt.Fprintln(s.stderr, entry.Text)
+	}
+}
+
+// openToRead opens a scene, a project folder or a model for a command that only
+// looks at it, with its models loaded. Close the session afterwards.
+func (in *invocation) openToRead(path string) (*session, *editor.Document, error) {
+	s, err := in.newSession(forReading, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	d, err := s.editor.Open(path)
+	if err != nil {
+		s.close()
+		return nil, nil, err
+	}
+	d.LoadAssets()
+	return s, d, nil
+}
+
+// onClose has release run after the documents are closed, in reverse order.
+func (s *session) onClose(release func()) { s.closers = append(s.closers, release) }
+
+// close ends the session by choice, which discards its journals. Do not defer
+// it where edits are made: a panic must leave them to be recovered.
+func (s *session) close() {
+	s.editor.Log.Error(s.editor.CloseAll())
+	for _, release := range slices.Backward(s.closers) {
+		release()
+	}
+}

@@ -1,0 +1,121 @@
+// Package measure describes the triangles that a world draws.
+package measure
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/geom"
+)
+
+// Report is what the inspect command prints. Positions are in world space, and
+// zero when nothing is drawn.
+type Report struct {
+	Entities  int        `json:"entities"`
+	Triangles int        `json:"triangles"`
+	Min       mgl64.Vec3 `json:"min"`
+	Max       mgl64.Vec3 `json:"max"`
+	Centroid  mgl64.Vec3 `json:"centroid"` // weighted by area
+	Clips     []Clip     `json:"clips"`
+	Warnings  []string   `json:"warnings"`
+}
+
+// Clip is one animation of a model that the world draws.
+type Clip struct {
+	Name     string  `json:"name"`
+	Duration float64 `json:"duration"`
+}
+
+// Warn adds the warnings that the report does not have yet.
+func (r *Report) Warn(warnings ...string) {
+	for _, warning := range warnings {
+		if !slices.Contains(r.Warnings, warning) {
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
+}
+
+// World measures w in its present pose. Its models must have finished loading
+// and its matrices must be up to date.
+func World(w *engine.World, library *assets.Library) Report {
+	report := Report{Entities: w.Len(), Clips: []Clip{}, Warnings: []string{}}
+	sum := surfaceSum{box: geom.EmptyBox()}
+	rest := map[*assets.Model][][3]mgl64.Vec3{}
+	for e := range w.Descendants(w.Root()) {
+		model := w.Geometry(e, library)
+		ref := assetOf(w, e)
+		if !ref.IsZero() {
+			if err := library.Model(ref).Err(); err != nil {
+				report.Warn(err.Error())
+			} else if model == assets.Placeholder() {
+				report.Warn(fmt.Sprintf("%s: %q draws a part that the model does not have", ref, w.Name(e)))
+			}
+		}
+		if model == nil || model == assets.Placeholder() || w.Disabled.Has(e) {
+			continue
+		}
+		triangles, seen := rest[model]
+		if !seen {
+			triangles = slices.Collect(anim.Triangles(model, nil))
+			rest[model] = triangles
+			report.describe(model, ref)
+		}
+		if pose := w.Skinnings.Get(e); pose != nil {
+			triangles = slices.Collect(anim.Triangles(model, pose))
+		}
+		report.Triangles += len(triangles)
+		sum.add(triangles, w.Matrix(e))
+	}
+	if report.Triangles > 0 {
+		report.Min, report.Max, report.Centroid = sum.box.Min, sum.box.Max, sum.centroid()
+	}
+	return report
+}
+
+func assetOf(w *engine.World, e ecs.Entity) assets.Ref {
+	if model := w.Models.Get(e); model != nil && !model.Asset.IsZero() {
+		return model.Asset
+	}
+	if mesh := w.Meshes.Get(e); mesh != nil {
+		return mesh.Asset
+	}
+	return assets.Ref{}
+}
+
+func (r *Report) describe(model *assets.Model, ref assets.Ref) {
+	for _, clip := range model.Clips {
+		r.Clips = append(r.Clips, Clip{clip.Name, float64(clip.Duration)})
+	}
+	for _, warning := range model.Warnings {
+		r.Warn(ref.String() + ": " + warning)
+	}
+}
+
+type surfaceSum struct {
+	box    geom.Box
+	area   float64
+	moment mgl64.Vec3
+}
+
+func (s *surfaceSum) add(triangles [][3]mgl64.Vec3, toWorld *geom.Affine) {
+	for _, corners := range triangles {
+		a, b, c := toWorld.Point(corners[0]), toWorld.Point(corners[1]), toWorld.Point(corners[2])
+		area := b.Sub(a).Cross(c.Sub(a)).Len() / 2
+		s.box = s.box.Extend(a).Extend(b).Extend(c)
+		s.area += area
+		s.moment = s.moment.Add(a.Add(b).Add(c).Mul(area / 3))
+	}
+}
+
+func (s *surfaceSum) centroid() mgl64.Vec3 {
+	if s.area == 0 {
+		return s.box.Center()
+	}
+	return s.moment.Mul(1 / s.area)
+}
