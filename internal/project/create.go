@@ -31,6 +31,10 @@ const starterProject = `diorama: %d
 
 const starterScene = `diorama: 1
 name: Main
+settings:
+  environment:
+    bloom: 1
+    occlusion: 1
 entities:
   - id: %s
     name: Sun

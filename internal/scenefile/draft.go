@@ -17,14 +17,14 @@ type patch struct {
 // draft is the plan of one write: the order of the entities and the edits of the text.
 type draft struct {
 	*File
-	speller  speller
-	style    listStyle
-	scanner  yamltext.Scanner
-	patcher  yamltext.Patcher
-	order    *order
-	entities []ecs.Entity
-	changed  bool
-	unusual  bool // an edit outside the entities lies in text that the scanner does not read
+	speller              speller
+	style                listStyle
+	scanner, proofreader yamltext.Scanner
+	patcher              yamltext.Patcher
+	order                *order
+	entities             []ecs.Entity
+	changed              bool
+	unusual              bool // an edit outside the entities lies in text that the scanner does not read
 }
 
 func newDraft(f *File) *draft {
@@ -84,7 +84,7 @@ func (d *draft) followWorld() {
 func (d *draft) patchEntity(i int) patch {
 	r, list := d.records[i], d.layout.list()
 	// The text was read once already, so it has no errors.
-	old, scanned, _ := d.layout.item(i, &d.scanner)
+	old, _, _ := d.layout.item(i, &d.scanner)
 	parent := d.parentID(r.entity)
 	want := d.speller.entity(r.entity, parent, old, false)
 	changed := !yamltext.Equal(old, want)
@@ -94,7 +94,7 @@ func (d *draft) patchEntity(i int) patch {
 	p := yamltext.Patcher{Source: d.layout.text, Style: d.style.Style}
 	p.Patch(list, old, want)
 	p.Sort()
-	if len(p.Edits) > 0 && !scanned && !d.layout.whole && !d.patchedRight(&p, i, want) {
+	if len(p.Edits) > 0 && !d.layout.whole && !d.patchedRight(&p, i, want) {
 		start, end := d.layout.dash(i), d.layout.boundary(i+1)
 		p.Edits = []yamltext.Edit{{Start: start, End: end, Text: d.style.item(want)}}
 	}
@@ -105,8 +105,11 @@ func (d *draft) patchEntity(i int) patch {
 func (d *draft) patchedRight(p *yamltext.Patcher, i int, want *node) bool {
 	var text strings.Builder
 	p.Apply(d.layout.dash(i), d.layout.boundary(i+1), func(s string) { text.WriteString(s) })
-	doc, err := yamltext.Parse(text.String(), 0, text.Len())
-	return err == nil && doc.Root.Len() == 1 && yamltext.Equal(doc.Root.First, want)
+	list := d.proofreader.Scan(text.String(), 0, text.Len())
+	if list == nil {
+		list = yamltext.Fragment(text.String())
+	}
+	return list.Len() == 1 && yamltext.Equal(list.First, want)
 }
 
 func (d *draft) patchBlockList() {

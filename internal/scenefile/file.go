@@ -72,8 +72,8 @@ func Open(name string, data []byte, w *engine.World, o Options) (*File, error) {
 // New returns the file of a world that has no text yet.
 func New(w *engine.World) *File {
 	l := &layout{text: fmt.Sprintf("%s: %d\n%s:\n", keyVersion, Version, keyEntities)}
-	if ok, _ := l.split(); !ok {
-		panic("scenefile: the empty scene cannot be read")
+	if err := l.parse(); err != nil {
+		panic(err)
 	}
 	f := &File{world: w, watcher: w.Watch()}
 	f.Rebase(&File{layout: l})

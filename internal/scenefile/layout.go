@@ -15,6 +15,9 @@ const (
 	MaxEntities = 5_000_000
 )
 
+// longText is the size from which a text is checked against limits before it is parsed.
+const longText = 1 << 20
+
 // layout says where the parts of a scene stand in its text.
 //
 // A text is normally split at the dashes of its entity list, so that each entity is parsed alone and
@@ -37,47 +40,51 @@ func (l *layout) count() int { return max(len(l.items), len(l.dashes)) }
 
 var entitiesLine = regexp.MustCompile(`^(?:entities|"entities"|'entities') *:( +\[ *\])?(?:[ \t]+#.*|[ \t]*)\r?\n?$`)
 
-// split finds the entities by their lines, and reports false where the text has to be parsed whole.
-func (l *layout) split() (bool, error) {
-	text, start := l.text, yamltext.TextStart(l.text)
-	key, empty := start, false
-	for ; key < len(text); key = yamltext.NextLine(text, key) {
-		if c := text[key]; c == 'e' || c == '"' || c == '\'' {
-			if found := entitiesLine.FindStringSubmatch(text[key:yamltext.NextLine(text, key)]); found != nil {
-				empty = found[1] != ""
-				break
-			}
-		}
-	}
+// parse finds the entities by their lines where it can, and else parses the whole text.
+func (l *layout) parse() error {
+	text := l.text
+	key, empty := findEntitiesLine(text)
 	l.listStart = yamltext.NextLine(text, key)
 	l.listEnd = l.listStart
 	if !empty {
-		if ok, err := l.findDashes(); !ok {
-			return false, err
+		if err := l.findDashes(); err != nil {
+			return err
 		}
 	}
-	doc, err := l.parseOuter()
-	if err != nil || len(doc.Aliases) > 0 || doc.Root.Flow {
-		return false, nil
+	if len(text)-(l.listEnd-l.listStart) > yamltext.MaxSize {
+		return l.parseWhole(nil)
 	}
-	// The line must be the key that it seems to be, and not part of a longer value.
-	list := doc.Root.Get(keyEntities)
-	l.doc, l.blockList = doc, true
-	if list == nil {
-		return key == len(text), nil
+	doc, err := yamltext.ParseAround(text, yamltext.TextStart(text), l.listStart, l.listEnd)
+	if err == nil && len(doc.Aliases) == 0 && !doc.Root.Flow {
+		// The line must be the key that it seems to be, with no value but the dashes.
+		list := doc.Root.Get(keyEntities)
+		if list == nil && key == len(text) || list != nil && list.KeyStart == key && list.End <= l.listStart {
+			l.doc, l.blockList = doc, true
+			return nil
+		}
 	}
-	return list.KeyStart == key && list.End <= l.listStart, nil
+	if len(l.dashes) > 0 {
+		return l.parseWhole(err)
+	}
+	if err == nil {
+		l.adopt(doc)
+	}
+	return err
 }
 
-// parseOuter reads the text without its entities.
-func (l *layout) parseOuter() (*yamltext.Document, error) {
-	if len(l.text)-(l.listEnd-l.listStart) > yamltext.MaxSize {
-		return nil, errors.New("too much stands outside the entity list")
+// findEntitiesLine returns the end of the text where there is none.
+func findEntitiesLine(text string) (line int, emptyList bool) {
+	for line = yamltext.TextStart(text); line < len(text); line = yamltext.NextLine(text, line) {
+		if c := text[line]; (c == 'e' || c == '"' || c == '\'') && strings.HasPrefix(strings.TrimLeft(text[line:], `"'`), keyEntities) {
+			if found := entitiesLine.FindStringSubmatch(text[line:yamltext.NextLine(text, line)]); found != nil {
+				return line, found[1] != ""
+			}
+		}
 	}
-	return yamltext.ParseAround(l.text, yamltext.TextStart(l.text), l.listStart, l.listEnd)
+	return line, false
 }
 
-func (l *layout) findDashes() (bool, error) {
+func (l *layout) findDashes() error {
 	text := l.text
 	l.dashColumn = -1
 	deeper := "\n" // begins a line that is inside an entity; nothing does before the first dash
@@ -96,19 +103,17 @@ func (l *layout) findDashes() (bool, error) {
 		}
 		if dash && column == l.dashColumn {
 			if len(l.dashes) == MaxEntities {
-				return false, &yamltext.Error{Offset: line, Message: fmt.Sprintf("the scene has more than the limit of %d entities", MaxEntities)}
+				return &yamltext.Error{Offset: line, Message: fmt.Sprintf("the scene has more than the limit of %d entities", MaxEntities)}
 			}
 			l.dashes = append(l.dashes, int32(line))
-		} else if column == 0 && first != '-' || strings.HasPrefix(text[line:], "---") {
+		} else if len(l.dashes) == 0 || column == 0 && first != '-' || strings.HasPrefix(text[line:], "---") {
 			break
-		} else if len(l.dashes) == 0 {
-			return false, nil
 		}
 	}
 	if len(l.dashes) > 0 {
 		l.listEnd = line
 	}
-	return true, nil
+	return nil
 }
 
 func byteAt(text string, i int) byte {
@@ -129,16 +134,31 @@ func lineShape(text string, line int) (column int, first byte) {
 	return column, first
 }
 
-// parseWhole replaces what split found.
-func (l *layout) parseWhole() error {
-	doc, err := yamltext.Parse(l.text, yamltext.TextStart(l.text), len(l.text))
-	if err != nil {
-		return err
+// parseWhole gives up reading entity by entity. It takes the error that made it so, if there was one.
+func (l *layout) parseWhole(cause error) error {
+	if cause != nil && len(l.text) > longText && ConflictMarker(l.text) >= 0 {
+		return cause
 	}
+	if len(l.text) > yamltext.MaxSize {
+		rule := fmt.Sprintf("a scene above %d MiB must list its entities as \"- \" lines under \"entities:\", without aliases", yamltext.MaxSize>>20)
+		if located := (*yamltext.Error)(nil); errors.As(cause, &located) {
+			return &yamltext.Error{Offset: located.Offset, Message: located.Message + " (" + rule + ")"}
+		}
+		return errors.New(rule)
+	}
+	doc, err := yamltext.Parse(l.text, yamltext.TextStart(l.text), len(l.text))
+	if err == nil {
+		l.adopt(doc)
+	}
+	return err
+}
+
+// adopt takes the tree of the whole text.
+func (l *layout) adopt(doc *yamltext.Document) {
 	*l = layout{text: l.text, encoding: l.encoding, doc: doc, whole: true}
 	list := doc.Root.Get(keyEntities)
 	if list == nil || list.Kind != yamltext.Seq {
-		return nil
+		return
 	}
 	for item := range list.Children() {
 		l.items = append(l.items, item)
@@ -150,7 +170,6 @@ func (l *layout) parseWhole() error {
 		}
 		l.listStart, l.listEnd = yamltext.NextLine(l.text, list.KeyStart), yamltext.NextLine(l.text, list.End)
 	}
-	return nil
 }
 
 // dash returns the line on which entity i begins, or the end of the list.
@@ -170,7 +189,7 @@ func (l *layout) item(i int, scanner *yamltext.Scanner) (n *node, scanned bool, 
 		return l.items[i], false, nil
 	}
 	start, end := l.dash(i), l.dash(i+1)
-	if end-start <= yamltext.MaxSize {
+	if end-start <= longText {
 		if list := scanner.Scan(l.text, start, end); list != nil {
 			return list.First, true, nil
 		}

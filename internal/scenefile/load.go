@@ -3,7 +3,6 @@ package scenefile
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -93,7 +92,7 @@ func (l *loader) load() error {
 	err := l.readEntities()
 	if needsWhole(err) {
 		// The entities so far were complete, so they mean the same in the whole text.
-		if err = l.parseWhole(err); err == nil {
+		if err = l.layout.parseWhole(err); err == nil {
 			err = l.readEntities()
 		}
 	}
@@ -108,29 +107,10 @@ func needsWhole(err error) bool {
 	return errors.Is(err, errNeedsWhole) || errors.As(err, &located) && located.Incomplete
 }
 
-// parseWhole takes the error that made it necessary, if there was one.
-func (l *loader) parseWhole(cause error) error {
-	if len(l.layout.text) <= yamltext.MaxSize {
-		return l.layout.parseWhole()
-	}
-	tooLong := &yamltext.Error{Message: fmt.Sprintf("a scene above %d MiB must list its entities as \"- \" lines under \"entities:\", without aliases", yamltext.MaxSize>>20)}
-	if located := (*yamltext.Error)(nil); errors.As(cause, &located) {
-		tooLong.Offset, tooLong.Message = located.Offset, located.Message+" ("+tooLong.Message+")"
-	}
-	return tooLong
-}
-
 // readLayout finds the entities and brings the text up to the newest version.
 func (l *loader) readLayout() error {
 	for {
-		ok, err := l.layout.split()
-		if !ok && err == nil && ConflictMarker(l.layout.text) >= 0 && len(l.layout.text) > 1<<20 {
-			err = errNeedsWhole // a long text is not worth parsing to learn this
-		} else if !ok && err == nil {
-			_, cause := l.layout.parseOuter()
-			err = l.parseWhole(cause)
-		}
-		if err != nil {
+		if err := l.layout.parse(); err != nil {
 			return err
 		}
 		root := l.layout.doc.Root
@@ -146,7 +126,7 @@ func (l *loader) readLayout() error {
 		}
 		text, err := l.layout.migrate(l.migrations[version-1], version+1)
 		if needsWhole(err) {
-			if err = l.parseWhole(err); err == nil {
+			if err = l.layout.parseWhole(err); err == nil {
 				text, err = l.layout.migrate(l.migrations[version-1], version+1)
 			}
 		}

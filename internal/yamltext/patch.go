@@ -147,7 +147,7 @@ func (p *Patcher) removeOthers(parent *Node, kept []*Node) {
 		case parent.Flow:
 			p.edit(c.KeyStart, c.Next.KeyStart, nil)
 		case p.beginsLine(c):
-			p.edit(c.KeyStart-Column(p.Source, c.KeyStart), NextLine(p.Source, c.End), nil)
+			p.removeLines(c)
 		case strings.Contains(p.Source[LineEnd(p.Source, c.End):kept[0].KeyStart], "#"):
 			p.edit(c.KeyStart, LineEnd(p.Source, c.End), nil)
 		default:
@@ -155,6 +155,17 @@ func (p *Patcher) removeOthers(parent *Node, kept []*Node) {
 			p.edit(c.KeyStart, kept[0].KeyStart, nil)
 			c, kept = kept[0], kept[1:]
 		}
+	}
+}
+
+// removeLines takes a nested child's lines with the break before them, since the enclosing block may
+// be about to add a line before the break after them.
+func (p *Patcher) removeLines(n *Node) {
+	line := n.KeyStart - Column(p.Source, n.KeyStart)
+	if line == n.KeyStart || line <= len(BOM) {
+		p.edit(line, NextLine(p.Source, n.End), nil)
+	} else {
+		p.edit(LineEnd(p.Source, LineStart(p.Source, line-1)), LineEnd(p.Source, n.End), nil)
 	}
 }
 
