@@ -79,11 +79,15 @@ func (m *Model) measure() {
 }
 
 func (e *extent) addSurface(s *Surface, n *Node, palette []geom.Affine32) {
+	var active []int
+	for t, weight := range n.Weights {
+		if weight != 0 && s.Targets[t].Positions != nil {
+			active = append(active, t)
+		}
+	}
 	for v, p := range s.Positions {
-		for t, weight := range n.Weights {
-			if weight != 0 && s.Targets[t].Positions != nil {
-				p = p.Add(s.Targets[t].Positions[v].Mul(weight))
-			}
+		for _, t := range active {
+			p = p.Add(s.Targets[t].Positions[v].Mul(n.Weights[t]))
 		}
 		if palette == nil || s.Joints == nil {
 			e.add(n.Rest.Point(p))
@@ -98,3 +102,5 @@ func (e *extent) addSurface(s *Surface, n *Node, palette []geom.Affine32) {
 		e.add(skinned)
 	}
 }
+
+func narrow(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }

@@ -1,0 +1,163 @@
+// Package materialfile reads and edits *.material.yaml files.
+package materialfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/google/uuid"
+	"gopkg.in/yaml.v3"
+)
+
+const (
+	version = 1
+	maxSize = 1 << 20
+)
+
+// Ref names an image, as in a scene.
+type Ref struct {
+	Path string
+	ID   uuid.UUID
+}
+
+// Color is sRGB with alpha.
+type Color [4]uint8
+
+// File is the content of a material file.
+type File struct {
+	Color, Emissive                          Color
+	Metallic, Roughness, EmissiveStrength    float64
+	NormalScale, OcclusionStrength           float64
+	AlphaCutoff, Rotation                    float64
+	Unlit, DoubleSided                       bool
+	Alpha, Filter, Wrap, UVSet               string
+	Tiling, Offset                           [2]float64
+	Texture, NormalMap                       Ref
+	MetalRoughMap, OcclusionMap, EmissiveMap Ref
+}
+
+// Default returns the material of an empty file. It equals a new material component.
+func Default() File {
+	return File{
+		Color: Color{255, 255, 255, 255}, Emissive: Color{0, 0, 0, 255}, Roughness: 0.6, EmissiveStrength: 1,
+		NormalScale: 1, OcclusionStrength: 1, AlphaCutoff: 0.5,
+		Alpha: "auto", Filter: "linear", Wrap: "repeat", UVSet: "first", Tiling: [2]float64{1, 1},
+	}
+}
+
+// Field is one key of the file.
+type Field struct {
+	Key, Doc string
+	// Value points into the File: at a Color, float64, bool, string, [2]float64 or Ref.
+	Value    any
+	Min, Max float64
+	Options  []string
+}
+
+// Fields describes f's keys, in the order in which they are written.
+func (f *File) Fields() []Field {
+	const large = 1e6
+	return []Field{
+		{Key: "color", Value: &f.Color, Doc: "Base colour, with alpha."},
+		{Key: "texture", Value: &f.Texture, Doc: "An image multiplied with the colour."},
+		{Key: "metallic", Value: &f.Metallic, Max: 1, Doc: "0 for paint, wood or stone, 1 for bare metal."},
+		{Key: "roughness", Value: &f.Roughness, Max: 1, Doc: "0 for a mirror, 1 for a matte surface."},
+		{Key: "metal_rough_map", Value: &f.MetalRoughMap, Doc: "Multiplies roughness by its green and metallic by its blue."},
+		{Key: "normal_map", Value: &f.NormalMap, Doc: "Tangent-space normals, with green pointing up."},
+		{Key: "normal_scale", Value: &f.NormalScale, Min: -large, Max: large, Doc: "The strength of the normal map."},
+		{Key: "occlusion_map", Value: &f.OcclusionMap, Doc: "Its red darkens indirect light."},
+		{Key: "occlusion_strength", Value: &f.OcclusionStrength, Max: 1, Doc: "The strength of the occlusion map."},
+		{Key: "emissive", Value: &f.Emissive, Doc: "Light that the surface gives off."},
+		{Key: "emissive_strength", Value: &f.EmissiveStrength, Max: large, Doc: "Multiplies the emissive colour."},
+		{Key: "emissive_map", Value: &f.EmissiveMap, Doc: "An image multiplied with the emissive colour."},
+		{Key: "unlit", Value: &f.Unlit, Doc: "Shows the colour as typed, without lighting."},
+		{Key: "double_sided", Value: &f.DoubleSided, Doc: "Draws the back of each face too."},
+		{Key: "alpha", Value: &f.Alpha, Options: []string{"auto", "opaque", "mask", "blend"}, Doc: "Auto blends a see-through colour and masks a texture with holes."},
+		{Key: "alpha_cutoff", Value: &f.AlphaCutoff, Max: 1, Doc: "A masked surface is hidden where its alpha is below this."},
+		{Key: "tiling", Value: &f.Tiling, Min: -large, Max: large, Doc: "How often the images repeat along U and V."},
+		{Key: "offset", Value: &f.Offset, Min: -large, Max: large, Doc: "Shifts the images along U and V."},
+		{Key: "rotation", Value: &f.Rotation, Min: -large, Max: large, Doc: "Turns the UVs, in degrees."},
+		{Key: "filter", Value: &f.Filter, Options: []string{"linear", "nearest"}, Doc: "Nearest keeps pixel art sharp."},
+		{Key: "wrap", Value: &f.Wrap, Options: []string{"repeat", "clamp", "mirror"}, Doc: "What the images show beyond their edges."},
+		{Key: "uv_set", Value: &f.UVSet, Options: []string{"first", "second"}, Doc: "Which of the mesh's UVs the images use."},
+	}
+}
+
+// Field returns the field with this key.
+func (f *File) Field(key string) (Field, bool) {
+	fields := f.Fields()
+	at := slices.IndexFunc(fields, func(field Field) bool { return field.Key == key })
+	if at < 0 {
+		return Field{}, false
+	}
+	return fields[at], true
+}
+
+// Refs returns the images that the material names.
+func (f *File) Refs() []*Ref {
+	var refs []*Ref
+	for _, field := range f.Fields() {
+		if ref, ok := field.Value.(*Ref); ok && *ref != (Ref{}) {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
+// Parse reads a material. Its errors and warnings start with name, line and column.
+func Parse(name string, data []byte) (f File, warnings []string, err error) {
+	root, err := parseRoot(data)
+	if err != nil {
+		return f, nil, fmt.Errorf("%s:%w", name, err)
+	}
+	var values map[string]yaml.Node
+	if err := root.Decode(&values); err != nil {
+		return f, nil, fmt.Errorf("%s:%w", name, located(err))
+	}
+	at := func(n yaml.Node) string { return fmt.Sprintf("%s:%d:%d", name, n.Line, n.Column) }
+	if node, ok := values["diorama"]; ok {
+		if format := 0; node.Decode(&format) != nil || format != version {
+			return f, nil, fmt.Errorf("%s: this build reads format version %d, not %s", at(node), version, node.Value)
+		}
+	}
+	f = Default()
+	for _, field := range f.Fields() {
+		if node, ok := values[field.Key]; ok {
+			if err := field.decode(&node); err != nil {
+				return f, nil, fmt.Errorf("%s: %w", at(node), err)
+			}
+		}
+	}
+	for pair := range slices.Chunk(root.Content, 2) {
+		key := pair[0].Value
+		if _, known := f.Field(key); !known && key != "diorama" && key != "name" && key != "<<" {
+			warnings = append(warnings, fmt.Sprintf("%s: unknown field %q", at(*pair[0]), key))
+		}
+	}
+	return f, warnings, nil
+}
+
+// parseRoot returns the top-level mapping. Its errors start with line and column.
+func parseRoot(data []byte) (*yaml.Node, error) {
+	if len(data) > maxSize {
+		return nil, fmt.Errorf("1:1: the file has %d bytes; the limit is %d", len(data), maxSize)
+	}
+	for i, line := range bytes.Split(data, []byte("\n")) {
+		if bytes.HasPrefix(line, []byte("<<<<<<< ")) {
+			return nil, fmt.Errorf("%d:1: unresolved merge conflict", i+1)
+		}
+	}
+	var document yaml.Node
+	if err := yaml.NewDecoder(bytes.NewReader(data)).Decode(&document); errors.Is(err, io.EOF) {
+		return nil, errors.New("1:1: the file is empty")
+	} else if err != nil {
+		return nil, located(err)
+	}
+	if len(document.Content) != 1 || document.Content[0].Kind != yaml.MappingNode {
+		return nil, errors.New("1:1: expected lines of field: value")
+	}
+	return document.Content[0], nil
+}

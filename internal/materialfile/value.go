@@ -1,0 +1,150 @@
+package materialfile
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+	"gopkg.in/yaml.v3"
+)
+
+var yamlLine = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s*)?(?:line (\d+): )?(.*)`)
+
+// located rewrites an error of the YAML parser to start with line and column.
+func located(err error) error {
+	parts := yamlLine.FindStringSubmatch(err.Error())
+	if parts == nil {
+		return fmt.Errorf("1:1: %w", err)
+	}
+	line, _ := strconv.Atoi(parts[1])
+	return fmt.Errorf("%d:1: %s", max(line, 1), parts[2])
+}
+
+// Parse sets the field from text as a person types it: YAML, but literal for a colour or a path.
+func (f Field) Parse(text string) error {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+	_, isColor := f.Value.(*Color)
+	_, isRef := f.Value.(*Ref)
+	if !isColor && !isRef || strings.IndexAny(text, `"'{`) == 0 {
+		var document yaml.Node
+		if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
+			return fmt.Errorf("%s: %q is not a value", f.Key, text)
+		}
+		node = document.Content[0]
+	}
+	return f.decode(node)
+}
+
+func (f Field) decode(node *yaml.Node) error {
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	if node.ShortTag() == "!!null" {
+		if _, ok := f.Value.(*Color); ok && node.Value == "" {
+			return fmt.Errorf(`%s has no value; a colour needs quotes, as in "#cc331a"`, f.Key)
+		}
+		return nil
+	}
+	inRange := func(v float64) bool { return f.Min <= v && v <= f.Max }
+	expected := ""
+	switch value := f.Value.(type) {
+	case *Color:
+		if !value.parse(node.Value) {
+			expected = `a colour such as "#cc331a"`
+		}
+	case *float64:
+		if node.Decode(value) != nil || !inRange(*value) {
+			expected = fmt.Sprintf("a number from %.0f to %.0f", f.Min, f.Max)
+		}
+	case *[2]float64:
+		if node.Decode(value) != nil || !inRange(value[0]) || !inRange(value[1]) {
+			expected = "two numbers, such as [2, 2]"
+		}
+	case *bool:
+		if node.Decode(value) != nil {
+			expected = "true or false"
+		}
+	case *string:
+		if *value = strings.ToLower(node.Value); !slices.Contains(f.Options, *value) {
+			expected = "one of " + strings.Join(f.Options, ", ")
+		}
+	case *Ref:
+		if value.decode(node) != nil {
+			expected = "an image's path, or {path: ..., id: ...}"
+		}
+	}
+	if expected != "" {
+		return fmt.Errorf("%s must be %s", f.Key, expected)
+	}
+	return nil
+}
+
+func (c *Color) parse(text string) bool {
+	digits := strings.TrimPrefix(text, "#")
+	if len(digits) == 3 || len(digits) == 4 {
+		long := ""
+		for _, digit := range digits {
+			long += string(digit) + string(digit)
+		}
+		digits = long
+	}
+	if len(digits) == 6 {
+		digits += "ff"
+	}
+	channels, err := hex.DecodeString(digits)
+	if err != nil || len(channels) != len(c) {
+		return false
+	}
+	*c = Color(channels)
+	return true
+}
+
+func (r *Ref) decode(node *yaml.Node) error {
+	*r = Ref{}
+	switch node.Kind {
+	case yaml.ScalarNode:
+		r.Path = node.Value
+		return nil
+	case yaml.MappingNode:
+		return node.Decode(r)
+	}
+	return errors.New("not a reference")
+}
+
+// String returns the field's value as one line of YAML.
+func (f Field) String() string {
+	number := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
+	switch value := f.Value.(type) {
+	case *Color:
+		if value[3] == 0xff {
+			return fmt.Sprintf(`"#%x"`, value[:3])
+		}
+		return fmt.Sprintf(`"#%x"`, value[:])
+	case *float64:
+		return number(*value)
+	case *[2]float64:
+		return fmt.Sprintf("[%s, %s]", number(value[0]), number(value[1]))
+	case *bool:
+		return strconv.FormatBool(*value)
+	case *Ref:
+		if value.ID == uuid.Nil {
+			return quote(value.Path)
+		}
+		return fmt.Sprintf("{path: %s, id: %s}", quote(value.Path), value.ID)
+	}
+	return *f.Value.(*string)
+}
+
+var plainPath = regexp.MustCompile(`^[A-Za-z_][\w./-]*\.[A-Za-z]+$`)
+
+func quote(path string) string {
+	if plainPath.MatchString(path) {
+		return path
+	}
+	return strconv.Quote(path)
+}
