@@ -17,7 +17,7 @@ type Light struct {
 	Type      LightType `enum:"directional,point,spot" doc:"Like the sun, a bulb or a torch."`
 	Color     Color     `doc:"The colour of the light."`
 	Intensity float64   `min:"0" doc:"Brightness. At 1 a white surface shows about white: anywhere under a sun, and 3 m from a point or spot light."`
-	Range     float64   `unit:"m" min:"0" doc:"How far a point or spot light reaches."`
+	Range     float64   `unit:"m" min:"0" doc:"How far a point or spot light reaches. 0 is as far as its light can be seen."`
 	Angle     float64   `unit:"deg" min:"1" max:"179" doc:"The full width of a spot light's cone."`
 	Softness  float64   `min:"0" max:"1" doc:"The share of a spot light's cone over which it fades."`
 	Shadows   bool      `doc:"Whether the light casts shadows."`

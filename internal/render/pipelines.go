@@ -13,11 +13,28 @@ type layoutKind uint8
 
 const (
 	uiLayout layoutKind = iota
+	imagesLayout
+	sceneLayout
+	gridLayout
 	layoutKinds
 )
 
+// The sets of sceneLayout.
+const (
+	viewSet = iota
+	materialSet
+	lightingSet
+)
+
 var layoutSlots = [layoutKinds][][]vk.Slot{
-	uiLayout: {{vk.Texture}},
+	uiLayout:     {{vk.Texture}},
+	imagesLayout: {{vk.Texture, vk.Texture}},
+	sceneLayout: {
+		viewSet:     {vk.Uniforms},
+		materialSet: {vk.Uniforms, vk.Texels, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texels},
+		lightingSet: {vk.Uniforms, vk.Texels, vk.Texels, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture},
+	},
+	gridLayout: {{vk.Uniforms}, {vk.Uniforms}},
 }
 
 // program is a pair of shaders and the inputs that they take.
@@ -26,9 +43,6 @@ type program struct {
 	layout           layoutKind
 	streams          func(features) []vk.Stream
 }
-
-// features are the bits that specialise a program.
-type features uint32
 
 // variant is everything that tells one pipeline from another.
 type variant struct {

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/diorama-editor/diorama/internal/render/resource"
 	"github.com/diorama-editor/diorama/internal/render/vk"
 	"github.com/diorama-editor/diorama/internal/shaders"
+	"github.com/diorama-editor/diorama/internal/userdirs"
 )
 
 // Options configure a Renderer.
@@ -34,10 +34,13 @@ type Options struct {
 // Renderer owns a GPU. When the device is lost it opens another and uploads
 // everything again, as all that it holds on the GPU is derived.
 type Renderer struct {
-	options  Options
-	gpu      *gpu
-	textures resource.Pool[uiTexture]
-	watcher  *shaders.Watcher
+	options   Options
+	gpu       *gpu
+	textures  resource.Pool[uiTexture]
+	watcher   *shaders.Watcher
+	viewports []*Viewport
+	// still serves Image and Benchmark.
+	still *Viewport
 	// code holds the shaders that replace built-in ones.
 	code map[string][]byte
 	// epoch changes when kept images are out of date for a reason outside the scene.
@@ -48,6 +51,7 @@ type Renderer struct {
 type gpu struct {
 	*vk.Device
 	pipelines *pipelines
+	content   content
 }
 
 // New opens a GPU. Its errors name the cause and the remedy.
@@ -77,18 +81,18 @@ func New(options Options) (*Renderer, error) {
 
 func (r *Renderer) open() error {
 	options := vk.Options{
-		GPU: r.options.GPU, Window: r.options.Window, OnMessage: r.options.Warn,
+		GPU: r.options.GPU, Window: r.options.Window, OnMessage: r.options.Warn, CacheDir: userdirs.Cache(),
 		Validate: r.options.Validate || os.Getenv("DIORAMA_VALIDATE") == "1",
-	}
-	if dir, err := os.UserCacheDir(); err == nil {
-		options.CacheDir = filepath.Join(dir, "diorama")
 	}
 	device, err := vk.Open(options)
 	if err != nil {
 		return err
 	}
 	g := &gpu{Device: device}
-	if g.pipelines, err = newPipelines(device, r.code); err != nil {
+	if g.pipelines, err = newPipelines(device, r.code); err == nil {
+		err = g.content.open(device)
+	}
+	if err != nil {
 		device.Close()
 		return err
 	}
@@ -99,6 +103,9 @@ func (r *Renderer) open() error {
 
 // Close frees the GPU.
 func (r *Renderer) Close() {
+	for len(r.viewports) > 0 {
+		r.viewports[0].Close()
+	}
 	if r.watcher != nil {
 		r.watcher.Close()
 	}

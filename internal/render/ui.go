@@ -50,8 +50,6 @@ var uiProgram = &program{"ui.vert", "ui.frag", uiLayout, func(features) []vk.Str
 	return []vk.Stream{{Attributes: []vk.Format{vk.Float2, vk.Float2, vk.RGBA8}}}
 }}
 
-const uiTargetIsSRGB features = 1
-
 // NewTexture makes a texture from a copy of packed sRGB pixels with straight
 // alpha, four bytes each.
 func (r *Renderer) NewTexture(width, height int, pixels []byte) TextureID {
@@ -105,7 +103,7 @@ func (r *Renderer) drawUI(f *vk.Frame, target vk.Image, ui *UIFrame) {
 	}
 	v := variant{program: uiProgram, State: vk.State{Targets: vk.Targets{Colors: [2]vk.Format{spec.Format}}, Blend: vk.Over}}
 	if spec.Format.IsSRGB() {
-		v.features = uiTargetIsSRGB
+		v.features = targetIsSRGB
 	}
 	f.BeginPass(vk.Attachment{}, vk.Attachment{Image: target, Load: vk.Clear, Clear: ui.Clear})
 	defer f.EndPass()

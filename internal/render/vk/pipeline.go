@@ -40,17 +40,6 @@ const (
 	ShadowDepth // not reversed
 )
 
-// Topology says what a pipeline's indices describe.
-type Topology uint8
-
-// The topologies.
-const (
-	Triangles Topology = iota
-	Wireframe
-	Lines
-	Points
-)
-
 // Targets describes the attachments of a pass. Unused formats are zero.
 type Targets struct {
 	Colors  [2]Format
@@ -61,9 +50,9 @@ type Targets struct {
 // State is the fixed-function part of a pipeline.
 type State struct {
 	Targets
-	Blend    Blend
-	Depth    DepthMode
-	Topology Topology
+	Blend     Blend
+	Depth     DepthMode
+	Wireframe bool
 }
 
 // Stream is a vertex buffer's layout. Its attributes are packed in order, and
@@ -151,11 +140,8 @@ func vertexInput(a *arena, streams []Stream) *C.VkPipelineVertexInputStateCreate
 
 func (s State) describeRaster(a *arena, info *C.VkGraphicsPipelineCreateInfo) {
 	info.pInputAssemblyState = put(a, C.VkPipelineInputAssemblyStateCreateInfo{
-		sType: C.VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-		topology: [...]C.VkPrimitiveTopology{
-			Triangles: C.VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, Wireframe: C.VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
-			Lines: C.VK_PRIMITIVE_TOPOLOGY_LINE_LIST, Points: C.VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
-		}[s.Topology],
+		sType:    C.VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+		topology: C.VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
 	})
 	info.pViewportState = put(a, C.VkPipelineViewportStateCreateInfo{sType: C.VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, viewportCount: 1, scissorCount: 1})
 	raster := put(a, C.VkPipelineRasterizationStateCreateInfo{sType: C.VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, lineWidth: 1})
@@ -163,7 +149,7 @@ func (s State) describeRaster(a *arena, info *C.VkGraphicsPipelineCreateInfo) {
 		sType:           C.VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
 		depthTestEnable: boolean(s.Depth != NoDepth), depthWriteEnable: boolean(s.Depth >= WriteDepth), depthCompareOp: C.VK_COMPARE_OP_GREATER_OR_EQUAL,
 	})
-	if s.Topology == Wireframe {
+	if s.Wireframe {
 		raster.polygonMode = C.VK_POLYGON_MODE_LINE
 	}
 	if s.Depth == ShadowDepth {

@@ -1,5 +1,5 @@
 // Each pipeline fixes these bits, and the driver drops the code that they turn
-// off. The same numbers are in features.go.
+// off. The renderer's features.go has the same numbers.
 layout(constant_id = 0) const uint features = 0u;
 
 #define FEATURE(name, bit) const bool name = (features & (1u << bit)) != 0u

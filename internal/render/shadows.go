@@ -1,0 +1,162 @@
+package render
+
+import (
+	"cmp"
+	"image"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama-editor/diorama/internal/render/batch"
+	"github.com/diorama-editor/diorama/internal/render/graph"
+	"github.com/diorama-editor/diorama/internal/render/lighting"
+	"github.com/diorama-editor/diorama/internal/render/resource"
+	"github.com/diorama-editor/diorama/internal/render/vk"
+)
+
+// atlas is a square of shadow maps that is kept between pictures. A tile is
+// drawn again only when its projection, or something that it sees, has changed.
+type atlas struct {
+	image        vk.Image
+	across, size int
+	tiles        []tile
+	stale        []int
+}
+
+type tile struct {
+	projection lighting.Projection
+	casters    batch.List
+	// The tile shows the casters with this stamp, of the scene at this version.
+	drawn          bool
+	stamp, version uint64
+}
+
+func (p *picture) forgetShadows() {
+	for _, a := range []*atlas{&p.sun, &p.lamps} {
+		clear(a.tiles)
+	}
+}
+
+// begin readies the atlas for a picture's calls of aim.
+func (a *atlas) begin(across, size int) {
+	if a.across != across || a.size != size {
+		a.across, a.size, a.tiles = across, size, make([]tile, across*across)
+	}
+	a.stale = a.stale[:0]
+}
+
+// aim says what a tile is to show.
+func (a *atlas) aim(index int, projection lighting.Projection, scene *batch.Scene) {
+	t := &a.tiles[index]
+	same := t.drawn && t.projection == projection
+	if same && t.version == scene.Version {
+		return
+	}
+	scene.Cull(&batch.Query{Frustum: projection.Frustum(), Layer: batch.Everything}, &t.casters)
+	t.projection, t.version = projection, scene.Version
+	if !same || t.stamp != t.casters.Stamp {
+		t.drawn, a.stale = false, append(a.stale, index)
+	}
+}
+
+// addAtlas declares the atlas, and the pass that draws its stale tiles.
+func (p *picture) addAtlas(name string, a *atlas, bothSides bool) graph.Image {
+	format := p.gpu.Limits.Depth
+	maps := p.keep(name, &a.image, vk.ImageSpec{Width: a.across * a.size, Height: a.across * a.size, Format: format, Target: true})
+	if len(a.stale) == 0 {
+		return maps
+	}
+	p.graph.Pass(name, func() {
+		pass := meshPass{program: depthProgram, state: vk.State{Targets: vk.Targets{Depth: format}, Depth: vk.ShadowDepth}, bothSides: bothSides}
+		p.f.BeginPass(vk.Attachment{Image: a.image})
+		area := func(index int) image.Rectangle {
+			return image.Rect(0, 0, a.size, a.size).Add(image.Pt(index%a.across, index/a.across).Mul(a.size))
+		}
+		for _, index := range a.stale {
+			p.f.ClearDepth(area(index), 1)
+		}
+		for _, index := range a.stale {
+			t := &a.tiles[index]
+			p.f.Viewport(area(index))
+			p.bindView(sceneLayout, &t.projection)
+			p.drawMeshes(&pass, t.casters.Draws)
+			t.drawn, t.stamp = true, t.casters.Stamp
+		}
+		p.f.EndPass()
+		p.stats.ShadowMaps += len(a.stale)
+	}, graph.Update(maps, resource.DepthTarget))
+	return maps
+}
+
+func (p *picture) addSunShadows() graph.Image {
+	l := &p.lights
+	l.cascades = l.cascades[:0]
+	if len(l.suns) == 0 || !l.suns[0].shadows || p.visible.Empty() {
+		return 0
+	}
+	size := min(p.quality.cascadeSize, p.gpu.Limits.ImageSize/2)
+	l.cascades = lighting.SunShadow{Direction: l.suns[0].direction, Distance: p.environment.ShadowDistance, Count: p.quality.cascades, Resolution: size}.
+		Cascades(l.cascades, p.camera, p.aspect, p.scene.Bounds)
+	if len(l.cascades) == 0 {
+		return 0
+	}
+	p.sun.begin(2, size)
+	for i := range l.cascades {
+		p.sun.aim(i, l.cascades[i].Projection, p.scene)
+	}
+	// A wall of one quad keeps the sun out whichever way it faces.
+	return p.addAtlas("sun shadows", &p.sun, true)
+}
+
+// addLampShadows gives the atlas's tiles to the most important lamps.
+func (p *picture) addLampShadows() graph.Image {
+	l, q := &p.lights, &p.quality
+	l.tiles = l.tiles[:0]
+	var casters []int
+	free := q.tilesAcross * q.tilesAcross
+	for i := range l.lamps {
+		l.tiles = append(l.tiles, -1)
+		if lamp := &l.lamps[i]; lamp.Shadows && lamp.Tiles() <= free {
+			casters, free = append(casters, i), free-lamp.Tiles()
+		}
+	}
+	if len(casters) == 0 || p.visible.Empty() {
+		return 0
+	}
+	// In an order that the camera does not change, so that lamps keep their tiles.
+	slices.SortFunc(casters, func(a, b int) int { return cmp.Compare(l.lamps[a].ID, l.lamps[b].ID) })
+	p.lamps.begin(q.tilesAcross, q.tileSize)
+	next := 0
+	for _, i := range casters {
+		l.tiles[i] = next
+		for face := range l.lamps[i].Tiles() {
+			p.lamps.aim(next, l.lamps[i].Projection(face, q.tileSize), p.scene)
+			next++
+		}
+	}
+	// Without back faces, a lamp shines out of the bulb that it is placed in.
+	return p.addAtlas("lamp shadows", &p.lamps, false)
+}
+
+// describeShadows maps positions relative to the eye into the atlases.
+func (p *picture) describeShadows(u *lightingUniforms) {
+	u.tileTexel, u.tilesAcross = 1/float32(p.quality.tileSize), float32(p.quality.tilesAcross)
+	cascades := p.lights.cascades
+	if len(cascades) == 0 {
+		return
+	}
+	u.sunTexel = 0.5 / float32(p.sun.size)
+	first := &cascades[0]
+	u.toShadow = [3]mgl32.Vec4{narrow(first.X.Vec3().Normalize(), 0), narrow(first.Y.Vec3().Normalize(), 0), narrow(first.Z.Vec3().Normalize(), 0)}
+	for i := range u.cascadeScale {
+		index := min(i, len(cascades)-1)
+		c := &cascades[index]
+		eye, across := c.Clip(p.camera.Position), float32(c.X.Vec3().Len()/4)
+		u.cascadeScale[i] = mgl32.Vec4{across, across, float32(c.Z.Vec3().Len()), float32(c.Texel)}
+		u.cascadeOffset[i] = mgl32.Vec4{float32(eye[0]+1)/4 + float32(index%2)/2, float32(eye[1]+1)/4 + float32(index/2)/2, float32(eye[2]), float32(c.End)}
+		u.shadowFade = float32(c.End) / 10
+	}
+	if p.camera.Orthographic {
+		u.shadowFade = float32(p.camera.Height) / 4
+	}
+}

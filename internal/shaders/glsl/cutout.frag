@@ -1,0 +1,9 @@
+#version 450
+// Cuts the holes of a masked material in a pass that only writes depth.
+#include "scene.glsl"
+#include "material.glsl"
+#include "maps.glsl"
+
+void main() {
+  if (baseColor().a < material.cutoff) discard;
+}

@@ -1,0 +1,12 @@
+#version 450
+// Draws a mesh in one colour, for the outline's mask and the wireframe.
+#include "scene.glsl"
+#include "material.glsl"
+#include "maps.glsl"
+
+layout(location = 0) out vec4 result;
+
+void main() {
+  if (isMasked && baseColor().a < material.cutoff) discard;
+  result = part.oneColor;
+}

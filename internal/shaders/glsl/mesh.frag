@@ -1,0 +1,82 @@
+#version 450
+// Light is worked out in linear HDR and tone-mapped as each sample is written.
+// So edges resolve cleanly beside bright light, unlit colours and overlays come
+// out as typed, and no pass over the whole image is needed.
+#include "scene.glsl"
+#include "color.glsl"
+#include "material.glsl"
+#include "maps.glsl"
+#include "lighting.glsl"
+
+layout(location = 1) in vec4 positionMetallic;
+layout(location = 2) in vec4 normalRoughness;
+layout(location = 4) in vec4 tangent;
+
+#include "outputs.glsl"
+
+vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
+
+// Metre squares with quarter lines, on the world plane that the surface faces most.
+float worldGrid(vec3 position, vec3 normal) {
+  vec3 facing = abs(normal);
+  bvec2 along = bvec2(facing.x > max(facing.y, facing.z), facing.y >= max(facing.x, facing.z));
+  vec3 p = position + lighting.worldGrid.xyz, change = fwidth(position);
+  vec2 uv = along.x ? p.zy : along.y ? p.xz : p.xy;
+  vec2 pixel = max(along.x ? change.zy : along.y ? change.xz : change.xy, 1e-6);
+  vec2 square = clamp((abs(fract(uv * 0.5 - 0.25) - 0.5) - 0.25) * 4.0 / pixel, -1.0, 1.0) * clamp(1.5 - 2.0 * pixel, 0.0, 1.0);
+  // Lines thinner than a pixel fade instead of breaking up.
+  vec2 major = clamp((0.012 - abs(fract(uv + 0.5) - 0.5)) / pixel + 0.5, 0.0, 1.0) * min(0.024 / pixel, 1.0);
+  vec2 minor = clamp((0.004 - abs(fract(uv * 4.0 + 0.5) - 0.5) * 0.25) / pixel + 0.5, 0.0, 1.0) * clamp(1.0 - 16.0 * pixel, 0.0, 1.0);
+  return (0.9 + 0.1 * square.x * square.y) * (1.0 - max(0.55 * max(major.x, major.y), 0.22 * max(minor.x, minor.y)));
+}
+
+vec3 mappedNormal(vec3 normal, float side) {
+  vec3 bump = texture(normalMap, mapUV(2)).xyz * 2.0 - 1.0;
+  vec3 along = unit(tangent.xyz) * side;
+  vec3 across = cross(normal, along) * (tangent.w < 0.0 ? -side : side);
+  return unit((along * bump.x + across * bump.y) * material.normalScale + normal * bump.z);
+}
+
+void main() {
+  vec4 base = showsWeights ? color : baseColor();
+  vec3 position = positionMetallic.xyz;
+  float side = isDoubleSided && !gl_FrontFacing ? -1.0 : 1.0;
+
+  Surface s;
+  s.position = position;
+  s.toEye = view.forward.w > 0.5 ? -unit(position) : -view.forward.xyz;
+  s.flatNormal = unit(normalRoughness.xyz) * side;
+  s.normal = hasNormalMap ? mappedNormal(s.flatNormal, side) : s.flatNormal;
+  if (hasWorldGrid) base.rgb *= worldGrid(position, s.flatNormal);
+
+  vec2 metalRough = vec2(positionMetallic.w, normalRoughness.w);
+  if (hasMetalRoughMap) metalRough *= texture(metalRoughMap, mapUV(1)).bg;
+  s.diffuse = base.rgb * (1.0 - metalRough.x);
+  s.f0 = mix(vec3(0.04), base.rgb, metalRough.x);
+  s.roughness = clamp(metalRough.y, 0.06, 1.0);
+  s.occlusion = hasOcclusionMap ? mix(1.0, texture(occlusionMap, mapUV(3)).r, material.occlusionStrength) : 1.0;
+  vec3 emissive = hasEmissiveMap ? material.emissive * texture(emissiveMap, mapUV(4)).rgb : material.emissive;
+  // After all sampling, which needs the neighbouring pixels alive.
+  if (isMasked && base.a < material.cutoff) discard;
+
+  vec3 shown, glow = vec3(0.0);
+  if (showsNormals) {
+    shown = decodeSRGB(s.normal * 0.5 + 0.5);
+  } else if (showsWeights) {
+    shown = base.rgb * (0.35 + 0.65 * abs(dot(s.normal, s.toEye)));
+  } else if (isUnlit) {
+    shown = base.rgb + emissive;
+    glow = excess(emissive);
+  } else {
+    vec3 light = shade(s) + emissive;
+    shown = toneMap(light);
+    glow = excess(light + 0.5 * emissive);
+  }
+  if (hasFog) {
+    float thickness = length(position) * lighting.fog.w;
+    float clear = exp(-thickness);
+    shown = mix(lighting.fog.rgb, shown, clear);
+    glow *= clear;
+  }
+  emit(shown, glow, isBlended ? base.a : 1.0);
+}
