@@ -80,6 +80,10 @@ func (s *Store[T]) MutValues() []T {
 	return s.values
 }
 
+// MarkChanged records as changed a value that was written in place through
+// Values, for a loop that writes few of the rows that it reads.
+func (s *Store[T]) MarkChanged(row int) { s.markChanged(s.entities[row]) }
+
 // All visits every entity with its value, for reading. A structural change
 // during the loop panics.
 func (s *Store[T]) All() iter.Seq2[Entity, *T] {

@@ -170,15 +170,14 @@ func (w *World) Parallel(fn func()) {
 		fn()
 		return
 	}
-	// A loop that a panic cut short has not counted itself out.
-	iterations := w.iterations.Load()
 	w.parallel = true
-	defer func() {
-		w.parallel = false
-		w.iterations.Store(iterations)
-	}()
+	defer func() { w.parallel = false }()
 	fn()
 }
+
+// EndIterations allows structural changes again after a panic has cut a query's
+// loop short. Call it once the panic is recovered and no loop is running.
+func (w *World) EndIterations() { w.iterations.Store(0) }
 
 func (w *World) checkStructural(action, component string) {
 	if w.parallel || w.iterations.Load() != 0 {

@@ -80,6 +80,7 @@ func TestStructuralChangesAreCaught(t *testing.T) {
 				}
 			})
 		})
+		w.EndIterations()
 	}
 	commands.Flush()
 	if w.Len() != 4 || positions.Len() != 3 || frozen.Len() != 0 {
