@@ -17,8 +17,8 @@ import (
 	"github.com/diorama-editor/diorama/internal/vfs"
 )
 
-// Importer reads a model format that is not built in. It may call read for a buffer or
-// material library, by the name that the model gives it. The library then checks the model and
+// Importer reads a model format that is not built in. It may call read for an image, a buffer
+// or a material library, by the name that the model gives it. The library then checks the model and
 // derives missing normals, tangents, bounds and rest matrices. It also decodes the images:
 // an importer sets only the Name and Source of an embedded one, and only the Name,
 // to the path as written, of an external one.

@@ -70,7 +70,7 @@ func (d *load) geometry(ctx context.Context, data []byte, hash catalog.Hash) (*M
 	}
 	var entry cachedModel
 	m, err := importer(ctx, path.Base(d.path), data, func(name string) ([]byte, error) {
-		data, hash, err := d.support(name)
+		data, hash, err := d.support(name, slow)
 		entry.Support = append(entry.Support, supportFile{name, hash})
 		return data, err
 	})
@@ -84,13 +84,17 @@ func (d *load) geometry(ctx context.Context, data []byte, hash catalog.Hash) (*M
 }
 
 func (d *load) supportDiffers(f supportFile) bool {
-	_, hash, _ := d.support(f.Name)
+	_, hash, _ := d.support(f.Name, true)
 	return hash != f.Hash
 }
 
-// support reads a buffer or a material library.
-func (d *load) support(written string) ([]byte, catalog.Hash, error) {
-	path, err := d.locate(written, catalog.Support)
+// support reads a file for an importer.
+func (d *load) support(written string, slow bool) ([]byte, catalog.Hash, error) {
+	t := catalog.Support
+	if slow && catalog.TypeOf(written) == catalog.Image {
+		t = catalog.Image // glTF's reader asks only for buffers
+	}
+	path, err := d.locate(written, t)
 	if err != nil {
 		return nil, "", err
 	}
