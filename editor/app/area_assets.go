@@ -2,15 +2,16 @@ package app
 
 import (
 	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/internal/importers/assimp"
 	"github.com/diorama-editor/diorama/internal/ui/kit"
 )
 
 type assetsArea struct{}
 
 // serveImporter never returns in the child process that imports a model.
-func serveImporter() {}
+func serveImporter() { assimp.ServeIfChild() }
 
-func importers() map[string]assets.Importer { return nil }
+func importers() map[string]assets.Importer { return assimp.Importers() }
 
 func (s *session) addAssets() {}
 

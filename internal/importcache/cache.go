@@ -40,7 +40,7 @@ func New(dir string) *Cache {
 	if dir, _ = filepath.Abs(dir); err != nil {
 		return nil
 	}
-	return &Cache{dir: filepath.Join(dir, "imports"), build: fmt.Sprint(info.Size(), info.ModTime().UnixNano()), limit: MaxSize}
+	return &Cache{dir: dir, build: fmt.Sprint(info.Size(), info.ModTime().UnixNano()), limit: MaxSize}
 }
 
 func (c *Cache) name(key string) string {
