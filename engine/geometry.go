@@ -9,7 +9,7 @@ import (
 
 // Mesh draws one shape that is not animated: the asset if it has one, else the primitive.
 type Mesh struct {
-	Primitive string     `enum:"cube,sphere,plane,cylinder,cone,capsule,torus,ramp,stairs" doc:"A built-in shape, about 1 m across and centred."`
+	Primitive string     `enum:"none,cube,sphere,plane,cylinder,cone,capsule,torus,ramp,stairs" doc:"A built-in shape, about 1 m across and centred."`
 	Asset     assets.Ref `asset:"model" doc:"A model file to draw instead of the primitive."`
 	Part      string     `hint:"node" doc:"The one node of the asset to draw. Empty draws them all."`
 }
@@ -28,7 +28,7 @@ type MaterialSlot struct {
 
 func registerGeometry(r *Registry) error {
 	return errors.Join(
-		Register(r, "mesh", Mesh{Primitive: "cube"}, "Draws a primitive, or the still geometry of a model file."),
+		Register(r, "mesh", Mesh{Primitive: "none"}, "Draws a primitive, or the still geometry of a model file."),
 		Register(r, "model", Model{}, "Draws a whole model file with its nodes, materials, skins and clips."),
 	)
 }

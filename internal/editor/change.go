@@ -58,12 +58,12 @@ func (o *op) appendTo(out []byte) []byte {
 	case opSpawn, opPlace:
 		out = appendText(append(append(out, o.parent[:]...), o.after[:]...), o.name)
 	case opFile:
-		out = appendText(append(appendText(out, o.name), flag(o.content != nil)), o.content)
+		out = appendText(append(appendText(out, o.name), boolByte(o.content != nil)), o.content)
 	}
 	return binary.LittleEndian.AppendUint32(out, uint32(len(out)-start))
 }
 
-func flag(b bool) byte {
+func boolByte(b bool) byte {
 	if b {
 		return 1
 	}

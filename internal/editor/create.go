@@ -13,7 +13,8 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 )
 
-func primitives(r *engine.Registry) []string { return r.Lookup("mesh").Field("primitive").Options }
+// primitives leaves out the first option, which is "none".
+func primitives(r *engine.Registry) []string { return r.Lookup("mesh").Field("primitive").Options[1:] }
 
 func title(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 

@@ -92,7 +92,7 @@ func (j *journal) recordStep(d *Document, step undo.Step, change []byte) error {
 		return nil
 	}
 	reselects := !bytes.Equal(step.Before, step.After)
-	j.head = append(appendText(appendText(j.head[:0], step.Name), step.Before), flag(reselects))
+	j.head = append(appendText(appendText(j.head[:0], step.Name), step.Before), boolByte(reselects))
 	if reselects {
 		j.head = appendText(j.head, step.After)
 	}
