@@ -1,0 +1,72 @@
+# scripts/needs installs the system packages that a target lacks, and
+# scripts/go is the go command with the C compiler settings that suit this project.
+GO := scripts/go
+PREFIX ?= /usr/local
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+MODULE := github.com/diorama-editor/diorama
+
+.PHONY: build run test check lint cross bench generate install uninstall package clean
+
+## build: leave the program in bin/diorama
+build:
+	@scripts/needs build
+	$(GO) build -ldflags '-X $(MODULE)/editor/app.version=$(VERSION)' -o bin/diorama ./cmd/diorama
+
+## run: open the editor on the sample, or on ARGS
+run:
+	@scripts/needs build run
+	@$(MAKE) --no-print-directory build
+	@scripts/run $(ARGS)
+
+## test: run every test, and the concurrent code again under the race detector
+test:
+	@scripts/needs build run test
+	$(GO) test ./...
+	$(GO) test -race -short ./ecs ./engine ./engine/anim ./engine/sim ./assets ./internal/undo
+
+## check: formatting, types, lint and other systems' builds
+check: lint cross
+
+lint:
+	@scripts/needs build
+	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change:" $$unformatted; exit 1; }
+	$(GO) build ./...
+	$(GO) vet ./...
+	$(GO) tool -modfile=tools/go.mod golangci-lint run
+
+cross:
+	@scripts/needs build
+	scripts/cross
+
+## bench: run the Go benchmarks that match BENCH
+BENCH ?= .
+bench:
+	@scripts/needs build run
+	$(GO) test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 1h ./...
+
+## generate: rebuild the SPIR-V, the samples and the generated reference pages
+generate:
+	@scripts/needs build test
+	$(GO) generate ./...
+
+## install: copy the program, its desktop entry and its icon under PREFIX
+install: build
+	@scripts/needs run
+	scripts/stage '$(DESTDIR)$(PREFIX)'
+
+uninstall:
+	cd '$(DESTDIR)$(PREFIX)' && rm -rf bin/diorama share/applications/diorama.desktop \
+		share/icons/hicolor/scalable/apps/diorama.svg share/doc/diorama
+
+## package: leave a tarball in dist/
+PACKAGE = diorama-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+package: build
+	rm -rf 'dist/$(PACKAGE)'
+	scripts/stage 'dist/$(PACKAGE)'
+	scripts/needs --describe >'dist/$(PACKAGE)/INSTALL.txt'
+	tar -C dist --owner=0 --group=0 -czf 'dist/$(PACKAGE).tar.gz' '$(PACKAGE)'
+	rm -rf 'dist/$(PACKAGE)'
+	@echo 'dist/$(PACKAGE).tar.gz'
+
+clean:
+	rm -rf bin dist sample.png
