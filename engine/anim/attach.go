@@ -92,14 +92,18 @@ func (a *Attacher) findBones(w *engine.World, library *assets.Library) {
 }
 
 func (a *Attacher) warn(message string) {
-	if a.Warn == nil || a.warned[message] {
-		return
+	if a.Warn != nil && a.firstTime(message) {
+		a.Warn(message)
 	}
+}
+
+func (a *Attacher) firstTime(problem string) bool {
 	if a.warned == nil {
 		a.warned = map[string]bool{}
 	}
-	a.warned[message] = true
-	a.Warn(message)
+	seen := a.warned[problem]
+	a.warned[problem] = true
+	return !seen
 }
 
 // socketMatrix is a bone's matrix without the scale that it has at rest, so

@@ -17,16 +17,18 @@ func WriteModel(w io.Writer, model *assets.Model) error {
 	if !skinsHaveOneRoot(model) {
 		parent = b.node(node{Name: "Scene"}, assets.None)
 	}
-	first := b.instance(model, parent, func(slot int) assets.Material {
-		if slot == assets.None {
-			return assets.DefaultMaterial()
-		}
-		return model.Materials[slot]
-	})
+	first := b.instance(model, parent, func(slot int) assets.Material { return ownMaterial(model, slot) })
 	for i := range model.Clips {
 		b.animate(clipKey{rig: model, source: model, clip: i}, first)
 	}
 	return b.writeTo(w)
+}
+
+func ownMaterial(model *assets.Model, slot int) assets.Material {
+	if slot == assets.None {
+		return assets.DefaultMaterial()
+	}
+	return model.Materials[slot]
 }
 
 // skinsHaveOneRoot reports whether the joints of each skin are in one tree, as glTF demands.

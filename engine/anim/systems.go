@@ -1,0 +1,46 @@
+package anim
+
+import (
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/engine"
+)
+
+// batchSize characters take long enough to be worth handing to another thread.
+const batchSize = 32
+
+// Install adds the animation systems to a tick, ordered after every system that
+// it has so far and before any added later. The caller commits the tick, and
+// polls the library between ticks.
+//
+//	anim.bind    follows changes to animators, models and files
+//	anim.sample  advances the clocks and samples the clips
+//	anim.skin    writes each [engine.Skinning], which a renderer uploads as it is
+//	anim.attach  moves the entities that are attached to bones
+func Install(tick *engine.WorldTick, w *engine.World, library *assets.Library) *Driver {
+	d := newDriver(w, library)
+	const poses = engine.Shared("anim.poses")
+	var dt float64
+	sample := func(b engine.Batch) { d.sample(b.From, b.To, dt) }
+	skin := func(b engine.Batch) { d.skin(b.From, b.To) }
+	for _, system := range []engine.System{{
+		Name: "anim.bind", Exclusive: true, Reads: []engine.Resource{w.Animators, w.Models}, Writes: []engine.Resource{poses, w.Skeletons, w.Skinnings},
+		Run: func(*engine.Context) { d.bind() },
+	}, {
+		Name: "anim.sample", Writes: []engine.Resource{poses},
+		Run: func(c *engine.Context) {
+			dt = c.Dt
+			c.Batches(d.moving, batchSize, sample)
+		},
+	}, {
+		Name: "anim.skin", Reads: []engine.Resource{poses}, Writes: []engine.Resource{w.Skinnings},
+		Run: func(c *engine.Context) { c.Batches(d.moving, batchSize, skin) },
+	}, {
+		Name: "anim.attach", Exclusive: true, Reads: []engine.Resource{w.Attachments, w.Skinnings}, Writes: []engine.Resource{w.Sockets},
+		Run: func(*engine.Context) { d.attacher.Update(w, library) },
+	}} {
+		tick.Barrier()
+		tick.Register(system)
+	}
+	tick.Barrier()
+	return d
+}

@@ -1,0 +1,221 @@
+package preview
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/engine/anim"
+)
+
+// longestStep keeps a stall, or the idle time before a frame, from skipping through the clip.
+const longestStep = 0.25
+
+// transport is the place in the chosen clip.
+type transport struct {
+	active    bool // the clip's pose is shown, and not the rest pose
+	playing   bool
+	starting  bool // the next dt includes time from before play was pressed
+	returning bool // on the way back of a ping-pong
+	time      float64
+	from, to  float64 // the loop range; the whole clip unless from < to
+}
+
+// Active reports whether the subject shows the clip and not its rest pose.
+func (p *Preview) Active() bool { return p.active && p.main.clip != nil }
+
+// Playing reports whether the time is running.
+func (p *Preview) Playing() bool { return p.playing }
+
+// Duration is the chosen clip's length in seconds.
+func (p *Preview) Duration() float64 {
+	if p.main.clip == nil {
+		return 0
+	}
+	return float64(p.main.clip.Duration)
+}
+
+// Time is the place in the clip in seconds.
+func (p *Preview) Time() float64 { return min(p.time, p.Duration()) }
+
+// Range returns the part of the clip that plays.
+func (p *Preview) Range() (from, to float64) {
+	if end := min(p.to, p.Duration()); p.from < end {
+		return p.from, end
+	}
+	return 0, p.Duration()
+}
+
+// SetRange limits playing to a part of the clip. An empty range is the whole clip.
+func (p *Preview) SetRange(from, to float64) { p.from, p.to = max(from, 0), to }
+
+// Choose shows a clip, by name or index, from its start.
+func (p *Preview) Choose(name string) error {
+	if err := p.find(name); err != nil {
+		return err
+	}
+	p.stopScene()
+	p.choose(name)
+	p.active = true
+	return nil
+}
+
+func (p *Preview) choose(name string) {
+	p.main.name, p.transport = name, transport{active: p.active, playing: p.playing, starting: true}
+	p.bind()
+}
+
+// Blend chooses the clip that Mix blends in. An empty name is none.
+func (p *Preview) Blend(name string) error {
+	if name != "" {
+		if err := p.find(name); err != nil {
+			return err
+		}
+	}
+	p.other.name = name
+	p.bind()
+	return nil
+}
+
+func (p *Preview) find(name string) error {
+	if p.clips == nil {
+		return errors.Join(errors.New("there are no clips to choose from"), p.problem)
+	}
+	_, err := anim.FindClip(p.clips, name)
+	return err
+}
+
+// SetSource takes the clips from another file, or with the zero Ref from the subject's own.
+func (p *Preview) SetSource(ref assets.Ref) {
+	p.source, p.other = ref, choice{}
+	p.choose("")
+	p.playing, p.active = false, false
+}
+
+// ensureClip chooses a clip when none is chosen.
+func (p *Preview) ensureClip() error {
+	p.stopScene()
+	switch {
+	case p.main.clip != nil:
+	case p.problem != nil:
+		return p.problem
+	case p.clips == nil:
+		return errors.New("the clips are still loading")
+	case len(p.clips.Clips) == 0:
+		return fmt.Errorf("%s has no clips; take them from another file", p.clips.Name)
+	default:
+		p.choose(ClipName(p.clips, openingClip(p.clips)))
+	}
+	p.active = true
+	return nil
+}
+
+// openingClip prefers the plainest idle to the first clip that moves.
+func openingClip(model *assets.Model) int {
+	best := -1
+	for i, clip := range model.Clips {
+		if clip.Duration > 0 && strings.Contains(strings.ToLower(clip.Name), "idle") && (best < 0 || len(clip.Name) < len(model.Clips[best].Name)) {
+			best = i
+		}
+	}
+	if best < 0 {
+		best = slices.IndexFunc(model.Clips, func(c assets.Clip) bool { return c.Duration > 0 })
+	}
+	return max(best, 0)
+}
+
+// Play runs the clip, from its start again when it has played once to its end.
+func (p *Preview) Play() error {
+	if err := p.ensureClip(); err != nil {
+		return err
+	}
+	if from, to := p.Range(); p.Mode == anim.Once && p.Speed >= 0 && p.time >= to {
+		p.time = from
+	} else if p.Mode == anim.Once && p.Speed < 0 && p.time <= from {
+		p.time = to
+	}
+	p.playing, p.starting = true, true
+	return nil
+}
+
+// Pause holds the pose.
+func (p *Preview) Pause() { p.playing = false }
+
+// Stop returns everything to the rest pose.
+func (p *Preview) Stop() {
+	p.stopScene()
+	p.rest()
+}
+
+func (p *Preview) rest() {
+	p.active, p.playing, p.returning, p.time, p.morphs = false, false, false, 0, nil
+}
+
+// Seek pauses at a time, clamped to the clip.
+func (p *Preview) Seek(seconds float64) error {
+	if err := p.ensureClip(); err != nil {
+		return err
+	}
+	p.time, p.playing, p.returning = min(max(seconds, 0), p.Duration()), false, false
+	return nil
+}
+
+// Step pauses a number of whole frames away.
+func (p *Preview) Step(frames int) error {
+	if err := p.ensureClip(); err != nil {
+		return err
+	}
+	// From between two frames, one step goes to the nearer side of it and no further.
+	const slack = 0.01
+	rate := p.FrameRate()
+	frame := math.Floor(p.Time()*rate + slack)
+	if frames < 0 {
+		frame = math.Ceil(p.Time()*rate - slack)
+	}
+	return p.Seek((frame + float64(frames)) / rate)
+}
+
+// FrameRate is the usual rate whose frames the clip's keys fall on, or else 30.
+func (p *Preview) FrameRate() float64 {
+	if p.main.clip != p.rate.clip || p.rate.perSecond == 0 {
+		p.rate.clip, p.rate.perSecond = p.main.clip, frameRate(p.main.clip)
+	}
+	return p.rate.perSecond
+}
+
+func frameRate(clip *anim.Clip) float64 {
+	rates := []float64{30, 24, 25, 60, 50, 48, 120}
+	if clip != nil {
+		for _, rate := range rates {
+			between := func(time float32) bool { return math.Abs(math.Remainder(float64(time)*rate, 1)) > 0.02 }
+			if !slices.ContainsFunc(clip.Tracks, func(t assets.Track) bool { return slices.ContainsFunc(t.Times, between) }) {
+				return rate
+			}
+		}
+	}
+	return rates[0]
+}
+
+func (p *Preview) advance(dt float64) {
+	if p.playing && p.main.clip == nil && p.problem != nil {
+		p.playing = false
+	}
+	if !p.playing || p.main.clip == nil {
+		return
+	}
+	if p.starting {
+		p.starting, dt = false, min(dt, 1.0/60)
+	}
+	from, to := p.Range()
+	clock := anim.Clock{Mode: p.Mode, Duration: to - from, Elapsed: min(max(p.time, from), to) - from}
+	if p.returning && p.Mode == anim.PingPong {
+		clock.Elapsed = 2*clock.Duration - clock.Elapsed
+	}
+	if step := min(dt, longestStep) * p.Speed; dt > 0 {
+		p.playing = clock.Advance(step)
+	}
+	p.time, p.returning = from+clock.Time(), clock.Elapsed > clock.Duration
+}

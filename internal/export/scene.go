@@ -1,0 +1,227 @@
+package export
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/geom"
+)
+
+// MaxNodes is the most nodes that a scene may export as: its entities, and the
+// nodes of each instance of a model.
+const MaxNodes = 5_000_000
+
+// WriteScene writes a world in its rest pose as a GLB that needs no other file.
+// It waits for the assets to load, and fails when one that is drawn cannot be
+// loaded. The warnings say what glTF cannot hold.
+func WriteScene(out io.Writer, w *engine.World, library *assets.Library) (warnings []string, err error) {
+	if err := loadAssets(w, library); err != nil {
+		return nil, err
+	}
+	count := w.Len()
+	for _, e := range slices.Concat(w.Models.Entities(), w.Meshes.Entities()) {
+		if model := w.Geometry(e, library); model != nil && !isBareMesh(model) {
+			count += len(model.Nodes)
+		}
+	}
+	if count > MaxNodes {
+		return nil, fmt.Errorf("the scene would have %d nodes, and export writes at most %d", count, MaxNodes)
+	}
+	s := sceneBuilder{builder: newBuilder(), world: w, library: library, places: make([]place, w.ECS.Slots()), carried: carriedSchemas(w.Registry)}
+	s.doc.Nodes = make([]node, 0, count)
+	s.doc.Scenes[0].Name = w.Name(w.Root())
+	if settings := s.components(w.Root()); settings != nil {
+		s.doc.Scenes[0].Extras = &extras{Settings: settings}
+	}
+	s.places[w.Root().Index()].node = assets.None
+	for e := range w.Descendants(w.Root()) {
+		s.entity(e)
+	}
+	slices.Sort(s.warnings)
+	return slices.Compact(s.warnings), s.writeTo(out)
+}
+
+// loadAssets returns the errors of the assets that a world draws with.
+func loadAssets(w *engine.World, library *assets.Library) error {
+	type use struct {
+		entity ecs.Entity
+		failed func() error
+	}
+	var uses []use
+	seen := map[assets.Ref]bool{}
+	need := func(e ecs.Entity, ref assets.Ref, load func(assets.Ref) func() error) {
+		if !ref.IsZero() && !seen[ref] {
+			seen[ref], uses = true, append(uses, use{e, load(ref)})
+		}
+	}
+	model, material, image := loader(library.Model), loader(library.Material), loader(library.Image)
+	for e, m := range w.Models.All() {
+		need(e, m.Asset, model)
+		for _, slot := range m.Materials {
+			need(e, slot.Asset, material)
+		}
+	}
+	for e, m := range w.Meshes.All() {
+		need(e, m.Asset, model)
+	}
+	for e, a := range w.Animators.All() {
+		need(e, a.Source, model)
+	}
+	for e, m := range w.Materials.All() {
+		if need(e, m.Asset, material); m.Asset.IsZero() {
+			need(e, m.Texture, image)
+			need(e, m.NormalMap, image)
+		}
+	}
+	library.Wait()
+	var errs []error
+	for _, u := range uses {
+		if err := u.failed(); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", w.Name(u.entity), err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// loader starts loading an asset, and returns what later says why no version of it could be had.
+func loader[T any](open func(assets.Ref) *assets.Handle[T]) func(assets.Ref) func() error {
+	return func(ref assets.Ref) func() error {
+		handle := open(ref)
+		return func() error {
+			if handle.Get() != nil {
+				return nil
+			}
+			return handle.Err()
+		}
+	}
+}
+
+type sceneBuilder struct {
+	*builder
+	world    *engine.World
+	library  *assets.Library
+	places   []place // by entity slot
+	carried  []*engine.Schema
+	warnings []string
+}
+
+// place is where an entity and its model's nodes went.
+type place struct {
+	node, first int
+	model       *assets.Model
+}
+
+func (s *sceneBuilder) warn(format string, args ...any) {
+	s.warnings = append(s.warnings, fmt.Sprintf(format, args...))
+}
+
+// isBareMesh reports whether a model is a mesh and nothing else, which an entity's own node can hold.
+func isBareMesh(model *assets.Model) bool {
+	if len(model.Nodes) != 1 || len(model.Clips) > 0 {
+		return false
+	}
+	n := &model.Nodes[0]
+	return n.Rest == geom.Identity32() && n.Mesh != assets.None && n.Skin == assets.None && n.Camera == assets.None && n.Light == assets.None
+}
+
+func (s *sceneBuilder) entity(e ecs.Entity) {
+	w, t := s.world, s.world.Transforms.Get(e)
+	n := placed(w.Name(e), t.Position, geom.EulerToQuat(t.Rotation), t.Scale)
+	n.Extras = &extras{ID: w.ID(e).String(), Components: s.components(e)}
+	if c := w.Cameras.Get(e); c != nil {
+		n.Camera = s.camera(assets.Camera{Name: n.Name, FOV: float32(c.FOV), Near: float32(c.Near), Far: float32(c.Far)})
+	}
+	if l := w.Lights.Get(e); l != nil {
+		n.Extensions.Punctual.Light = s.light(punctual(n.Name, l))
+	}
+	model := w.Geometry(e, s.library)
+	if model != nil && isBareMesh(model) {
+		n.Mesh, n.Weights = s.mesh(&model.Meshes[model.Nodes[0].Mesh], everything, s.finish(e, model)), model.Nodes[0].Weights
+		model = nil
+	}
+	here := place{node: s.node(n, s.parent(e)), model: model}
+	if model != nil {
+		here.first = s.instance(model, here.node, s.finish(e, model))
+	}
+	if model != nil && w.Models.Has(e) {
+		s.clipsOf(e, here)
+	}
+	s.places[e.Index()] = here
+}
+
+// parent returns the node that e hangs from, which for an attached entity is its bone.
+func (s *sceneBuilder) parent(e ecs.Entity) int {
+	above, attachment := s.places[s.world.Parent(e).Index()], s.world.Attachments.Get(e)
+	if attachment == nil || above.model == nil || !s.world.Models.Has(s.world.Parent(e)) {
+		return above.node
+	}
+	bone := above.model.Node(attachment.Bone)
+	if bone == assets.None {
+		s.warn("%s is attached to the bone %q, which %s does not have", s.world.Name(e), attachment.Bone, above.model.Name)
+		return above.node
+	}
+	// What a bone holds does not take on its scale at rest.
+	rest, undo := above.model.Nodes[bone].Rest.To64(), mgl64.Vec3{1, 1, 1}
+	for axis := range undo {
+		if size := rest.Axis(axis).Len(); size > 0 && !mgl64.FloatEqualThreshold(size, 1, 1e-5) {
+			undo[axis] = 1 / size
+		}
+	}
+	if socket := placed(attachment.Bone+" socket", mgl64.Vec3{}, mgl64.QuatIdent(), undo); socket.Scale != nil {
+		return s.node(socket, above.first+bone)
+	}
+	return above.first + bone
+}
+
+func (s *sceneBuilder) finish(e ecs.Entity, model *assets.Model) finish {
+	component := s.world.Materials.Get(e)
+	if component != nil && component.Grid {
+		s.warn("glTF has no grid material, so those surfaces are exported in their plain colour")
+	}
+	var slots []engine.MaterialSlot
+	if m := s.world.Models.Get(e); m != nil {
+		slots = m.Materials
+	}
+	return func(slot int) assets.Material {
+		return engine.SurfaceMaterial(ownMaterial(model, slot), component, slots, s.library)
+	}
+}
+
+func (s *sceneBuilder) clipsOf(e ecs.Entity, at place) {
+	for i := range at.model.Clips {
+		s.animate(clipKey{at.model, at.model, i}, at.first)
+	}
+	animator := s.world.Animators.Get(e)
+	if animator == nil || animator.Source.IsZero() || animator.Clip == "" {
+		return
+	}
+	source := s.library.Model(animator.Source).Get()
+	if clip, err := anim.FindClip(source, animator.Clip); err != nil {
+		s.warn("%v", err)
+	} else if source != at.model {
+		s.animate(clipKey{at.model, source, clip}, at.first)
+	}
+}
+
+func punctual(name string, l *engine.Light) assets.Light {
+	out := assets.Light{
+		Name: name, Type: assets.PointLight, Color: mgl32.Vec4(l.Color.Linear()).Vec3(), Intensity: float32(l.Photometric()), Range: float32(l.Range),
+		InnerAngle: float32(l.Angle / 2 * (1 - l.Softness)), OuterAngle: float32(l.Angle / 2),
+	}
+	switch l.Type {
+	case engine.DirectionalLight:
+		out.Type = assets.DirectionalLight
+	case engine.SpotLight:
+		out.Type = assets.SpotLight
+	}
+	return out
+}
