@@ -72,6 +72,27 @@ func Load(fsys fs.FS, r *engine.Registry) (*Project, error) {
 	return Parse(FileName, data, r)
 }
 
+// FileBeside returns the path of the diorama.yaml that belongs to a scene or folder, whether or not
+// there is one. It is relative where the given path is, as suits a message.
+func FileBeside(path string) string {
+	file := filepath.Join(Find(path), FileName)
+	if here, err := os.Getwd(); err == nil && !filepath.IsAbs(path) {
+		if relative, err := filepath.Rel(here, file); err == nil {
+			return relative
+		}
+	}
+	return file
+}
+
+// Read is [Load] for the path of a diorama.yaml, which need not exist.
+func Read(path string, r *engine.Registry) (*Project, error) {
+	data, err := scenefile.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return Parse(path, data, r)
+}
+
 // Parse is [Load] for a file that has been read.
 func Parse(name string, data []byte, r *engine.Registry) (*Project, error) {
 	p := parser{registry: r, probe: engine.NewRegistry()}

@@ -189,6 +189,9 @@ func (l *layout) item(i int, scanner *yamltext.Scanner) (n *node, scanned bool, 
 		return l.items[i], false, nil
 	}
 	start, end := l.dash(i), l.dash(i+1)
+	if i == 0 {
+		start = l.listStart
+	}
 	if end-start <= longText {
 		if list := scanner.Scan(l.text, start, end); list != nil {
 			return list.First, true, nil

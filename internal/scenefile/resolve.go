@@ -1,6 +1,7 @@
 package scenefile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -119,11 +120,7 @@ func resolve(ed Editor, w *engine.World, c engine.Conflict, side Side) error {
 
 // restore brings back the entity id and those listed with it that are missing.
 func restore(ed Editor, w *engine.World, id uuid.UUID, value *node) error {
-	forms := []*node{value}
-	if value.Kind == yamltext.Seq {
-		forms = slices.Collect(value.Children())
-	}
-	for _, form := range forms {
+	for _, form := range formsOf(value) {
 		read, err := readPlain(w.Registry, form, false)
 		if err != nil {
 			return err
@@ -168,4 +165,70 @@ func reparent(ed Editor, w *engine.World, e ecs.Entity, value *node) error {
 		}
 	}
 	return ed.Place(e, parent, w.LastChild(parent))
+}
+
+// Subject names the entity of a conflict, which the scene may no longer have.
+func Subject(w *engine.World, c engine.Conflict) string {
+	if c.Entity == uuid.Nil {
+		return "Scene"
+	}
+	if e, ok := w.Find(c.Entity); ok && w.Name(e) != "" {
+		return Path(w, e)
+	}
+	for _, side := range []Side{Base, Theirs} {
+		for _, form := range formsOf(yamltext.Fragment(side.Of(c))) {
+			if id, _ := readID(form.Get(keyID)); id == c.Entity && textOf(form.Get(keyName)) != "" {
+				return form.Get(keyName).Text
+			}
+		}
+	}
+	return c.Entity.String()
+}
+
+// formsOf returns the entities in a conflict's value, which is one or a list.
+func formsOf(value *node) []*node {
+	if value.Kind == yamltext.Seq {
+		return slices.Collect(value.Children())
+	}
+	return []*node{value}
+}
+
+// Summary says in a few words what choosing a side means.
+func Summary(w *engine.World, c engine.Conflict, side Side) string {
+	text := side.Of(c)
+	switch {
+	case c.Field == FieldEntity && text == "" && c.Base == "":
+		return "Left out"
+	case c.Field == FieldEntity && text == "":
+		return "Deleted"
+	case c.Field == FieldEntity:
+		return entitySummary(w.Registry, c, text, side)
+	case c.Field == FieldParent && text == "":
+		return "Top level"
+	case c.Field == FieldParent:
+		id, _ := readID(yamltext.Fragment(text))
+		return "Inside " + label(w, id)
+	case text == "" && c.Field != FieldName && side != Base:
+		return "Removed"
+	case text == "":
+		return "None"
+	}
+	return text
+}
+
+func entitySummary(r *engine.Registry, c engine.Conflict, text string, side Side) string {
+	if c.Base == "" {
+		return "Added"
+	}
+	d := differ{registry: r, subject: Difference{Entity: c.Entity}}
+	for _, form := range formsOf(yamltext.Fragment(text)) {
+		if id, _ := readID(form.Get(keyID)); id == c.Entity && side != Base {
+			d.entity(yamltext.Fragment(string(c.Base)), form)
+		}
+	}
+	summary := "Kept"
+	for _, change := range d.found {
+		summary += fmt.Sprintf(", %s: %s", change.Field, cmp.Or(change.New, "none"))
+	}
+	return summary
 }
