@@ -19,6 +19,8 @@ import (
 type Options struct {
 	// Components registers the game's components with [engine.Register].
 	Components func(*engine.Registry) error
+	// Systems adds the game's systems to the tick each time that Play starts.
+	Systems func(*engine.WorldTick, *engine.World) error
 }
 
 // Windows must be made and served on the thread that the program started on,

@@ -54,6 +54,7 @@ type stage struct {
 	history   *undo.History
 	expander  Expander // nil in play, where members are plain entities
 	names     nameIndex
+	derivers  []func()
 }
 
 func (d *Document) newStage(w *engine.World) *stage {
@@ -64,6 +65,9 @@ func (d *Document) newStage(w *engine.World) *stage {
 func (s *stage) refresh() {
 	if s.expander != nil {
 		s.expander.Sync()
+	}
+	for _, derive := range s.derivers {
+		derive()
 	}
 	s.selection.prune()
 	s.world.UpdateTransforms()
@@ -136,6 +140,12 @@ func (d *Document) Conflicts() int {
 // Refresh brings prefab members and world matrices up to date. Commits, undo
 // and [Editor.Update] already do.
 func (d *Document) Refresh() { d.stage().refresh() }
+
+// OnRefresh has derive run whenever the authored world is refreshed, before its
+// matrices are. It must cost nothing when nothing has changed.
+func (d *Document) OnRefresh(derive func()) {
+	d.authored.derivers = append(d.authored.derivers, derive)
+}
 
 // Playing reports whether [Document.World] is a running clone.
 func (d *Document) Playing() bool { return d.running != nil }
