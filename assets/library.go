@@ -12,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/google/uuid"
+
 	"github.com/diorama-editor/diorama/internal/catalog"
 	"github.com/diorama-editor/diorama/internal/importcache"
 	"github.com/diorama-editor/diorama/internal/vfs"
@@ -46,6 +48,7 @@ type Options struct {
 type Library struct {
 	options  Options
 	files    *catalog.Catalog
+	guest    bool // files belongs to another library
 	cache    *importcache.Cache
 	images   imagePool
 	archive  io.Closer
@@ -68,7 +71,7 @@ func NewLibrary(fsys fs.FS, o Options) *Library {
 	l.mu.Lock() // the catalog may report before it is stored
 	defer l.mu.Unlock()
 	if shared, ok := fsys.(*catalog.Catalog); ok {
-		l.files = shared
+		l.files, l.guest = shared, true
 		return l
 	}
 	l.files = catalog.New(fsys, catalog.Options{Outside: o.Outside, Watch: o.Watch, Maintain: o.Maintain, OnChange: l.filesChanged})
@@ -174,13 +177,13 @@ func (l *Library) Resolve(ref Ref) (path, note string, err error) {
 }
 
 // Identify returns the reference that a scene should store for a file. It writes the file's
-// .meta if there is none. A file outside a project folder is referred to by its path alone.
+// .meta if there is none. Nothing is written beside a file outside the project.
 func (l *Library) Identify(path string) (Ref, error) {
 	found, _, err := l.Resolve(Ref{Path: path})
 	if err != nil {
 		return Ref{}, err
 	}
-	id, err := l.files.Identify(found)
+	id, err := l.files.Identify(found, uuid.Nil)
 	return Ref{found, id}, err
 }
 

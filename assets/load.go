@@ -117,6 +117,9 @@ func recoverInto(err *error, path string) {
 func (d *load) read(path string) ([]byte, catalog.Hash, error) {
 	data, version, err := d.library.files.Read(path)
 	d.checks = append(d.checks, func() bool { return d.library.files.Current(&version) })
+	if !d.library.guest {
+		d.library.files.Follow(version, path == d.path)
+	}
 	if path != d.path && !slices.Contains(d.needs, path) {
 		d.needs = append(d.needs, path)
 	}

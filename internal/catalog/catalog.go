@@ -54,12 +54,13 @@ type Catalog struct {
 	index    atomic.Pointer[Index] // nil before the first scan
 
 	mu   sync.Mutex
-	seen map[string]content // the project files that have been read
+	seen map[string]content // the project files that are in use
 }
 
 type content struct {
-	hash Hash
-	size int64
+	hash     Hash
+	size     int64
+	identify bool
 }
 
 // New returns the catalog of a file system, which may be nil. It can change files only in a [vfs.Disk].
@@ -177,13 +178,18 @@ func (c *Catalog) Read(name string) ([]byte, Version, error) {
 	if err != nil {
 		return nil, Version{Path: name}, err
 	}
-	version := Version{Path: name, Hash: HashOf(data), stamp: stamp, settled: stamp.settled()}
-	if !vfs.IsAbs(name) && c.Overlay(name) == nil {
-		c.mu.Lock()
-		c.seen[name] = content{version.Hash, int64(len(data))}
-		c.mu.Unlock()
+	return data, Version{Path: name, Hash: HashOf(data), stamp: stamp, settled: stamp.settled()}, nil
+}
+
+// Follow has the catalog notice where a file that is in use moves to, even if it has no .meta.
+// With identify, such a move gives it one, so that references by path hold in later sessions too.
+func (c *Catalog) Follow(v Version, identify bool) {
+	if v.Hash == "" || vfs.IsAbs(v.Path) || c.Overlay(v.Path) != nil {
+		return
 	}
-	return data, version, nil
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.seen[v.Path] = content{v.Hash, v.stamp.Size, identify || c.seen[v.Path].identify}
 }
 
 func (c *Catalog) read(name string, limit int64) ([]byte, Stamp, error) {
@@ -225,7 +231,7 @@ func (c *Catalog) noticed(files []string) {
 	for _, file := range files {
 		name, err := c.Normalize(filepath.ToSlash(file))
 		switch {
-		case err != nil || ignored(path.Base(name)) && name != ".":
+		case err != nil || Ignored(path.Base(name)) && name != ".":
 		case vfs.IsAbs(name):
 			outside = append(outside, strings.TrimSuffix(name, MetaSuffix))
 		default:

@@ -139,7 +139,7 @@ func (c *Catalog) reunite(x *Index, meta Meta) bool {
 	c.mu.Lock()
 	lastRead := c.seen[meta.Path]
 	c.mu.Unlock()
-	found := cmp.Or(c.findContent(x, meta.Path, lastRead), c.findContent(x, meta.Path, content{meta.Hash, meta.Size}))
+	found := cmp.Or(c.findContent(x, meta.Path, lastRead), c.findContent(x, meta.Path, content{hash: meta.Hash, size: meta.Size}))
 	if found == "" && !hashed(meta.Path) {
 		found = c.findName(x, meta.Path)
 	}
@@ -193,11 +193,20 @@ func (c *Catalog) followUnidentified(x *Index) {
 	c.mu.Lock()
 	seen := maps.Clone(c.seen)
 	c.mu.Unlock()
+	explained := map[string]bool{}
+	for _, meta := range x.metas {
+		for _, former := range meta.Former {
+			explained[former] = true
+		}
+	}
 	for from, want := range seen {
-		if _, exists := c.state.entries[from]; exists {
+		if _, exists := c.state.entries[from]; exists || explained[from] {
 			delete(c.state.moved, from)
 		} else if _, stays := c.state.entries[c.state.moved[from]]; !stays {
-			c.state.moved[from] = c.findContent(x, from, want)
+			to := c.findContent(x, from, want)
+			if c.state.moved[from] = to; to != "" && want.identify && c.options.Maintain {
+				c.own(x, to, Meta{ID: uuid.New(), Path: from, Hash: want.hash, Size: want.size, Settings: x.metas[to].Settings})
+			}
 		}
 	}
 	for from, to := range c.state.moved {

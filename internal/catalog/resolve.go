@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -111,16 +112,20 @@ func (c *Catalog) Meta(name string) (Meta, error) {
 	return meta, err
 }
 
-// Identify returns an asset's id, and gives it one if need be. A file that is not in a project folder gets none.
-func (c *Catalog) Identify(name string) (uuid.UUID, error) {
+// Identify returns an asset's id. One that has none gets the proposed id if that is free, or else a new one.
+func (c *Catalog) Identify(name string, proposed uuid.UUID) (uuid.UUID, error) {
 	if vfs.IsAbs(name) {
-		return uuid.Nil, nil
+		// A copy that is later made in a project takes this id, so references in the undo history find it.
+		return uuid.NewSHA1(uuid.NameSpaceURL, []byte(name)), nil
 	}
 	meta, err := c.readMeta(name)
-	if c.disk == "" || meta.ID != uuid.Nil && err != nil {
+	if _, unsaved := c.disk.Stat(name); c.disk == "" || unsaved != nil || meta.ID != uuid.Nil && err != nil {
 		return meta.ID, nil
 	}
-	meta, err = c.updateMeta(name, func(*Meta) {})
+	if proposed != uuid.Nil && c.Index().Path(proposed) != "" {
+		proposed = uuid.Nil
+	}
+	meta, err = c.updateMeta(name, func(m *Meta) { m.ID = cmp.Or(m.ID, proposed) })
 	return meta.ID, err
 }
 
@@ -159,14 +164,13 @@ func (c *Catalog) updateMeta(name string, change func(*Meta)) (Meta, error) {
 			meta = known
 		}
 	}
-	if meta.ID == uuid.Nil {
+	if change(&meta); meta.ID == uuid.Nil {
 		meta.ID = uuid.New()
 	}
 	if meta.Hash == "" || hashed(name) {
 		meta.Hash, meta.Size = HashOf(data), int64(len(data))
 	}
 	meta.movedTo(name)
-	change(&meta)
 	if err := c.writeMeta(name, meta); err != nil {
 		return Meta{}, err
 	}

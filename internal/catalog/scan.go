@@ -89,7 +89,7 @@ func (c *Catalog) rescan(paths []string) {
 		if name == "." || c.state.entries[name].Type == Folder {
 			folders[name] = true
 		}
-		if info, err := c.Stat(name); err == nil && (name == "." || !ignored(path.Base(name))) {
+		if info, err := c.Stat(name); err == nil && (name == "." || !Ignored(path.Base(name))) {
 			s.visit(name, info)
 		} else {
 			s.drop(name)
@@ -141,7 +141,7 @@ func (s *scan) visitFolder(folder string) {
 		name := path.Join(folder, child.Name())
 		link := child.Type()&fs.ModeSymlink != 0
 		wanted := link || child.IsDir() || TypeOf(strings.TrimSuffix(name, MetaSuffix)) != Unknown
-		if !wanted || ignored(child.Name()) {
+		if !wanted || Ignored(child.Name()) {
 			continue
 		}
 		info, err := child.Info()

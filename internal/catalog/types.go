@@ -60,8 +60,8 @@ func classify(name string) (Type, string) {
 	return Unknown, path.Ext(name)
 }
 
-// ignored reports whether a file or folder name is hidden, or a program's temporary file.
-func ignored(base string) bool {
+// Ignored reports whether a file or folder name is hidden, or a program's temporary file.
+func Ignored(base string) bool {
 	if base == "" || base[0] == '.' || base[0] == '~' || base == "node_modules" || base == "__MACOSX" {
 		return true
 	}
