@@ -6,7 +6,8 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 )
 
-// Prefab places another scene's root entities as an entity's children.
+// Prefab places another scene's root entities as an entity's children. On a
+// [Member], it only names the source of a nested instance.
 type Prefab struct {
 	Source    assets.Ref `asset:"scene" doc:"The scene to place."`
 	Overrides []Override `doc:"How this instance differs from its source."`
@@ -14,9 +15,11 @@ type Prefab struct {
 
 // Override is one difference between a prefab instance and its source.
 type Override struct {
-	Entity uuid.UUID `doc:"The entity's id in the source."`
-	Field  string    `doc:"name, or component.field."`
-	Value  RawYAML   `doc:"The value in this instance."`
+	Entity  uuid.UUID `doc:"The entity's id in the source."`
+	Field   string    `doc:"name or component.field; with added or removed, a component."`
+	Value   RawYAML   `doc:"The field's value in this instance."`
+	Added   bool      `doc:"The instance adds the component."`
+	Removed bool      `doc:"The instance removes the component or, with no field, the entity."`
 }
 
 // Member marks an entity that a prefab instance brought in. Members are
@@ -24,6 +27,9 @@ type Override struct {
 type Member struct {
 	Instance uuid.UUID // the instance that the file holds
 	Source   uuid.UUID // the entity's id in that instance's source
+	// Missing marks an empty stand-in for an entity that the source has lost,
+	// which stays to hold the children that the scene added to it.
+	Missing bool
 }
 
 func registerPrefab(r *Registry) error {
