@@ -94,6 +94,7 @@ func (d *Drafts) edit(e ecs.Entity, s *engine.Schema, change func(*draft, *node)
 
 func newDraft(in *instance, overrides []engine.Override) *draft {
 	d := &draft{instance: in, byEntity: map[uuid.UUID][]int{}}
+	in.stale = in.stale || !slices.Equal(in.overrides, overrides)
 	for _, o := range overrides {
 		d.add(o)
 	}
