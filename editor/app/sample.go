@@ -2,19 +2,24 @@ package app
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/diorama-editor/diorama/internal/editor"
-	"github.com/diorama-editor/diorama/internal/project"
+	"github.com/diorama-editor/diorama/internal/samples"
 	"github.com/diorama-editor/diorama/internal/userdirs"
 )
 
 type sampleCommand struct {
-	Dir string `arg:"" help:"The folder to make the project in."`
+	Dir  string `arg:"" help:"A new or empty folder."`
+	Name string `enum:"courtyard,crowd" default:"courtyard" help:"Which sample: courtyard or crowd."`
 }
 
 func (c *sampleCommand) Run(in *invocation) error {
-	scene, err := project.Create(c.Dir)
+	if entries, _ := os.ReadDir(c.Dir); len(entries) > 0 {
+		return fmt.Errorf("%s is not empty; name a new folder", c.Dir)
+	}
+	scene, err := samples.Write(c.Name, c.Dir)
 	if err == nil {
 		fmt.Fprintln(in.stdout, scene)
 	}
@@ -22,11 +27,14 @@ func (c *sampleCommand) Run(in *invocation) error {
 }
 
 // sampleNames lists the built-in samples. The first is what the editor opens without a path.
-func sampleNames() []string { return []string{"Courtyard"} }
+func sampleNames() []string { return samples.Names() }
 
-// loadSample is Editor.Load for a built-in sample.
+// loadSample is Editor.Load for a built-in sample. It goes through the cache
+// folder, so that its assets are files like any project's.
 func loadSample(ed *editor.Editor, name string, progress editor.Progress) (*editor.Document, error) {
-	dir := filepath.Join(userdirs.Cache(), "samples", name)
-	_, _ = project.Create(dir)
-	return ed.LoadTemplate(filepath.Join(dir, project.MainScene), progress)
+	scene, err := samples.Write(name, filepath.Join(userdirs.Cache(), "samples", name))
+	if err != nil {
+		return nil, fmt.Errorf("the sample cannot be unpacked: %w", err)
+	}
+	return ed.LoadTemplate(scene, progress)
 }

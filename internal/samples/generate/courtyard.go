@@ -1,0 +1,159 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/sim"
+	"github.com/diorama-editor/diorama/internal/project"
+	"github.com/diorama-editor/diorama/internal/samples/props"
+)
+
+func writeScenes(out files) error {
+	registry := engine.NewRegistry()
+	if err := sim.Register(registry); err != nil {
+		return err
+	}
+	if _, err := project.Parse(project.FileName, []byte(projectFile), registry); err != nil {
+		return err
+	}
+	lantern, coin, level := newScene(registry, "Lantern"), newScene(registry, "Coin"), newScene(registry, "Courtyard")
+	flame := lantern.top().child("Post").model("lantern").post("0.3").
+		child("Flame").at(0, 1.65, 0.6).with("light", "color", `"#ffb866"`, "intensity", "0.7", "range", "5", "shadows", "false")
+	coin.top().child("Coin").at(0, 0.55, 0).rotated(90, 0).scaled(0.42, 0.07, 0.42).
+		with("mesh", "primitive", "cylinder").with("material", "asset", "materials/gold.material.yaml").with("dropped_item", "item", "coin")
+
+	top := level.top()
+	addSky(top)
+	addPeople(top.child("People"))
+	addKeep(top.child("Keep"))
+	addVillage(top.child("Village"), flame)
+	addCoins(top.child("Coins"))
+	addGround(top.child("Ground"))
+	addPlants(top.child("Plants"))
+
+	var failures error
+	for path, s := range map[string]*scene{prefabPath("lantern"): lantern, prefabPath("coin"): coin, project.MainScene: level} {
+		text, err := s.text()
+		out[path], failures = text, errors.Join(failures, err)
+	}
+	return failures
+}
+
+func numbered(name string, i int) string { return name + " " + strconv.Itoa(i+1) }
+
+func addSky(top entity) {
+	top.with("environment", "sky_color", `"#5d7fc0"`, "horizon_color", `"#f3c9a5"`, "ground_color", `"#5a6384"`,
+		"ambient", "0.8", "bloom", "1", "occlusion", "1", "shadow_distance", "70")
+	top.with("simulation", "currency", "coin")
+	top.with("grid", "height", "-5")
+	top.child("Sun").at(-12, 10, 12).rotated(-30, -48).with("light", "type", "directional", "color", `"#ffd9ad"`, "intensity", "1.15")
+	top.child("Camera").at(16.5, 15.5, 28).rotated(-27, 30).with("camera", "fov", "38", "primary", "true")
+}
+
+func addPeople(people entity) {
+	people.child("Hero").at(3.5, 0, 8.5).turned(20).figure("hero").
+		with("character", "kind", "player", "faction", "village", "speed", "3", "damage", "25").with("inventory")
+	people.child("Merchant").at(9.3, 0, 2).turned(-50).figure("villager").
+		with("character").with("merchant").with("inventory", "items", "[{item: key}]")
+	people.child("Villager").at(-7, 0, 6).turned(70).figure("villager").with("animator", "start", "0.7").
+		with("character", "speed", "1.4").with("behavior", "type", "wander", "radius", "4")
+	round := people.child("Guard's Round")
+	for i, p := range [][2]float64{{-8, 0.5}, {3.5, -0.5}, {5, 6}, {-4, 9}} {
+		round.child(numbered("Waypoint", i)).at(p[0], 0, p[1])
+	}
+	people.child("Guard").at(-2.6, 0, -0.3).turned(30).figure("guard").
+		with("character", "faction", "village", "speed", "1.4").with("behavior", "type", "patrol", "target", round.id().String())
+	people.child("Raider").at(-4, 0, -7.2).figure("raider").
+		with("character", "faction", "raiders", "speed", "2.2", "health", "70").with("behavior", "type", "guard", "radius", "4", "sight", "4")
+}
+
+func addKeep(keep entity) {
+	keep.at(-5, 0, -6)
+	for i, p := range [][3]float64{{-4, 4, 0}, {4, 4, 0}, {-4, -4, 0}, {0, -4, 0}, {4, -4, 0}, {-6, 2, 90}, {-6, -2, 90}, {6, 2, 90}, {6, -2, 90}} {
+		keep.child(numbered("Wall", i)).at(p[0], 0, p[1]).turned(p[2]).model("wall").solid()
+	}
+	for i, p := range [][3]float64{{-6, 4, 1}, {6, 4, 1}, {-6, -4, 1.2}, {6, -4, 1}} {
+		keep.child(numbered("Tower", i)).at(p[0], 0, p[1]).scaled(p[2], p[2], p[2]).model("tower").post("2.4")
+	}
+	gate := keep.child("Gate").at(0, 0, 4).model("gate").with("collider", "shape", "mesh")
+	bars := gate.child("Portcullis").model("portcullis").solid()
+	gate.child("Pressure Plate").at(0, 0.05, 2).scaled(1.1, 0.1, 1.1).with("mesh", "primitive", "cylinder").
+		with("material", "asset", "materials/gold.material.yaml").
+		with("collider", "size", "[1, 10, 1]", "trigger", "true").
+		with("trigger", "action", "disable", "target", bars.id().String(), "once", "true", "text", "The portcullis opens. A raider waits inside.")
+	keep.child("Dais").at(-1.5, 0.1, -2.4).scaled(3, 0.2, 2).with("mesh", "primitive", "cube").with("material", "color", `"#a8353f"`, "roughness", "1").solid()
+	keep.child("Chest").at(-1.5, 0.2, -2.6).model("chest").solid().with("container", "lock", "1").
+		with("inventory", "items", "[{item: crown}, {item: coin, count: 20}]").with("note", "text", "The merchant sells the key.")
+	keep.child("Chest Light").at(-1.5, 4, -1.5).rotated(-75, 0).
+		with("light", "type", "spot", "color", `"#ffd28a"`, "intensity", "1.6", "range", "7", "angle", "55")
+}
+
+func addVillage(village, flame entity) {
+	village.child("Welcome").at(3.5, 1, 8.5).with("collider", "size", "[2, 2, 2]", "trigger", "true").
+		with("trigger", "once", "true", "text", "Gather five coins, buy the merchant's key, and take the crown from the keep.")
+	fountain := village.child("Fountain").at(0, 0, 4.5).model("fountain").post("3")
+	fountain.child("Glow").at(0, 3, 0).with("light", "color", `"#6fd2ff"`, "intensity", "0.5", "range", "5", "shadows", "false")
+	village.child("Cottage").at(8, 0, -6).turned(-10).model("cottage").with("collider", "size", "[5.4, 3, 4.2]", "center", "[0, 1.5, 0]")
+	village.child("Stall").at(9, 0, 2.3).turned(-50).model("stall").with("collider", "size", "[2.6, 0.9, 0.6]", "center", "[0, 0.45, 0.75]")
+	village.child("Lantern 1").at(-7.6, 0, 1.2).turned(90).prefab("lantern")
+	village.child("Lantern 2").at(5.2, 0, -2.6).turned(30).prefab("lantern")
+	village.child("Lantern 3").at(-3.6, 0, 8.6).turned(110).
+		prefab("lantern", engine.Override{Entity: flame.id(), Field: "light.color", Value: `"#ff9147"`})
+	for i, p := range [][4]float64{{11.6, 0, 4.4, 15}, {11.5, 0.8, 4.4, 40}, {12.3, 0, 3.4, -10}} {
+		village.child(numbered("Crate", i)).at(p[0], p[1], p[2]).turned(p[3]).model("crate").solid().with("rigid_body", "mass", "20")
+	}
+	for i, p := range [][2]float64{{11.3, -2.6}, {12.1, -3.1}, {-0.6, -8.6}} {
+		village.child(numbered("Barrel", i)).at(p[0], 0, p[1]).model("barrel").solid()
+	}
+	for i, p := range [][3]float64{{6.5, 11, 0}, {8.5, 11, 0}, {13, 7.5, 90}, {13, 5.5, 90}, {-8, 11, 0}, {-6, 11, 0}} {
+		village.child(numbered("Fence", i)).at(p[0], 0, p[1]).turned(p[2]).model("fence").solid()
+	}
+}
+
+func addCoins(coins entity) {
+	for i, p := range [][2]float64{{0.5, 9.6}, {-4.6, 5}, {-9.5, 3}, {3.4, -4.5}, {7.5, 7.5}, {11.8, -0.8}} {
+		coins.child(numbered("Coin", i)).at(p[0], 0, p[1]).turned(float64(i * 25 % 60)).prefab("coin")
+	}
+}
+
+func addGround(ground entity) {
+	const width, depth = props.IslandWidth, props.IslandDepth
+	ground.child("Island").model("island").with("collider", "size", fmt.Sprintf("[%d, 2, %d]", width, depth), "center", "[0, -1, 0]")
+	ground.child("Plaza").at(0, 0, 4.5).model("plaza")
+	for i, p := range [][3]float64{{-5, -4, 0}, {-5, -2, 0}, {-5, 0, 0}, {-4.1, 1.7, 48}, {4.3, 2, -55}, {5.9, 0.6, -42}, {7, -1.1, -25}, {7.5, -2.9, -10}, {2.1, 9.2, 22}, {2.7, 11, 15}} {
+		ground.child(numbered("Path", i)).at(p[0], 0, p[1]).turned(p[2]).model("paving")
+	}
+	for i, p := range [][3]float64{{0, depth / 2, 0}, {0, -depth / 2, 0}, {width / 2, 0, 90}, {-width / 2, 0, 90}} {
+		ground.child(numbered("Edge", i)).at(p[0], 1, p[1]).turned(p[2]).with("collider", "size", fmt.Sprintf("[%d, 2, 0.2]", width))
+	}
+}
+
+func addPlants(plants entity) {
+	for _, kind := range []struct {
+		name, model string
+		places      [][3]float64 // x, z and size
+	}{
+		{"Pine", "pine", [][3]float64{{12.3, -10, 1.3}, {4.2, -10.3, 1.1}, {-12.3, 2.5, 1}, {-12.4, 6, 1.25}, {12.6, -6, 0.8}}},
+		{"Oak", "oak", [][3]float64{{8.5, -10.3, 1.3}}},
+		{"Maple", "maple", [][3]float64{{-10.5, 9.3, 1.1}}},
+		{"Bush", "bush", [][3]float64{{10.8, 9.8, 1.1}, {-8.5, -0.8, 0.9}, {4.6, -6.5, 1}}},
+		{"Rock", "rock", [][3]float64{{12.2, 10.5, 1}, {-2.5, 11, 0.8}, {-12.5, 10.6, 1.1}, {12.8, 0.8, 0.7}}},
+		{"Flowers", "flowers", [][3]float64{{6, 9.3, 1}, {9.5, 7.5, 1.1}, {-6.5, 9.5, 1}, {-9, 5.5, 1}, {-1.5, -0.6, 0.9}, {10, -2.3, 1}, {-0.8, 10.6, 0.9}, {3.5, -1.4, 0.8}}},
+	} {
+		for i, p := range kind.places {
+			plant := plants.child(numbered(kind.name, i)).at(p[0], 0, p[1]).turned(float64(i*67%360)).scaled(p[2], p[2], p[2]).model(kind.model)
+			switch kind.model {
+			case "flowers":
+			case "rock":
+				plant.solid()
+			case "bush":
+				plant.with("harvestable", "item", "berries", "yield", "2", "respawn", "20")
+			default:
+				plant.post("0.5")
+			}
+		}
+	}
+}
