@@ -1,17 +1,164 @@
 package app
 
 import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/internal/atomicfile"
+	"github.com/diorama-editor/diorama/internal/catalog"
+	"github.com/diorama-editor/diorama/internal/editor"
 	"github.com/diorama-editor/diorama/internal/editor/preview"
+	"github.com/diorama-editor/diorama/internal/export"
+	"github.com/diorama-editor/diorama/internal/project"
 	"github.com/diorama-editor/diorama/internal/ui/animation"
 	"github.com/diorama-editor/diorama/internal/ui/kit"
 )
 
-type animArea struct{}
+type animArea struct {
+	host *kit.Host // nil without a window
+}
 
-type exportCommands struct{}
+type exportCommands struct {
+	Export exportCommand `cmd:"" help:"Write a scene or a model as one glTF 2.0 binary file."`
+	Bake   bakeCommand   `cmd:"" help:"Pack a project into a zip for a game, with every model as GLB."`
+}
 
-func (s *session) addAnim() { preview.Register(s.editor) }
+func (s *session) addAnim() {
+	preview.Register(s.editor)
+	s.editor.Register(editor.Action{
+		Name: "export", Usage: "OUT.glb", Title: "Export as GLB…", Menu: "File", Run: s.runExport,
+		Help: "Writes the open scene, with its unsaved edits, as one glTF 2.0 binary file.",
+	})
+}
 
 func (s *session) addAnimPanels(host *kit.Host) {
+	s.anim.host = host
 	host.AddPanel(animation.New(s.editor, host))
+}
+
+func (s *session) runExport(d *editor.Document, args editor.Args) (any, error) {
+	if len(args.Words) == 0 && s.anim.host != nil {
+		s.anim.host.ChooseFile(kit.FileRequest{
+			Title: "Export as GLB", Mode: kit.SaveFile, Button: "Export", Dir: filepath.Dir(d.Path()), Name: d.Title() + ".glb", Suffixes: []string{".glb"},
+			Done: func(path string) {
+				if s.editor.Do("export", path) {
+					s.editor.Log.Info("Exported %s.", path)
+				}
+			},
+		})
+		return nil, nil
+	}
+	if err := args.Count(1, 1); err != nil {
+		return nil, err
+	}
+	if err := wantSuffix(args.Words[0], ".glb"); err != nil {
+		return nil, err
+	}
+	return nil, exportDocument(d, args.Words[0])
+}
+
+func wantSuffix(path, suffix string) error {
+	if !strings.EqualFold(filepath.Ext(path), suffix) {
+		return fmt.Errorf("%s: the output's name must end in %s", path, suffix)
+	}
+	return nil
+}
+
+func exportDocument(d *editor.Document, path string) error {
+	d.LoadAssets()
+	if drawsFile(d, path) {
+		return fmt.Errorf("%s is one of the models being exported; choose another name", path)
+	}
+	return atomicfile.Write(path, func(out io.Writer) error {
+		warnings, err := export.WriteScene(out, d.AuthoredWorld(), d.Library())
+		for _, warning := range warnings {
+			d.Editor().Log.Warn("%s", warning)
+		}
+		return err
+	})
+}
+
+// drawsFile reports whether an entity of the scene draws the model file at path.
+func drawsFile(d *editor.Document, path string) bool {
+	target, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	w, refs := d.AuthoredWorld(), map[assets.Ref]bool{}
+	for _, model := range w.Models.Values() {
+		refs[model.Asset] = true
+	}
+	for _, mesh := range w.Meshes.Values() {
+		refs[mesh.Asset] = true
+	}
+	delete(refs, assets.Ref{})
+	for ref := range refs {
+		found, _, _ := d.Library().Resolve(ref) // one that is missing cannot be overwritten
+		if source, err := os.Stat(catalog.Of(d.Library().FS()).DiskPath(found)); err == nil && os.SameFile(source, target) {
+			return true
+		}
+	}
+	return false
+}
+
+type exportCommand struct {
+	Scene  string `arg:"" help:"A scene, a project folder or a model."`
+	Output string `short:"o" required:"" placeholder:"OUT.glb" help:"The file to write."`
+}
+
+func (c *exportCommand) Run(in *invocation) error {
+	if err := wantSuffix(c.Output, ".glb"); err != nil {
+		return usageError{err}
+	}
+	s, d, err := in.openToRead(c.Scene)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if d.Conflicts() > 0 {
+		return fmt.Errorf("%s has merge conflicts to decide first; open it in the editor", c.Scene)
+	}
+	return exportDocument(d, c.Output)
+}
+
+type bakeCommand struct {
+	Dir    string `arg:"" help:"The project's folder."`
+	Output string `short:"o" required:"" placeholder:"OUT.zip" help:"The file to write."`
+}
+
+func (c *bakeCommand) Run(in *invocation) error {
+	if err := wantSuffix(c.Output, ".zip"); err != nil {
+		return usageError{err}
+	}
+	if info, err := os.Stat(c.Dir); err != nil || !info.IsDir() {
+		return errors.New(c.Dir + ": no such folder; bake takes a project's folder")
+	}
+	registry, err := in.newRegistry()
+	if err != nil {
+		return err
+	}
+	options := assetOptions(forReading)
+	library, err := assets.OpenLibrary(project.Find(c.Dir), options)
+	if err != nil {
+		return err
+	}
+	defer library.Close()
+	var baked export.Baked
+	err = atomicfile.Write(c.Output, func(out io.Writer) (err error) {
+		baked, err = export.Bake(out, library, options, registry)
+		return err
+	})
+	for _, warning := range baked.Warnings {
+		fmt.Fprintln(in.stderr, "warning:", warning)
+	}
+	if err == nil {
+		fmt.Fprintf(in.stdout, "%s: %s, with %s and %s\n", c.Output, kit.Count(baked.Files, "file", "files"),
+			kit.Count(baked.Scenes, "scene", "scenes"), kit.Count(baked.Models, "model", "models"))
+	}
+	return err
 }

@@ -17,6 +17,7 @@ func carriedSchemas(r *engine.Registry) []*engine.Schema {
 		engine.SchemaOf[engine.Transform](r), engine.SchemaOf[engine.Mesh](r), engine.SchemaOf[engine.Model](r),
 		engine.SchemaOf[engine.Material](r), engine.SchemaOf[engine.Light](r), engine.SchemaOf[engine.Camera](r),
 		engine.SchemaOf[engine.Prefab](r), engine.SchemaOf[engine.Attachment](r), engine.SchemaOf[engine.Grid](r),
+		engine.SchemaOf[engine.EditorFlags](r),
 	}
 	return slices.DeleteFunc(slices.Clone(r.All()), func(s *engine.Schema) bool { return s.Hidden || slices.Contains(expressed, s) })
 }
