@@ -1,6 +1,8 @@
 package scenefile
 
 import (
+	"maps"
+	"slices"
 	"sort"
 	"strings"
 
@@ -8,23 +10,16 @@ import (
 	"github.com/diorama-editor/diorama/internal/yamltext"
 )
 
-// patch is what makes one entity's text right. It is kept until the entity changes again.
-type patch struct {
-	edits   []yamltext.Edit
-	changed bool // in more than gaining its id
-}
-
 // draft is the plan of one write: the order of the entities and the edits of the text.
 type draft struct {
 	*File
-	speller              speller
-	style                listStyle
-	scanner, proofreader yamltext.Scanner
-	patcher              yamltext.Patcher
-	order                *order
-	entities             []ecs.Entity
-	changed              bool
-	unusual              bool // an edit outside the entities lies in text that the scanner does not read
+	speller  speller
+	style    listStyle
+	patcher  yamltext.Patcher
+	order    *order
+	entities []ecs.Entity
+	changed  bool
+	unusual  bool // an edit outside the entities lies in text that the scanner does not read
 }
 
 func newDraft(f *File) *draft {
@@ -67,6 +62,7 @@ func (d *draft) followWorld() {
 			delete(d.added, e)
 		}
 	}
+	var changed []int
 	for i := range d.records {
 		r := &d.records[i]
 		if r.entity != 0 && !stale[r.entity.Index()] {
@@ -75,41 +71,11 @@ func (d *draft) followWorld() {
 		delete(d.patches, i)
 		if r.entity = d.find(r.id); r.entity == 0 {
 			d.changed = true
-		} else if p := d.patchEntity(i); len(p.edits) > 0 {
-			d.patches[i] = &p
+		} else {
+			changed = append(changed, i)
 		}
 	}
-}
-
-func (d *draft) patchEntity(i int) patch {
-	r, list := d.records[i], d.layout.list()
-	// The text was read once already, so it has no errors.
-	old, _, _ := d.layout.item(i, &d.scanner)
-	parent := d.parentID(r.entity)
-	want := d.speller.entity(r.entity, parent, old, false)
-	changed := !yamltext.Equal(old, want)
-	if r.derived {
-		want = d.speller.entity(r.entity, parent, old, true)
-	}
-	p := yamltext.Patcher{Source: d.layout.text, Style: d.style.Style}
-	p.Patch(list, old, want)
-	p.Sort()
-	if len(p.Edits) > 0 && !d.layout.whole && !d.patchedRight(&p, i, want) {
-		start, end := d.layout.dash(i), d.layout.boundary(i+1)
-		p.Edits = []yamltext.Edit{{Start: start, End: end, Text: d.style.item(want)}}
-	}
-	return patch{p.Edits, changed}
-}
-
-// patchedRight reads entity i back with its edits.
-func (d *draft) patchedRight(p *yamltext.Patcher, i int, want *node) bool {
-	var text strings.Builder
-	p.Apply(d.layout.dash(i), d.layout.boundary(i+1), func(s string) { text.WriteString(s) })
-	list := d.proofreader.Scan(text.String(), 0, text.Len())
-	if list == nil {
-		list = yamltext.Fragment(text.String())
-	}
-	return list.Len() == 1 && yamltext.Equal(list.First, want)
+	d.patchEntities(changed, d.style)
 }
 
 func (d *draft) patchBlockList() {
@@ -136,14 +102,15 @@ func (d *draft) patchBlockList() {
 	before := len(p.Edits)
 	p.Patch(nil, root, d.speller.scene(root, list))
 	d.unusual = d.unusual || len(p.Edits) > before && !l.doc.Scanned
+	var withoutID []int
 	for i, r := range d.records {
 		if r.derived && r.entity != 0 && d.patches[i] == nil {
-			own := d.patchEntity(i)
-			d.patches[i] = &own
+			withoutID = append(withoutID, i)
 		}
 	}
-	for _, own := range d.patches {
-		p.Edits = append(p.Edits, own.edits...)
+	d.patchEntities(withoutID, d.style)
+	for _, i := range slices.Sorted(maps.Keys(d.patches)) {
+		p.Edits = append(p.Edits, d.patches[i].edits...)
 	}
 }
 

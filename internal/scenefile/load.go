@@ -15,8 +15,11 @@ import (
 	"github.com/diorama-editor/diorama/internal/yamltext"
 )
 
-// batchSize keeps a batch in the processor's cache between reading and spawning.
-const batchSize = 512
+const (
+	// batchSize keeps a batch in the processor's cache between reading and spawning.
+	batchSize  = 512
+	sampleSize = 8 * batchSize
+)
 
 // loader fills a world from a text.
 type loader struct {
@@ -86,7 +89,6 @@ func (l *loader) load() error {
 		l.world.SetName(l.world.Root(), scene.name)
 		scene.applyTo(l.world, l.world.Root())
 		l.collect(&reader)
-		l.world.Grow(l.layout.count())
 	}
 	l.records = make([]record, 0, l.layout.count())
 	err := l.readEntities()
@@ -184,6 +186,9 @@ func (l *loader) readEntities() error {
 	for next < total && len(queue) < 4*min(runtime.GOMAXPROCS(0), 4) {
 		start(&batch{entityReader: l.newReader(), done: make(chan struct{}, 1)})
 	}
+	if !l.textOnly {
+		l.world.Grow(total - len(l.records))
+	}
 	for len(queue) > 0 && len(l.faults) < maxProblems {
 		b := queue[0]
 		queue = queue[1:]
@@ -194,6 +199,9 @@ func (l *loader) readEntities() error {
 		if l.collect(&b.entityReader); b.err != nil {
 			return b.err
 		}
+		if len(l.records) == sampleSize && !l.textOnly {
+			l.reserve(total)
+		}
 		if l.Progress != nil {
 			l.Progress(len(l.records), total)
 		}
@@ -202,6 +210,16 @@ func (l *loader) readEntities() error {
 		}
 	}
 	return nil
+}
+
+// reserve makes room for the commonest components, at the rate at which they have come so far.
+func (l *loader) reserve(total int) {
+	for _, store := range []interface {
+		Len() int
+		Grow(int)
+	}{l.world.Meshes, l.world.Models, l.world.Materials, l.world.Prefabs} {
+		store.Grow(min(store.Len()*(total/sampleSize+1)*9/8, total) - store.Len())
+	}
 }
 
 func (l *loader) spawn(e *entity) {

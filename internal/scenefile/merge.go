@@ -29,7 +29,7 @@ func Merge(base, ours, theirs Source, r *engine.Registry) (merged []byte, confli
 	case bytes.Equal(base.Data, theirs.Data), bytes.Equal(ours.Data, theirs.Data):
 		return ours.Data, 0, nil
 	}
-	m := merger{base: files[0], ours: files[1], theirs: files[2]}
+	m := merger{base: files[0], ours: files[1], theirs: files[2], ourTransforms: map[uuid.UUID]*node{}}
 	if err := m.run(); err != nil {
 		return nil, 0, err
 	}
@@ -43,6 +43,8 @@ func Merge(base, ours, theirs Source, r *engine.Registry) (merged []byte, confli
 type merger struct {
 	base, ours, theirs textIndex
 	conflicts          []engine.Conflict
+	// ourTransforms remembers ours, as a plain form, of each entity that they gave another parent.
+	ourTransforms map[uuid.UUID]*node
 }
 
 func (m *merger) conflict(id uuid.UUID, field, base, ours, theirs string) {
@@ -91,7 +93,11 @@ func (m *merger) mergeEntities() (contested []ecs.Entity, err error) {
 			if b != 0 {
 				was = m.base.plain(b)
 			}
-			form = m.mergeEntity(id, was, m.ours.plain(o), form)
+			ours := m.ours.plain(o)
+			if !same(ours.Get(keyParent), form.Get(keyParent)) {
+				m.ourTransforms[id] = ours.Get(keyComponents).Get(transformName)
+			}
+			form = m.mergeEntity(id, was, ours, form)
 		} else if parent := m.ours.find(their.ID(their.Parent(t))); b != 0 || parent == 0 {
 			contested = append(contested, t)
 			continue
@@ -173,6 +179,20 @@ func (m *merger) parentConflict(t ecs.Entity) {
 		return ""
 	}
 	m.conflict(id, FieldParent, parentIn(m.base), parentIn(m.ours), parentIn(m.theirs))
+
+	// Their transform was meant for their parent, so it waits for the choice too.
+	ours, remembered := m.ourTransforms[id]
+	if !remembered {
+		return
+	}
+	w, e := m.ours.world, m.ours.find(id)
+	for _, f := range w.Registry.Lookup(transformName).Fields {
+		v, _ := ReadValue(f, "", ours.Get(f.Name)) // it was spelled from a valid value
+		if merged := w.Get(e, f); !merged.Equal(v) {
+			m.conflict(id, f.Path(), FormatValue(f, m.base.world.Get(m.base.find(id), f)), FormatValue(f, v), FormatValue(f, merged))
+			w.Set(e, f, v)
+		}
+	}
 }
 
 // mergeDeletions deletes what they deleted, unless we edited it or an ancestor that went with it,

@@ -107,6 +107,7 @@ func TestConflictsKeepOursAndCanGoEitherWay(t *testing.T) {
 		"child against subtree": {[]string{"90", "2"}, []string{house + door, ""}, "entity entity"},
 		"two parents":           {[]string{"parent: @1", "parent: @3"}, []string{"parent: @1", "parent: @4"}, "parent"},
 		"cycle":                 {[]string{"Barn\n", "Barn\n    parent: @4\n"}, []string{"Well\n", "Well\n    parent: @3\n"}, "parent"},
+		"cycle and transform":   {[]string{"Barn\n", "Barn\n    parent: @1\n"}, []string{"House\n", "House\n    parent: @3\n", "[1, 0, 0]", "[5, 0, 0]"}, "parent transform.position"},
 		"child of the deleted":  {[]string{"  - id: @4\n    name: Well\n", ""}, []string{"Well\n", "Well\n  - id: @5\n    parent: @4\n  - id: @6\n    parent: @5\n"}, "entity"},
 		"move into the deleted": {[]string{"  - id: @4\n    name: Well\n", ""}, []string{"parent: @1", "parent: @4"}, "parent entity"},
 	} {

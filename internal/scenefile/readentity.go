@@ -61,6 +61,8 @@ type entityReader struct {
 	valueReader
 	registry    *engine.Registry
 	faults      Faults
+	parentText  string
+	parent      uuid.UUID
 	assignments []assignment // the memory behind the entities read so far
 }
 
@@ -75,7 +77,11 @@ func (r *entityReader) entity(e *entity, n *node) {
 		case keyID:
 			e.id, e.idAt = r.id(entry, "a UUID, or no id at all"), entry.Start
 		case keyParent:
-			e.parent, e.parentAt = r.id(entry, "the parent's id (a UUID)"), entry.Start
+			// Siblings mostly follow each other, so this saves parsing.
+			if entry.Text != r.parentText || r.parent == uuid.Nil {
+				r.parentText, r.parent = entry.Text, r.id(entry, "the parent's id (a UUID)")
+			}
+			e.parent, e.parentAt = r.parent, entry.Start
 		case keyName:
 			e.name = r.name(entry)
 		case keyComponents:

@@ -225,9 +225,11 @@ func (s *speller) unknown(e ecs.Entity) []engine.UnknownEntry {
 	return nil
 }
 
+const transformName = "transform"
+
 // isImplied reports whether a component is there even when the text does not name it, as the
 // settings and the transform are.
-func isImplied(s *engine.Schema) bool { return s.Setting || s.Name == "transform" }
+func isImplied(s *engine.Schema) bool { return s.Setting || s.Name == transformName }
 
 // component returns nil for one that need not be written.
 func (s *speller) component(e ecs.Entity, schema *engine.Schema, old *node) *node {
