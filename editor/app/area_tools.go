@@ -1,9 +1,19 @@
 package app
 
-import "github.com/diorama-editor/diorama/internal/ui/kit"
+import (
+	"github.com/diorama-editor/diorama/internal/editor/tools"
+	"github.com/diorama-editor/diorama/internal/ui/kit"
+	"github.com/diorama-editor/diorama/internal/userdirs"
+)
 
-type toolsArea struct{}
+type toolsArea struct{ *tools.Tools }
 
-func (s *session) addTools() {}
+func (s *session) addTools() {
+	var options tools.Options
+	if s.purpose == forWindow {
+		options = tools.Options{ConfigDir: userdirs.Config(), StateDir: userdirs.State()}
+	}
+	s.tools.Tools = tools.New(s.editor, options)
+}
 
 func (s *session) addToolsPanels(*kit.Host) {}

@@ -27,6 +27,7 @@ type Index struct {
 	resting         map[*assets.Model]*shape
 	posed           map[ecs.Entity]*shape
 	poseVersion     uint64
+	awaited         uint64
 }
 
 // New returns an index of w, which costs nothing until it is asked.
@@ -72,14 +73,28 @@ func (x *Index) followLibrary() {
 	if x.solids.trackers == nil {
 		return
 	}
+	x.assetUsers(func(e ecs.Entity) { x.solids.stale = append(x.solids.stale, e.Index()) })
+}
+
+func (x *Index) assetUsers(visit func(ecs.Entity)) {
 	for _, e := range x.world.Models.Entities() {
-		x.solids.stale = append(x.solids.stale, e.Index())
+		visit(e)
 	}
 	for e, mesh := range x.world.Meshes.All() {
 		if !mesh.Asset.IsZero() {
-			x.solids.stale = append(x.solids.stale, e.Index())
+			visit(e)
 		}
 	}
+}
+
+// AwaitAssets loads every model that the world draws, so that answers do not
+// depend on how far imports have come.
+func (x *Index) AwaitAssets() {
+	if version := x.world.Models.Version() + x.world.Meshes.Version(); version != x.awaited {
+		x.awaited = version
+		x.assetUsers(func(e ecs.Entity) { x.world.Geometry(e, x.library) })
+	}
+	x.library.Wait()
 }
 
 // drawn returns what e draws, with its pose unless it is at rest.

@@ -70,7 +70,7 @@ func (x *Index) castAt(e ecs.Entity, ray geom.Ray, limit float64, accept Filter)
 		s.tree.Cast(local, limit, func(id uint32, _ float64) float64 {
 			for _, f := range s.cluster(id) {
 				t := f.triangle()
-				try(local, &t, f.doubleSided)
+				try(local, &t, f.doubleSided || s.doubleSided)
 			}
 			return limit
 		})

@@ -101,7 +101,8 @@ func (s *shape) cluster(id uint32) []face {
 // solid is a shape placed in the world.
 type solid struct {
 	*shape
-	matrix *geom.Affine
+	matrix      *geom.Affine
+	doubleSided bool // by the entity's own material
 }
 
 func (x *Index) solid(e ecs.Entity) (solid, bool) {
@@ -109,11 +110,13 @@ func (x *Index) solid(e ecs.Entity) (solid, bool) {
 	if model == nil || x.world.Disabled.Has(e) {
 		return solid{}, false
 	}
+	material := x.world.Materials.Get(e)
+	doubleSided := material != nil && material.DoubleSided
 	if pose == nil {
 		if x.resting[model] == nil {
 			x.resting[model] = newShape(model, nil)
 		}
-		return solid{x.resting[model], x.world.Matrix(e)}, true
+		return solid{x.resting[model], x.world.Matrix(e), doubleSided}, true
 	}
 	if version := x.world.Skinnings.Version(); version != x.poseVersion || len(x.posed) > maxPosed {
 		x.poseVersion = version
@@ -122,7 +125,7 @@ func (x *Index) solid(e ecs.Entity) (solid, bool) {
 	if x.posed[e] == nil {
 		x.posed[e] = newShape(model, pose)
 	}
-	return solid{x.posed[e], x.world.Matrix(e)}, true
+	return solid{x.posed[e], x.world.Matrix(e), doubleSided}, true
 }
 
 // triangles visits in world space those that may touch f, until visit returns false.
@@ -140,7 +143,7 @@ func (s solid) triangles(f *geom.Frustum, visit func(t *triangle, doubleSided bo
 			if t = (triangle{s.matrix.Point(t[0]), s.matrix.Point(t[1]), s.matrix.Point(t[2])}); mirrored {
 				t[1], t[2] = t[2], t[1]
 			}
-			if !visit(&t, f.doubleSided) {
+			if !visit(&t, f.doubleSided || s.doubleSided) {
 				return false
 			}
 		}
