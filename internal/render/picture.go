@@ -139,8 +139,7 @@ func (p *picture) run(redraw bool) {
 	if p.lendTransients(plan.Targets, redraw); f.Fail(nil) {
 		return
 	}
-	passes := make([]view.PassStats, len(plan.Steps))
-	p.stats.Passes = passes
+	var passes []view.PassStats
 	if p.timed {
 		f.Time(func(timings []vk.Timing) {
 			for i, timing := range timings {
@@ -150,13 +149,18 @@ func (p *picture) run(redraw bool) {
 	}
 	for i, step := range plan.Steps {
 		start := time.Now()
-		f.Mark(step.Name)
+		// A run of passes with one name is reported as one.
+		if i == 0 || step.Name != plan.Steps[i-1].Name {
+			f.Mark(step.Name)
+			passes = append(passes, view.PassStats{Name: step.Name})
+		}
 		for _, barrier := range step.Barriers {
 			f.Barrier(p.images[barrier.Image], barrier.To, barrier.Discard)
 		}
 		step.Run()
-		passes[i] = view.PassStats{Name: step.Name, CPU: time.Since(start)}
+		passes[len(passes)-1].CPU += time.Since(start)
 	}
+	p.stats.Passes = passes
 	f.Barrier(p.result, resource.Sampled, false)
 }
 

@@ -8,14 +8,33 @@ import (
 	"github.com/diorama-editor/diorama/internal/view"
 )
 
-// MaxPixels is the most that one image may have.
-const MaxPixels = 8192 * 8192
+// The limits of one image.
+const (
+	maxSide   = 16384
+	maxPixels = 8192 * 8192
+)
+
+// CheckSize refuses the size of an image that cannot be rendered.
+func CheckSize(width, height int) error {
+	if min(width, height) < 1 || max(width, height) > maxSide || width*height > maxPixels {
+		return fmt.Errorf("cannot render %dx%d: a side may be 1 to %d pixels, and the whole as large as 8192x8192", width, height, maxSide)
+	}
+	return nil
+}
+
+// Samples is the number of samples a pixel that the device uses when asked for wanted.
+func (r *Renderer) Samples(wanted int) int {
+	if r.gpu == nil {
+		return 1
+	}
+	return r.gpu.Limits.Samples(wanted)
+}
 
 var _ view.Imager = (*Renderer)(nil)
 
 func (r *Renderer) stillViewport(frame *view.Frame) (*Viewport, error) {
-	if frame.Width < 1 || frame.Height < 1 || frame.Width > MaxPixels/frame.Height {
-		return nil, fmt.Errorf("cannot render %dx%d: an image has at least one pixel and at most as many as 8192x8192", frame.Width, frame.Height)
+	if err := CheckSize(frame.Width, frame.Height); err != nil {
+		return nil, err
 	}
 	if r.still == nil {
 		r.still = r.NewViewport()

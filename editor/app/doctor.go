@@ -1,0 +1,142 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/render"
+	"github.com/diorama-editor/diorama/internal/render/surface"
+	"github.com/diorama-editor/diorama/internal/render/vk"
+	"github.com/diorama-editor/diorama/internal/userdirs"
+	"github.com/diorama-editor/diorama/internal/view"
+)
+
+type doctorCommand struct{}
+
+// checkup prints findings and remembers whether any was a problem.
+type checkup struct {
+	out    io.Writer
+	failed bool
+}
+
+func (c *checkup) say(verdict, subject, text string) {
+	fmt.Fprintf(c.out, "%-8s %-11s %s\n", verdict, subject, text)
+}
+
+func (c *checkup) require(subject, fine string, err error) {
+	if err != nil {
+		c.failed = true
+		c.say("problem", subject, err.Error())
+		return
+	}
+	c.say("ok", subject, fine)
+}
+
+// suggest reports on something that only part of the program needs.
+func (c *checkup) suggest(subject, fine string, err error) {
+	if err != nil {
+		c.say("note", subject, err.Error())
+		return
+	}
+	c.say("ok", subject, fine)
+}
+
+func (*doctorCommand) Run(in *invocation) error {
+	c := &checkup{out: in.stdout}
+	c.checkVulkan(in.flags)
+	c.suggest("Display", "windows can be opened", surface.CheckDisplay())
+	c.require("Importer", "glTF is built in, and Assimp reads FBX, OBJ, DAE, STL and PLY", tryImporter())
+	c.require("Journals", userdirs.State(), tryWriting(userdirs.State(), "XDG_STATE_HOME"))
+	c.suggest("Caches", userdirs.Cache(), tryWriting(userdirs.Cache(), "XDG_CACHE_HOME"))
+
+	var missing error
+	if _, err := exec.LookPath("glslc"); err != nil {
+		missing = errors.New("glslc, which only --shaders needs, is missing: sudo apt install glslc")
+	}
+	c.suggest("Shaders", "glslc is there for --shaders", missing)
+	if missing = nil; !vk.HasValidationLayer() {
+		missing = errors.New("the layer, which only tests and DIORAMA_VALIDATE=1 need, is missing: sudo apt install vulkan-validationlayers")
+	}
+	c.suggest("Validation", "the layer is there for DIORAMA_VALIDATE=1", missing)
+	if c.failed {
+		return errReported
+	}
+	return nil
+}
+
+func (c *checkup) checkVulkan(flags globalFlags) {
+	adapters, err := vk.Adapters()
+	if c.require("Vulkan", "the loader and a driver are installed", err); err != nil {
+		return
+	}
+	for _, a := range adapters {
+		var problem error
+		if a.Problem != "" {
+			problem = fmt.Errorf("%s: %s", a.Name, a.Problem)
+		}
+		c.suggest(fmt.Sprint("GPU ", a.Index), fmt.Sprintf("%s: %s, Vulkan %s, %s", a.Name, a.Kind, a.Version, a.Driver), problem)
+	}
+	chosen, err := vk.Choose(adapters, flags.GPU)
+	if err == nil {
+		err = tryRendering(flags)
+	}
+	c.require("Rendering", fmt.Sprintf("drew a test picture on GPU %d; --gpu chooses another", chosen.Index), err)
+	if err == nil && chosen.Kind == vk.Software {
+		c.say("note", "Rendering", "this driver draws on the CPU, which is slow; if there is a GPU, install its Vulkan driver")
+	}
+}
+
+func tryRendering(flags globalFlags) error {
+	renderer, err := render.New(render.Options{GPU: flags.GPU, Shaders: flags.Shaders})
+	if err != nil {
+		return err
+	}
+	defer renderer.Close()
+	library, err := assets.OpenLibrary("", assets.Options{})
+	if err != nil {
+		return err
+	}
+	defer library.Close()
+	picture, err := renderer.Image(&view.Frame{
+		World: engine.NewWorld(engine.NewRegistry()), Library: library, Camera: view.DefaultCamera(), Width: 16, Height: 16, Quality: view.Low,
+	})
+	if err == nil && picture.NRGBAAt(8, 8).G == 0 {
+		err = errors.New("the test picture came out black; update the driver, or choose another device with --gpu")
+	}
+	return err
+}
+
+func tryImporter() error {
+	importer := importers()[".obj"]
+	if importer == nil {
+		return errors.New("this build reads only glTF; build it with cgo and libassimp-dev")
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
+	defer cancel()
+	const triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+	if _, err := importer(ctx, "test.obj", []byte(triangle), func(string) ([]byte, error) { return nil, os.ErrNotExist }); err != nil {
+		return fmt.Errorf("only glTF can be read: %w", err)
+	}
+	return nil
+}
+
+func tryWriting(dir, variable string) error {
+	err := os.MkdirAll(dir, 0o700)
+	if err == nil {
+		var file *os.File
+		if file, err = os.CreateTemp(dir, "doctor"); err == nil {
+			err = errors.Join(file.Close(), os.Remove(file.Name()))
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%w; make that folder writable, or set %s", err, variable)
+	}
+	return nil
+}

@@ -1,0 +1,285 @@
+package app
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/internal/atomicfile"
+	"github.com/diorama-editor/diorama/internal/editor"
+	"github.com/diorama-editor/diorama/internal/render"
+	"github.com/diorama-editor/diorama/internal/shot"
+	"github.com/diorama-editor/diorama/internal/view"
+)
+
+// pictureFlags are shared by the command line's render and the script command.
+type pictureFlags struct {
+	Size    string   `placeholder:"WxH" help:"The image's size in pixels (default: 1280x720, and 480x480 for a GIF)."`
+	Quality string   `default:"high" enum:"low,medium,high,ultra" help:"One of ${enum} (default: ${default}, on every device)."`
+	MSAA    *int     `placeholder:"N" help:"Samples a pixel: 1, 2, 4, 8 or 16 (default: by quality)."`
+	Camera  string   `placeholder:"NAME" help:"The camera to look through (default: the primary one, else everything is framed)."`
+	Clip    string   `placeholder:"INDEX_OR_NAME" help:"Pose the models with this clip."`
+	Time    *float64 `placeholder:"SECONDS" help:"Pose the models at this time, clamped to the clip."`
+	Sheet   bool     `help:"Draw the clip as a contact sheet."`
+	Mode    string   `default:"lit" enum:"lit,unlit,wireframe,normals" help:"One of ${enum}."`
+	Grid    bool     `help:"Draw the editor's grid."`
+}
+
+type renderCommand struct {
+	File    string       `arg:"" help:"A scene, a project folder or a model."`
+	Output  string       `short:"o" placeholder:"OUT.png" help:"The image to write: .png, .jpg, or .gif for a whole clip."`
+	Picture pictureFlags `embed:""`
+	Frames  *int         `placeholder:"N" help:"Time N complete frames after warming up."`
+	JSON    bool         `help:"Print the times as JSON."`
+}
+
+const maxTimedFrames = 100_000
+
+func (c *renderCommand) Run(in *invocation) error {
+	frame, err := c.Picture.frame(c.Output)
+	switch {
+	case err != nil:
+		return usageError{err}
+	case c.Output == "" && c.Frames == nil:
+		return usageError{errors.New("render needs -o OUT.png, or --frames N")}
+	case c.Frames != nil && (*c.Frames < 1 || *c.Frames > maxTimedFrames):
+		return usageError{fmt.Errorf("--frames must be from 1 to %d", maxTimedFrames)}
+	case c.JSON && c.Frames == nil:
+		return usageError{errors.New("--json prints the times of --frames N, which is missing")}
+	}
+	s, d, err := in.openToRead(c.File)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	film, err := s.setUpFilm(d, &c.Picture, frame)
+	if err != nil {
+		return err
+	}
+	if c.Frames != nil {
+		report, err := timeFrames(s.render.renderer, film.Frame, *c.Frames)
+		if err != nil {
+			return err
+		}
+		if err := report.print(in.stdout, c.JSON); err != nil {
+			return err
+		}
+	}
+	if c.Output == "" {
+		return nil
+	}
+	return s.writePicture(film, &c.Picture, c.Output)
+}
+
+func (s *session) runRenderAction(d *editor.Document, args editor.Args) (any, error) {
+	var line struct {
+		Output  string       `arg:""`
+		Picture pictureFlags `embed:""`
+	}
+	if _, err := kong.Must(&line, kong.NoDefaultHelp()).Parse(args.Words); err != nil {
+		return nil, fmt.Errorf("%w; %w", err, args.Usage())
+	}
+	frame, err := line.Picture.frame(line.Output)
+	if err != nil {
+		return nil, err
+	}
+	film, err := s.setUpFilm(d, &line.Picture, frame)
+	if err != nil {
+		return nil, err
+	}
+	return nil, s.writePicture(film, &line.Picture, line.Output)
+}
+
+func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// frame checks the flags, and returns the part of a frame that they alone decide.
+func (f *pictureFlags) frame(output string) (frame view.Frame, err error) {
+	isGIF := extensionOf(output) == ".gif"
+	switch {
+	case output != "" && !slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif"}, extensionOf(output)):
+		return frame, fmt.Errorf("cannot write %s: the name must end in .png, .jpg or .gif", output)
+	case f.MSAA != nil && !slices.Contains([]int{1, 2, 4, 8, 16}, *f.MSAA):
+		return frame, fmt.Errorf("--msaa must be 1, 2, 4, 8 or 16, not %d", *f.MSAA)
+	case f.Time != nil && math.IsNaN(*f.Time):
+		return frame, errors.New("--time must be a number")
+	case f.Sheet && isGIF:
+		return frame, errors.New("a contact sheet is one image; write it to a .png")
+	case f.Time != nil && (f.Sheet || isGIF):
+		return frame, errors.New("--time picks one moment, but a GIF or a sheet shows the whole clip")
+	}
+	frame = view.Frame{Width: 1280, Height: 720, Grid: f.Grid}
+	if isGIF {
+		frame.Width, frame.Height = 480, 480
+	}
+	if f.MSAA != nil {
+		frame.MSAA = *f.MSAA
+	}
+	if f.Size != "" {
+		if frame.Width, frame.Height, err = parseSize(f.Size); err != nil {
+			return frame, err
+		}
+	}
+	if frame.Quality, err = view.ParseQuality(f.Quality); err != nil {
+		return frame, err
+	}
+	frame.Mode, err = view.ParseMode(f.Mode)
+	return frame, err
+}
+
+func parseSize(text string) (width, height int, err error) {
+	first, second, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x").Replace(text), "x")
+	width, widthErr := strconv.Atoi(strings.TrimSpace(first))
+	height, heightErr := strconv.Atoi(strings.TrimSpace(second))
+	if widthErr != nil || heightErr != nil {
+		return 0, 0, fmt.Errorf("--size %q is not a width and a height, such as 1280x720", text)
+	}
+	return width, height, render.CheckSize(width, height)
+}
+
+// setUpFilm loads, poses and frames a document's world, and opens the renderer.
+func (s *session) setUpFilm(d *editor.Document, flags *pictureFlags, frame view.Frame) (*shot.Film, error) {
+	d.LoadAssets()
+	frame.World, frame.Library = d.World(), d.Library()
+	warnings := shot.Load(frame.World, frame.Library)
+	warnings = append(warnings, anim.Attach(frame.World, frame.Library)...)
+	if flags.Clip != "" || flags.Time != nil {
+		seconds := 0.0
+		if flags.Time != nil {
+			seconds = *flags.Time
+		}
+		frame.World = s.worldToPose(d, frame)
+		more, err := anim.PoseWorld(frame.World, frame.Library, flags.Clip, seconds)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", d.Title(), err)
+		}
+		warnings = append(warnings, more...)
+	}
+	slices.Sort(warnings)
+	for _, warning := range slices.Compact(warnings) {
+		s.editor.Log.Add(editor.LevelWarning, warning)
+	}
+
+	camera := shot.PrimaryCamera(frame.World)
+	if flags.Camera != "" {
+		var err error
+		if camera, err = d.Resolve(flags.Camera); err == nil && !frame.World.Cameras.Has(camera) {
+			err = fmt.Errorf("%q is not a camera", flags.Camera)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w; %s", d.Title(), err, shot.CameraNames(frame.World))
+		}
+	}
+	if camera != 0 {
+		frame.Camera = view.FromEntity(frame.World, camera)
+	} else {
+		frame.Camera = shot.Framed(shot.Bounds(frame.World, frame.Library), frame.Width, frame.Height)
+	}
+	renderer, err := s.renderer()
+	if err != nil {
+		return nil, err
+	}
+	if samples := renderer.Samples(frame.MSAA); samples < frame.MSAA {
+		s.editor.Log.Warn("this device cannot take %d samples a pixel; using %d", frame.MSAA, samples)
+	}
+	return &shot.Film{Imager: renderer, Frame: frame, Clip: flags.Clip, Framing: camera == 0}, nil
+}
+
+// worldToPose is the frame's world, or a copy where the document lives on.
+func (s *session) worldToPose(d *editor.Document, frame view.Frame) *engine.World {
+	if s.purpose == forReading || frame.World != d.World() {
+		return frame.World
+	}
+	return frame.World.Clone()
+}
+
+func (s *session) writePicture(film *shot.Film, flags *pictureFlags, path string) error {
+	draw := func() (*image.NRGBA, error) { return film.Imager.Image(&film.Frame) }
+	if flags.Sheet || extensionOf(path) == ".gif" {
+		draw, film.Frame.World = film.Sheet, s.worldToPose(s.editor.Active(), film.Frame)
+	}
+	// The file is opened first, so that a wrong path fails before the work.
+	return atomicfile.Write(path, func(w io.Writer) error {
+		if extensionOf(path) == ".gif" {
+			return film.WriteGIF(w)
+		}
+		picture, err := draw()
+		switch {
+		case err != nil:
+			return err
+		case extensionOf(path) == ".png":
+			return png.Encode(w, picture)
+		}
+		return jpeg.Encode(w, picture, &jpeg.Options{Quality: 92})
+	})
+}
+
+// frameReport is what render --frames prints. Times are in milliseconds.
+type frameReport struct {
+	Median    float64            `json:"frame_ms"`
+	Fastest   float64            `json:"min_ms"`
+	Slowest   float64            `json:"max_ms"`
+	Prepare   float64            `json:"prepare_ms"`
+	Passes    map[string]float64 `json:"pass_ms"`
+	Frames    int                `json:"frames"`
+	Width     int                `json:"width"`
+	Height    int                `json:"height"`
+	Samples   int                `json:"msaa"`
+	Quality   string             `json:"quality"`
+	Draws     int                `json:"draws"`
+	Triangles int                `json:"triangles"`
+	Memory    int                `json:"gpu_bytes"`
+	Device    string             `json:"device"`
+}
+
+func timeFrames(renderer *render.Renderer, frame view.Frame, count int) (*frameReport, error) {
+	const warmUp = 2
+	milliseconds := func(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+	var times []float64
+	var stats view.Stats
+	for i := range warmUp + count {
+		// Timing each pass can slow a frame, so that is left to the warm-up.
+		frame.Timed = i == warmUp-1
+		took, last, err := renderer.Measure(&frame)
+		if err != nil {
+			return nil, err
+		}
+		if frame.Timed {
+			stats = last
+		}
+		times = append(times, milliseconds(took))
+	}
+	times = slices.Sorted(slices.Values(times[warmUp:]))
+	report := &frameReport{
+		Median: (times[(count-1)/2] + times[count/2]) / 2, Fastest: times[0], Slowest: times[count-1],
+		Prepare: milliseconds(stats.Prepare), Passes: map[string]float64{}, Frames: count,
+		Width: stats.Width, Height: stats.Height, Samples: stats.Samples, Quality: frame.Quality.String(),
+		Draws: stats.Draws, Triangles: stats.Triangles, Memory: stats.MemoryUsed, Device: stats.Device,
+	}
+	for _, pass := range stats.Passes {
+		report.Passes[pass.Name] = milliseconds(pass.GPU)
+	}
+	return report, nil
+}
+
+func (r *frameReport) print(out io.Writer, asJSON bool) error {
+	if asJSON {
+		return json.NewEncoder(out).Encode(r)
+	}
+	_, err := fmt.Fprintf(out, "%.2f ms a frame (median of %d; %.2f to %.2f) at %dx%d, %d draws, %d triangles, on %s\n",
+		r.Median, r.Frames, r.Fastest, r.Slowest, r.Width, r.Height, r.Draws, r.Triangles, r.Device)
+	return err
+}
