@@ -13,10 +13,12 @@ import (
 	"github.com/diorama-editor/diorama/internal/catalog"
 	"github.com/diorama-editor/diorama/internal/editor"
 	"github.com/diorama-editor/diorama/internal/editor/preview"
+	"github.com/diorama-editor/diorama/internal/editor/tools"
 	"github.com/diorama-editor/diorama/internal/export"
 	"github.com/diorama-editor/diorama/internal/project"
 	"github.com/diorama-editor/diorama/internal/ui/animation"
 	"github.com/diorama-editor/diorama/internal/ui/kit"
+	"github.com/diorama-editor/diorama/internal/view"
 )
 
 type animArea struct {
@@ -30,6 +32,12 @@ type exportCommands struct {
 
 func (s *session) addAnim() {
 	preview.Register(s.editor)
+	s.tools.Extend(tools.Extension{
+		Decorate: func(d *editor.Document, f *view.Frame) { preview.Of(d).Decorate(f) },
+		Click: func(d *editor.Document, c tools.Click) bool {
+			return preview.Of(d).Pick(c.Camera, c.Size, c.Pixel, 9*max(c.Scale, 1))
+		},
+	})
 	s.editor.Register(editor.Action{
 		Name: "export", Usage: "OUT.glb", Title: "Export as GLB…", Menu: "File", Run: s.runExport,
 		Help: "Writes the open scene, with its unsaved edits, as one glTF 2.0 binary file.",

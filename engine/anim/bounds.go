@@ -106,8 +106,7 @@ func (h *hull) add(matrix int, box geom.Box) {
 
 func (s *Skeleton) bounds(p *Pose, skinning *engine.Skinning) (box geom.Box, finite bool) {
 	inf := float32(math.Inf(1))
-	x0, y0, z0, x1, y1, z1 := inf, inf, inf, -inf, -inf, -inf
-	var total float32 // catches a NaN, which the comparisons would skip
+	e := extent{low: mgl32.Vec3{inf, inf, inf}, high: mgl32.Vec3{-inf, -inf, -inf}}
 	for i := range s.hulls {
 		h := &s.hulls[i]
 		matrices := skinning.Nodes
@@ -122,24 +121,39 @@ func (s *Skeleton) bounds(p *Pose, skinning *engine.Skinning) (box geom.Box, fin
 			}
 			pad = max(pad, sum)
 		}
-		for j := range h.boxes {
-			b := &h.boxes[j]
-			m := &matrices[b.matrix]
-			cx, cy, cz, hx, hy, hz := b.centre[0], b.centre[1], b.centre[2], b.half[0]+pad, b.half[1]+pad, b.half[2]+pad
-			x, dx := m[0]*cx+m[3]*cy+m[6]*cz+m[9], absAt(&m[0])*hx+absAt(&m[3])*hy+absAt(&m[6])*hz
-			y, dy := m[1]*cx+m[4]*cy+m[7]*cz+m[10], absAt(&m[1])*hx+absAt(&m[4])*hy+absAt(&m[7])*hz
-			z, dz := m[2]*cx+m[5]*cy+m[8]*cz+m[11], absAt(&m[2])*hx+absAt(&m[5])*hy+absAt(&m[8])*hz
-			total += x + y + z
-			x0, y0, z0 = min(x0, x-dx), min(y0, y-dy), min(z0, z-dz)
-			x1, y1, z1 = max(x1, x+dx), max(y1, y+dy), max(z1, z+dz)
-		}
+		e.add(h.boxes, matrices, pad)
 	}
-	return geom.Box{Min: to64(mgl32.Vec3{x0, y0, z0}), Max: to64(mgl32.Vec3{x1, y1, z1})}, isFinite(total)
+	return geom.Box{Min: to64(e.low), Max: to64(e.high)}, isFinite(e.total)
 }
 
-func abs(x float32) float32    { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
-func absAt(x *float32) float32 { return abs(*x) }
-func isFinite(x float32) bool  { return abs(x) <= math.MaxFloat32 }
+type extent struct {
+	low, high mgl32.Vec3
+	total     float32 // catches a NaN, which the comparisons skip
+}
+
+func (e *extent) add(boxes []movedBox, matrices []geom.Affine32, pad float32) {
+	for i := range boxes {
+		b := &boxes[i]
+		m := &matrices[b.matrix]
+		cx, cy, cz, hx, hy, hz := b.centre[0], b.centre[1], b.centre[2], b.half[0]+pad, b.half[1]+pad, b.half[2]+pad
+		// Most boxes extend nothing, so branches beat min and max.
+		along := func(axis int) float32 {
+			centre := m[axis]*cx + m[3+axis]*cy + m[6+axis]*cz + m[9+axis]
+			half := abs(m[axis])*hx + abs(m[3+axis])*hy + abs(m[6+axis])*hz
+			if centre-half < e.low[axis] {
+				e.low[axis] = centre - half
+			}
+			if centre+half > e.high[axis] {
+				e.high[axis] = centre + half
+			}
+			return centre
+		}
+		e.total += along(0) + along(1) + along(2)
+	}
+}
+
+func abs(x float32) float32   { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+func isFinite(x float32) bool { return abs(x) <= math.MaxFloat32 }
 
 func allFinite(values []float32) bool {
 	for _, v := range values {

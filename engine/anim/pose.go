@@ -91,13 +91,17 @@ func (c *arc) slerp(out, a, b *mgl32.Quat) {
 	out.V[2] = a.V[2]*ka + b.V[2]*kb
 }
 
-func (l *Local) matrix(m *geom.Affine32) {
+// under sets m to parent·l. Building l's matrix a column at a time keeps it in registers.
+func (l *Local) under(parent, m *geom.Affine32) {
+	column := func(at int, x, y, z float32) {
+		m[at], m[at+1], m[at+2] = parent[0]*x+parent[3]*y+parent[6]*z, parent[1]*x+parent[4]*y+parent[7]*z, parent[2]*x+parent[5]*y+parent[8]*z
+	}
 	x, y, z, w := l.Rotation.V[0], l.Rotation.V[1], l.Rotation.V[2], l.Rotation.W
 	x2, y2, z2 := x+x, y+y, z+z
 	xx, yy, zz, xy, xz, yz, wx, wy, wz := x*x2, y*y2, z*z2, x*y2, x*z2, y*z2, w*x2, w*y2, w*z2
-	sx, sy, sz := l.Scale[0], l.Scale[1], l.Scale[2]
-	m[0], m[1], m[2] = (1-yy-zz)*sx, (xy+wz)*sx, (xz-wy)*sx
-	m[3], m[4], m[5] = (xy-wz)*sy, (1-xx-zz)*sy, (yz+wx)*sy
-	m[6], m[7], m[8] = (xz+wy)*sz, (yz-wx)*sz, (1-xx-yy)*sz
-	m[9], m[10], m[11] = l.Position[0], l.Position[1], l.Position[2]
+	column(0, (1-yy-zz)*l.Scale[0], (xy+wz)*l.Scale[0], (xz-wy)*l.Scale[0])
+	column(3, (xy-wz)*l.Scale[1], (1-xx-zz)*l.Scale[1], (yz+wx)*l.Scale[1])
+	column(6, (xz+wy)*l.Scale[2], (yz-wx)*l.Scale[2], (1-xx-yy)*l.Scale[2])
+	x, y, z = l.Position[0], l.Position[1], l.Position[2]
+	m[9], m[10], m[11] = parent[0]*x+parent[3]*y+parent[6]*z+parent[9], parent[1]*x+parent[4]*y+parent[7]*z+parent[10], parent[2]*x+parent[5]*y+parent[8]*z+parent[11]
 }

@@ -68,14 +68,13 @@ func (s *Skeleton) Skin(p *Pose, out *engine.Skinning) {
 
 func (s *Skeleton) skin(p *Pose, out *engine.Skinning) (finite bool) {
 	nodes, joints := resized(out.Nodes, len(s.parents)), resized(out.Joints, len(s.joints))
-	locals := p.Locals[:len(nodes)]
-	for i := range nodes {
-		locals[i].matrix(&nodes[i])
-	}
+	locals, identity := p.Locals[:len(nodes)], geom.Identity32()
 	for i, parent := range s.parents {
+		above := &identity
 		if parent >= 0 {
-			nodes[i].SetMul(&nodes[parent], &nodes[i])
+			above = &nodes[parent]
 		}
+		locals[i].under(above, &nodes[i])
 	}
 	for i, node := range s.joints {
 		joints[i].SetMul(&nodes[node], &s.inverseBinds[i])

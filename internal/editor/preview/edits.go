@@ -114,7 +114,6 @@ func Attach(d *editor.Document, entities []ecs.Entity, holder ecs.Entity, bone s
 	if _, err := findNode(handle.Get(), bone); err != nil {
 		return err
 	}
-	defer settle(d)
 	return d.Edit("Attach to Bone", func(tx *editor.Tx) error {
 		schema := engine.SchemaOf[engine.Attachment](w.Registry)
 		for _, e := range entities {
@@ -142,9 +141,9 @@ func detach(d *editor.Document, _ editor.Args) (any, error) {
 	if !d.Playing() {
 		// The place that is saved must not depend on the moment that the preview had reached.
 		Of(d).Stop()
-		settle(d)
+		Of(d).show()
+		d.Refresh()
 	}
-	defer settle(d)
 	return nil, d.Edit("Detach from Bone", func(tx *editor.Tx) error {
 		for _, e := range d.Selection().Entities() {
 			if !w.Attachments.Has(e) {
@@ -160,9 +159,4 @@ func detach(d *editor.Document, _ editor.Args) (any, error) {
 		}
 		return nil
 	})
-}
-
-func settle(d *editor.Document) {
-	Of(d).Update(0)
-	d.Refresh()
 }

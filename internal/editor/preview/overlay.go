@@ -160,9 +160,9 @@ func (p *Preview) drawPath(o *view.Overlay) {
 	}
 }
 
-// Pick selects the joint under a pixel of the viewport, and reports whether there is one.
-func (p *Preview) Pick(camera view.Camera, size, pixel mgl64.Vec2) bool {
-	nearest, distance := assets.None, 9.0
+// Pick selects the joint within reach of a pixel of the viewport, and reports whether there is one.
+func (p *Preview) Pick(camera view.Camera, size, pixel mgl64.Vec2, reach float64) bool {
+	nearest, distance := assets.None, reach
 	for node, m := range p.placed() {
 		if at, inFront := camera.Project(m.Translation(), size); inFront && p.rig.Bones[node] && at.Sub(pixel).Len() <= distance {
 			nearest, distance = node, at.Sub(pixel).Len()

@@ -87,6 +87,7 @@ func opened(d *editor.Document) {
 	p := Of(d)
 	d.AddUpdater(p.Update)
 	d.OnClose(p.stopScene)
+	d.OnRefresh(func() { p.attacher.Update(d.AuthoredWorld(), d.Library()) })
 	if w := d.World(); d.Model() != "" && w.Models.Len() > 0 {
 		p.follow(w.Models.Entities()[0])
 		if d.Editor().Interactive() && p.clips != nil && len(p.clips.Clips) > 0 {
@@ -126,7 +127,7 @@ func ClipName(model *assets.Model, index int) string {
 	return name
 }
 
-// Update advances by dt seconds and brings the poses and attachments up to date.
+// Update advances by dt seconds and brings the pose up to date.
 func (p *Preview) Update(dt float64) (busy bool) {
 	if p.doc.Playing() {
 		return false
@@ -137,7 +138,6 @@ func (p *Preview) Update(dt float64) (busy bool) {
 	}
 	p.advance(dt)
 	p.show()
-	p.attacher.Update(p.doc.World(), p.doc.Library())
 	return p.playing
 }
 
