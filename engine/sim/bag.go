@@ -1,5 +1,7 @@
 package sim
 
+import "github.com/diorama-editor/diorama/ecs"
+
 // Stack is what one slot holds. An empty slot has no Item.
 type Stack struct {
 	Item  *Item
@@ -12,6 +14,10 @@ type Bag struct {
 	slots  []Stack
 	totals map[string]int // the world's, when the bag is tracked
 	dirty  bool
+	// The first change since the bag was last shown adds it to changes.
+	changes *[]*Bag
+	queued  bool
+	owner   ecs.Entity
 }
 
 // NewBag returns an empty bag.
@@ -104,7 +110,7 @@ func (b *Bag) Swap(i, j int) bool {
 	}
 	if b.slots[i] != b.slots[j] {
 		b.slots[i], b.slots[j] = b.slots[j], b.slots[i]
-		b.dirty = true
+		b.touch()
 	}
 	return true
 }
@@ -115,8 +121,24 @@ func (b *Bag) Dirty() bool { return b.dirty }
 // ClearDirty marks the contents as seen.
 func (b *Bag) ClearDirty() { b.dirty = false }
 
-func (b *Bag) changed(item *Item, by int) {
+func (b *Bag) touch() {
 	b.dirty = true
+	if b.changes != nil && !b.queued {
+		b.queued, *b.changes = true, append(*b.changes, b)
+	}
+}
+
+func (b *Bag) empty() bool {
+	for _, s := range b.slots {
+		if s.Item != nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *Bag) changed(item *Item, by int) {
+	b.touch()
 	if b.totals != nil {
 		b.totals[item.Resource] += by
 	}
@@ -125,8 +147,8 @@ func (b *Bag) changed(item *Item, by int) {
 // untrack takes the bag's contents out of the world's totals.
 func (b *Bag) untrack() {
 	for _, s := range b.slots {
-		if s.Item != nil {
-			b.changed(s.Item, -s.Count)
+		if s.Item != nil && b.totals != nil {
+			b.totals[s.Item.Resource] -= s.Count
 		}
 	}
 	b.totals = nil

@@ -16,14 +16,13 @@ type Mover struct {
 	Filter       Filter
 	Grounded     bool
 	Slope        float32 // of the ground under it
-	// WallX and WallZ add up the pushes of walls during the last Move.
+	// WallX and WallZ add up the pushes of walls.
 	WallX, WallZ float32
 	HitCeiling   bool
 }
 
 // Move carries m by delta, sliding along walls and following the ground.
 func (p *Probe) Move(m *Mover, delta vec.V) {
-	m.WallX, m.WallZ, m.HitCeiling = 0, 0, false
 	// No step is longer than the body is wide, so that it cannot cross a thin wall.
 	stride := 0.8 * vec.Clamp(m.HalfX, 0.05, max(m.HalfZ, 0.05))
 	if delta.FlatLenSq() <= stride*stride {

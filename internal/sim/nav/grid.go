@@ -233,14 +233,14 @@ func (g *Grid) Walk(from, to vec.V) (vec.V, bool) {
 	return to, true
 }
 
-// Clear reports whether the straight line to a goal can be walked and ends on
-// the goal's floor.
-func (g *Grid) Clear(from, to vec.V) bool {
-	end, ok := g.Walk(from, to)
-	return ok && g.sameFloor(end.Y, to.Y)
+// Open reports whether the walker can stand at a point.
+func (g *Grid) Open(feet vec.V) bool {
+	_, ok := g.locate(feet, 0)
+	return ok
 }
 
-func (g *Grid) sameFloor(a, b float32) bool { return vec.Abs(a-b) <= g.config.Height*0.75 }
+// SameFloor reports whether two heights are too close to be different storeys.
+func (g *Grid) SameFloor(a, b float32) bool { return vec.Abs(a-b) <= g.config.Height*0.75 }
 
 // line crosses every cell that the line from n to the middle of x, z touches.
 func (g *Grid) line(n node, x, z int32) (node, bool) {

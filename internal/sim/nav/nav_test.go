@@ -24,14 +24,14 @@ func level(shapes ...*collide.Shape) *Grid {
 func find(t *testing.T, g *Grid, from, to vec.V) *Path {
 	t.Helper()
 	var s Search
-	s.Start(g, from, to, 0)
+	s.Start(g, from, to, 0, MaxNodes)
 	for done := false; !done; {
 		_, done = s.Run(10)
 	}
 	p := new(Path)
 	s.Result(p)
 	for _, next := range p.Points[:p.Len] {
-		if !g.Clear(from, next) {
+		if end, ok := g.Walk(from, next); !ok || end != next {
 			t.Fatalf("the leg from %v to %v cannot be walked", from, next)
 		}
 		from = next
@@ -41,7 +41,7 @@ func find(t *testing.T, g *Grid, from, to vec.V) *Path {
 
 func TestPathRoundAWallIsSmoothed(t *testing.T) {
 	g := level(box(at(0, 1, 0), at(0.01, 1, 6)))
-	if g.Clear(at(-5, 0, 0), at(5, 0, 0)) {
+	if _, ok := g.Walk(at(-5, 0, 0), at(5, 0, 0)); ok {
 		t.Fatal("a line crosses the wall")
 	}
 	if p := find(t, g, at(-5, 0, 0), at(5, 0, 0)); p.Outcome != Complete || p.Len < 2 || p.Len > 4 {

@@ -13,7 +13,8 @@ const (
 	// MaxNodes is how many cells a search may look at before it gives up.
 	MaxNodes = 1 << 16
 
-	tableBits = 17
+	tableBits   = 17
+	casualNodes = 4096 // the room that a search starts with
 	// greed overestimates the distance left. Paths are a little longer before
 	// smoothing, and searches much shorter.
 	greed = 1.3
@@ -54,6 +55,7 @@ type Search struct {
 	grid     *Grid
 	goal     vec.V
 	within   float32
+	limit    int
 	records  []record
 	table    []int32 // open addressing; a record's index plus one
 	open     []candidate
@@ -63,15 +65,17 @@ type Search struct {
 	found    bool
 }
 
-// Start begins a search for a way to within a distance of a goal.
-func (s *Search) Start(g *Grid, from, goal vec.V, within float32) {
+// Start begins a search for a way to within a distance of a goal, which
+// looks at no more than limit cells.
+func (s *Search) Start(g *Grid, from, goal vec.V, within float32, limit int) {
 	if s.table == nil {
+		s.records, s.open = make([]record, 0, casualNodes), make([]candidate, 0, casualNodes)
 		s.table = make([]int32, 1<<tableBits)
 	}
 	for i := range s.records {
 		s.table[s.records[i].slot] = 0
 	}
-	s.grid, s.goal, s.within = g, goal, within
+	s.grid, s.goal, s.limit = g, goal, min(limit, MaxNodes)
 	s.records, s.open = s.records[:0], s.open[:0]
 	s.nearest, s.distance, s.found = 0, vec.Inf, false
 	// A goal beside a wall has no cell of its own.
@@ -89,7 +93,7 @@ func (s *Search) Start(g *Grid, from, goal vec.V, within float32) {
 func (s *Search) Run(budget int) (spent int, done bool) {
 	g := s.grid
 	for ; spent < budget; spent++ {
-		if len(s.open) == 0 || len(s.records) > MaxNodes-8 {
+		if len(s.open) == 0 || len(s.records) > s.limit-8 {
 			return spent, true
 		}
 		i := s.pop()
@@ -99,7 +103,7 @@ func (s *Search) Run(budget int) (spent int, done bool) {
 		s.records[i].closed = true
 		n, cost := s.records[i].node, s.records[i].cost
 		left := g.point(n).Sub(s.goal)
-		if left.FlatLen() <= s.within && g.sameFloor(left.Y, 0) {
+		if left.FlatLen() <= s.within && g.SameFloor(left.Y, 0) {
 			s.nearest, s.found = i, true
 			return spent, true
 		}

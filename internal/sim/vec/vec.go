@@ -61,6 +61,32 @@ func Heading(yaw float32) V {
 // Yaw is the inverse of Heading.
 func (a V) Yaw() float32 { return float32(math.Atan2(float64(a.X), float64(a.Z))) }
 
+// QuickYaw is Yaw to within a hundredth of a degree, and cheaper.
+func (a V) QuickYaw() float32 {
+	x, z := Abs(a.X), Abs(a.Z)
+	if x == 0 && z == 0 {
+		return 0
+	}
+	steep := x > z
+	if steep {
+		x, z = z, x
+	}
+	// A polynomial for the arc tangent over [0, 1].
+	t := x / z
+	u := t * t
+	yaw := t * (0.9998660 + u*(-0.3302995+u*(0.1801410+u*(-0.0851330+u*0.0208351))))
+	if steep {
+		yaw = math.Pi/2 - yaw
+	}
+	if a.Z < 0 {
+		yaw = math.Pi - yaw
+	}
+	if a.X < 0 {
+		return -yaw
+	}
+	return yaw
+}
+
 func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 func Abs(x float32) float32  { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 

@@ -1,0 +1,354 @@
+package sim
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/sim/collide"
+	"github.com/diorama-editor/diorama/internal/sim/vec"
+)
+
+const (
+	maxBodyHalf = 50 // metres
+	minBodyHalf = 0.005
+	touchMargin = 0.05 // how far outside a solid trigger a visitor sets it off
+)
+
+// holding is what the simulation keeps for an entity outside the ECS, and
+// must give up when the entity is destroyed.
+type holding struct {
+	entity        ecs.Entity
+	solid, volume *collide.Shape
+	tracked       *Bag
+}
+
+func (s *Sim) admitAll() {
+	n := s.authored.characters.Len()
+	s.growCharacters(n)
+	s.admitTree(s.world.Root())
+}
+
+func (s *Sim) growCharacters(n int) {
+	s.bodies.Grow(n)
+	s.anchors.Grow(n)
+	s.agents.Grow(n)
+	s.plans.Grow(n)
+	s.minds.Grow(n)
+}
+
+func (s *Sim) admitTree(top ecs.Entity) {
+	for e := range s.world.Subtree(top) {
+		s.admit(e)
+	}
+}
+
+// admit brings e's running data in step with its components, keeping whatever
+// state they do not decide. Its parent must have been admitted.
+func (s *Sim) admit(e ecs.Entity) {
+	w := s.world
+	if e == w.Root() {
+		return
+	}
+	parent := w.Parent(e)
+	toggle := s.authored.toggles.Get(e)
+	off := toggle != nil && !toggle.Enabled || w.Disabled.Has(parent)
+	if off {
+		w.Disabled.Set(e, engine.Disabled{})
+	} else {
+		w.Disabled.Remove(e)
+	}
+	above := s.bodies.Get(parent)
+	isCarried := !off && (above != nil && above.Flags&FlagMoves != 0 || s.carried.Has(parent) || s.edits.riders[parent])
+
+	kind, hasBody := s.classify(e)
+	row := s.bodies.Row(e)
+	if row >= 0 && (off || !hasBody || s.bodies.Values()[row].Kind != kind) {
+		s.release(row)
+		row = -1
+	}
+	if hasBody && !off {
+		row = s.admitBody(e, row, kind, isCarried)
+	}
+	moves := row >= 0 && s.bodies.Values()[row].Flags&FlagMoves != 0
+	hasVolume := s.admitShapes(e, !off && !moves && !isCarried, !off)
+	s.admitBag(e)
+	s.admitSpawner(e, off)
+
+	if isCarried && (row >= 0 || hasVolume) || moves && hasVolume {
+		s.carried.Set(e, carried{*w.Matrix(e)})
+	} else {
+		s.carried.Remove(e)
+	}
+	if isCarried && w.FirstChild(e) != 0 {
+		s.edits.ride(e)
+	} else if len(s.edits.riders) > 0 {
+		delete(s.edits.riders, e)
+	}
+}
+
+func (s *Sim) classify(e ecs.Entity) (kind Kind, hasBody bool) {
+	switch a := &s.authored; {
+	case a.characters.Has(e) || a.behaviors.Has(e):
+		return KindCharacter, true
+	case a.projectiles.Has(e):
+		return KindProjectile, true
+	case a.items.Has(e):
+		return KindItem, true
+	case a.containers.Has(e) || a.merchants.Has(e):
+		return KindContainer, true
+	case a.harvestables.Has(e):
+		return KindHarvestable, true
+	case s.world.RigidBodies.Has(e) && !a.statics.Has(e):
+		return KindRigid, true
+	case a.areas.Has(e):
+		return KindArea, true
+	}
+	return 0, false
+}
+
+// admitBody returns the row of e's body, or -1 when it cannot have one.
+func (s *Sim) admitBody(e ecs.Entity, row int, kind Kind, isCarried bool) int {
+	m := s.world.Matrix(e)
+	box := s.bodyBox(e, kind)
+	shape := s.boxShape(box, m)
+	if !(shape.Center.Len() < maxDistance) {
+		s.warn(e, "is over 1,000 km from the start of play, so it is not simulated")
+		if row >= 0 {
+			s.release(row)
+		}
+		return -1
+	}
+	fresh := row < 0
+	if fresh {
+		row = s.addBody(e, kind)
+	} else {
+		s.unlist(row)
+	}
+	b := &s.bodies.Values()[row]
+	c := s.collider(e)
+	b.Layers, b.Mask = uint16(c.Layers), uint16(c.Mask)
+	b.set(flagNested, s.world.Parent(e) != s.world.Root())
+	b.set(flagCarried, isCarried)
+	displaced := s.place(e, row, &shape, fresh)
+	s.configure(e, b, fresh, displaced)
+	if b.Flags&FlagMoves != 0 && c.Shape == "mesh" {
+		s.warn(e, "moves, so its mesh collider acts as a box")
+	}
+	if tier := s.tierOf(b); tier != b.Tier || fresh || displaced {
+		if fresh {
+			b.Tier = tier
+		}
+		s.setTier(row, tier)
+	}
+	s.list(row)
+	return row
+}
+
+func (s *Sim) bodyBox(e ecs.Entity, kind Kind) geom.Box {
+	drawn := drawnBox(s.world, s.library, e)
+	if kind == KindCharacter {
+		if drawn.IsEmpty() {
+			drawn = geom.Box{Min: mgl64.Vec3{-0.3, 0, -0.3}, Max: mgl64.Vec3{0.3, 1.8, 0.3}}
+		}
+		// Arms and weapons would put the cylinder off centre.
+		middle := mgl64.Vec3{drawn.Center()[0], 0, drawn.Center()[2]}
+		drawn = geom.Box{Min: drawn.Min.Sub(middle), Max: drawn.Max.Sub(middle)}
+	}
+	c := s.collider(e)
+	return c.fit(drawn, mgl64.Vec3{1, 1, 1})
+}
+
+// place fits a body to its entity's box. It moves the body only if the entity
+// is not where the body last put it, and reports whether it did.
+func (s *Sim) place(e ecs.Entity, row int, shape *collide.Shape, fresh bool) (displaced bool) {
+	b, link, m := &s.bodies.Values()[row], &s.anchors.Values()[row], s.world.Matrix(e)
+	origin, yaw := s.local(m.Translation()), narrow(m.Axis(2)).Yaw()
+	// The box round the shape in the body's own heading is exact for an upright one.
+	forward := vec.Heading(yaw)
+	var half vec.V
+	for _, axis := range shape.Axes {
+		half = half.Add(vec.V{X: vec.Abs(axis.X*forward.Z - axis.Z*forward.X), Y: vec.Abs(axis.Y), Z: vec.Abs(axis.Dot(forward))})
+	}
+	offset := shape.Center.Sub(origin)
+	if b.Kind == KindCharacter {
+		half.X = min(half.X, half.Z)
+		half.Z, offset = half.X, vec.V{Y: offset.Y}
+	}
+	if !(max(half.X, half.Y, half.Z) <= maxBodyHalf) {
+		s.warn(e, "is over 100 m across, so its body is made smaller")
+	}
+	b.Half = mgl32.Vec3{limitHalf(half.X), limitHalf(half.Y), limitHalf(half.Z)}
+
+	was := link.shown.Sub(link.offset)
+	displaced = fresh || origin.Sub(was).Len() > 1e-3+1e-6*origin.Len()
+	if displaced || b.Flags&FlagMoves == 0 {
+		b.Position = origin.Add(offset).Array()
+		b.Previous = b.Position
+	} else {
+		b.Position = b.at().Add(offset.Sub(link.offset)).Array()
+	}
+	if fresh || vec.Abs(turnBetween(link.shownYaw, yaw)) > 1e-3 {
+		b.Yaw = yaw
+	}
+	link.offset, link.shown, link.shownYaw = offset, origin.Add(offset), yaw
+	link.turn = float32(math.Remainder(s.world.Transforms.Get(e).Rotation[1]-mgl64.RadToDeg(float64(yaw)), 360))
+	b.Flags |= flagRestless
+	return displaced
+}
+
+func limitHalf(half float32) float32 {
+	if half >= minBodyHalf {
+		return min(half, maxBodyHalf)
+	}
+	return minBodyHalf
+}
+
+// configure copies what e's components say into its kind's data.
+func (s *Sim) configure(e ecs.Entity, b *Body, fresh, displaced bool) {
+	a := &s.authored
+	switch b.Kind {
+	case KindCharacter:
+		s.configureCharacter(e, b, fresh, displaced)
+	case KindProjectile:
+		s.configureShot(e, b, fresh)
+	case KindItem:
+		item := a.items.Get(e)
+		s.drops.Values()[b.Data] = drop{s.item(e, item.Item), item.Count}
+	case KindContainer:
+		if container := a.containers.Get(e); container != nil {
+			s.chests.Values()[b.Data] = chest{container.Lock}
+		}
+	case KindHarvestable:
+		h := a.harvestables.Get(e)
+		s.crops.Values()[b.Data] = crop{s.item(e, h.Item), h.Yield, ticks(h.Respawn)}
+	}
+	if b.Kind != KindCharacter && b.Kind != KindProjectile {
+		s.configureRigid(e, b)
+	}
+	s.configureArea(e, b)
+}
+
+func (s *Sim) configureRigid(e ecs.Entity, b *Body) {
+	body := s.world.RigidBodies.Get(e)
+	if body == nil || s.authored.statics.Has(e) {
+		b.set(FlagMoves|FlagGravity|FlagSolid, false)
+		b.Velocity = mgl32.Vec3{}
+		s.physics.Remove(e)
+		return
+	}
+	c := s.authored.colliders.Get(e)
+	b.Flags |= FlagMoves
+	b.set(FlagGravity, body.Gravity)
+	b.set(FlagSolid, c != nil && !c.Trigger && b.Kind != KindItem)
+	b.Velocity = narrow(body.Velocity).Max(vec.V{X: -maxSpeed, Y: -maxSpeed, Z: -maxSpeed}).Min(vec.V{X: maxSpeed, Y: maxSpeed, Z: maxSpeed}).Array()
+	s.physics.Set(e, physics{mass: s.mass(e, body.Mass)})
+}
+
+func (s *Sim) mass(e ecs.Entity, authored float64) float32 {
+	if authored < 1e-6 {
+		s.warn(e, "has no mass, so 1 kg is used")
+		return 1
+	}
+	return float32(min(authored, 1e12))
+}
+
+// admitShapes keeps e's static body and trigger volume, and reports whether it
+// has a volume.
+func (s *Sim) admitShapes(e ecs.Entity, still, on bool) (hasVolume bool) {
+	collider, trigger := s.authored.colliders.Get(e), s.authored.triggers.Get(e)
+	eventOnly := collider != nil && collider.Trigger
+	isSolid := collider != nil || s.authored.statics.Has(e)
+	if trigger != nil {
+		isSolid = trigger.Solid
+	}
+	isSolid = isSolid && !eventOnly && still
+	hasVolume = on && (trigger != nil || eventOnly)
+	if !isSolid && !hasVolume && !s.solids.Has(e) && !s.volumes.Has(e) {
+		return false
+	}
+	held := s.holding(e)
+	var shape, zone *collide.Shape
+	if isSolid {
+		shape = s.solidShape(e)
+	}
+	if hasVolume {
+		margin := float32(0)
+		if isSolid {
+			margin = touchMargin
+		}
+		zone = s.shape(e, margin)
+	}
+	s.level.swapSolid(held.solid, shape)
+	s.level.swapVolume(held.volume, zone)
+	held.solid, held.volume = shape, zone
+	s.edits.held[e.Index()] = held
+	if shape == nil {
+		s.solids.Remove(e)
+	} else {
+		s.solids.Set(e, solid{shape})
+	}
+	if zone == nil {
+		s.volumes.Remove(e)
+		return false
+	}
+	zone.Volume = true
+	if v := s.volumes.Get(e); v != nil {
+		v.shape = zone
+	} else {
+		s.volumes.Set(e, volume{shape: zone})
+	}
+	if wanted := detectionOf(trigger); wanted > s.detected {
+		s.detected, s.lists.stale = wanted, true
+	}
+	return true
+}
+
+// holding returns what is held for e, first dropping what an earlier entity in
+// its slot left.
+func (s *Sim) holding(e ecs.Entity) holding {
+	if held, ok := s.edits.held[e.Index()]; ok && held.entity == e {
+		return held
+	}
+	s.letGo(e.Index())
+	return holding{entity: e}
+}
+
+func (s *Sim) letGo(slot uint32) {
+	if held, ok := s.edits.held[slot]; ok {
+		s.level.swapSolid(held.solid, nil)
+		s.level.swapVolume(held.volume, nil)
+		if held.tracked != nil {
+			held.tracked.untrack()
+		}
+		delete(s.edits.held, slot)
+	}
+}
+
+// destroy removes e and its descendants now.
+func (s *Sim) destroy(e ecs.Entity) {
+	if !s.world.Links.Has(e) || e == s.world.Root() {
+		return
+	}
+	for node := range s.world.Subtree(e) {
+		if row := s.bodies.Row(node); row >= 0 {
+			s.release(row)
+		}
+		s.letGo(node.Index())
+		delete(s.edits.riders, node)
+	}
+	s.despawn(e)
+}
+
+// setEnabled switches e and its descendants on or off.
+func (s *Sim) setEnabled(e ecs.Entity, on bool) {
+	if toggle := s.authored.toggles.Get(e); s.world.Links.Has(e) && (toggle == nil || toggle.Enabled != on) {
+		s.authored.toggles.Set(e, Toggle{Enabled: on})
+		s.world.UpdateTransforms()
+		s.admitTree(e)
+	}
+}

@@ -1,0 +1,425 @@
+package sim
+
+import (
+	"math"
+
+	"github.com/google/uuid"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/internal/sim/vec"
+)
+
+const (
+	homeRadius   = 0.5
+	contactGap   = 0.2 // what a chaser leaves between itself and its target
+	noticeTicks  = 36  // of seeing an enemy before a guard attacks
+	calmTicks    = 3 * tickRate
+	startleTicks = 2 * tickRate
+)
+
+// behave lets the characters whose turn it is think.
+func (s *Sim) behave(l *lane, lo, hi int) {
+	bodies, agents := s.bodies.Values(), s.agents.Values()
+	t := thought{Sim: s, lane: l}
+	for _, rows := range s.lists.thinkers[lo:hi] {
+		a := &agents[rows.agent]
+		if a.thinkAt > s.now {
+			continue
+		}
+		t.e, t.b, t.a = s.bodies.Entities()[rows.body], &bodies[rows.body], a
+		t.p, t.m = &s.plans.Values()[rows.agent], &s.minds.Values()[rows.agent]
+		a.thinkAt = s.now + a.interval
+		t.think()
+	}
+}
+
+func (t *thought) think() {
+	threat, alerted := t.readInbox()
+	switch t.p.kind {
+	case noBehavior:
+		t.a.thinkAt = never
+	case idle:
+		if !t.startled(threat) {
+			t.goHome(t.m.home, homeRadius, resting)
+		}
+	case wander:
+		if !t.startled(threat) {
+			t.wander()
+		}
+	case chase:
+		t.chase()
+	case patrol:
+		t.patrol()
+	case flee:
+		t.flee(threat)
+	case follow:
+		t.follow()
+	case guard:
+		t.guard(threat, alerted)
+	case attack:
+		t.attack(threat)
+	}
+}
+
+func (t *thought) rest() {
+	t.a.halt()
+	t.m.state = resting
+}
+
+// startled runs from whoever has just hurt a peaceful character.
+func (t *thought) startled(threat ecs.Entity) bool {
+	m := t.m
+	if threat != 0 {
+		m.enemy, m.until = threat, t.now+startleTicks
+	}
+	if m.enemy == 0 {
+		return false
+	}
+	if from, ok := t.markOf(m.enemy); ok && t.now < m.until {
+		t.runFrom(from.feet)
+		return true
+	}
+	m.enemy = 0
+	t.rest()
+	return false
+}
+
+// goHome walks back once the character is further away than slack.
+func (t *thought) goHome(home vec.V, slack float32, then state) {
+	if t.m.state != returning && t.distanceTo(home) <= slack {
+		t.a.halt()
+		t.m.state = then
+		return
+	}
+	t.m.state = returning
+	if t.goTo(t.level.grid.Drop(home), max(slack-0.4, 0.1), false) == arrived {
+		t.m.state, t.a.facing = then, t.m.homeYaw
+	}
+}
+
+func (t *thought) wander() {
+	m := t.m
+	goal := t.a.goal
+	if m.state != roaming {
+		if t.now < m.until {
+			t.a.thinkAt = m.until
+			return
+		}
+		goal = t.level.grid.Drop(m.home.Add(m.random.inDisc(t.p.radius)).Up(t.b.Half[1]))
+		if !t.level.grid.Open(goal) {
+			return
+		}
+		m.state = roaming
+	}
+	if t.goTo(goal, 0.2, true) == underway {
+		t.a.thinkAt = t.now + giveUpTicks // arriving wakes it sooner
+		return
+	}
+	t.rest()
+	m.until = t.now + uint32(float32(t.p.pause)*(0.5+m.random.unit()))
+}
+
+// waypoint returns a patrol's next stop, going round to the first after the last.
+func (s *Sim) waypoint(p *plan, m *mind) (stop mark, ok bool) {
+	var e ecs.Entity
+	if len(p.waypoints) > 0 {
+		m.waypoint %= uint32(len(p.waypoints))
+		if id := p.waypoints[m.waypoint]; id != uuid.Nil {
+			e, _ = s.world.Find(id)
+		}
+		return s.markOf(e)
+	}
+	if p.target == uuid.Nil {
+		return mark{}, false
+	}
+	parent, _ := s.world.Find(p.target)
+	count := uint32(s.world.ChildCount(parent))
+	if count == 0 { // to the target and back home
+		if m.waypoint %= 2; m.waypoint == 1 {
+			return mark{feet: s.level.grid.Drop(m.home)}, true
+		}
+		return s.markOf(parent)
+	}
+	m.waypoint %= count
+	e = s.world.FirstChild(parent)
+	for range m.waypoint {
+		e = s.world.NextSibling(e)
+	}
+	return s.markOf(e)
+}
+
+func (t *thought) patrol() {
+	m := t.m
+	if m.state == resting && t.now < m.until {
+		t.a.thinkAt = m.until
+		return
+	}
+	stop, ok := t.waypoint(t.p, m)
+	if !ok {
+		t.complain(missingWaypoint)
+	} else if t.goTo(stop.feet, t.arrival(stop), false) == underway {
+		m.state, t.a.thinkAt = roaming, t.now+giveUpTicks
+		return
+	}
+	t.rest()
+	m.waypoint++
+	m.until = t.now + t.p.pause
+}
+
+// arrival is how near the thinker can come to a mark.
+func (t *thought) arrival(at mark) float32 {
+	if at.radius == 0 {
+		return contactGap
+	}
+	return at.radius + t.b.Half[0] + contactGap
+}
+
+func (t *thought) approach(target mark, within float32) {
+	if t.m.state = pursuing; t.goTo(target.feet, within, false) != underway {
+		t.m.state = watching
+		t.face(target.feet)
+	}
+}
+
+func (t *thought) chase() {
+	if target, ok := t.target(); ok {
+		t.approach(target, t.arrival(target))
+	} else {
+		t.rest()
+	}
+}
+
+func (t *thought) follow() {
+	target, ok := t.target()
+	if !ok {
+		t.rest()
+		return
+	}
+	keep, distance := max(t.p.distance, t.arrival(target)), t.distanceTo(target.feet)
+	switch {
+	case distance < 0.7*keep:
+		t.stepAway(target.feet, keep-distance)
+		t.m.state = roaming
+	case t.m.state == pursuing || distance > keep+0.3 || !t.level.grid.SameFloor(target.feet.Y, t.b.feet().Y):
+		t.approach(target, keep)
+	case t.a.travel == still:
+		t.m.state = watching
+		t.face(target.feet)
+	}
+}
+
+func (t *thought) flee(threat ecs.Entity) {
+	m := t.m
+	if threat != 0 {
+		m.enemy = threat
+	}
+	from, ok := t.markOf(m.enemy)
+	if !ok || t.distanceTo(from.feet) >= t.p.sight {
+		m.enemy = 0
+		from, ok = t.target()
+	}
+	safe := t.p.sight
+	if m.state != fleeing {
+		safe *= 0.95 // or it would twitch at the boundary
+	}
+	if !ok || t.distanceTo(from.feet) >= safe {
+		t.rest()
+		return
+	}
+	t.runFrom(from.feet)
+}
+
+func (t *thought) runFrom(danger vec.V) {
+	t.stepAway(danger, 4)
+	t.m.state, t.a.sprint = fleeing, true
+}
+
+// stepAway takes the open direction that gains most distance from a point.
+func (t *thought) stepAway(from vec.V, stride float32) {
+	feet := t.b.feet()
+	away := feet.Sub(from).Yaw()
+	best, gained := feet, t.distanceTo(from)+0.1
+	for _, eighths := range [...]float32{0, 1, -1, 2, -2, 3, -3} {
+		end, clear := t.level.grid.Walk(feet, feet.Add(vec.Heading(away+eighths*math.Pi/4).Scale(min(stride, lookahead))))
+		if d := end.Sub(from).FlatLen(); d > gained {
+			best, gained = end, d
+		}
+		if clear && eighths == 0 {
+			break
+		}
+	}
+	t.a.halt()
+	t.a.travel, t.a.goal, t.a.next, t.a.within = straight, best, best, 0.1
+	if best == feet { // cornered
+		t.a.travel = still
+	}
+}
+
+func (t *thought) guard(threat ecs.Entity, alerted bool) {
+	m, post, slack := t.m, t.m.home, float32(homeRadius)
+	var seen ecs.Entity
+	if t.p.target != uuid.Nil {
+		target, ok := t.target()
+		switch {
+		case !ok:
+		case target.body == nil || target.body.Kind != KindCharacter || !hostile(t.a.faction, t.agents.Values()[target.body.Data].faction):
+			post, slack = target.feet, t.arrival(target)+0.4
+		case t.inSight(target.body):
+			seen = target.entity
+		}
+	}
+	enemy, ok := t.markOf(m.enemy)
+	if ok && enemy.body != nil && t.inSight(enemy.body) {
+		seen = m.enemy
+	} else if seen == 0 {
+		seen = t.lookForEnemy()
+	}
+	switch {
+	case threat != 0 && (m.state != fighting || seen == 0):
+		m.enemy, m.alarm, m.until = threat, 1, t.now+calmTicks
+	case seen != 0:
+		m.enemy, m.alarm, m.until = seen, min(m.alarm+float32(t.a.interval)/noticeTicks, 1), t.now+calmTicks
+	case m.state != fighting:
+		m.alarm = max(m.alarm-float32(t.a.interval)/noticeTicks, 0)
+	}
+	if enemy, ok = t.markOf(m.enemy); !ok || t.now >= m.until {
+		m.alarm = 0
+	}
+	switch {
+	case m.alarm == 0:
+		m.enemy = 0
+		t.goHome(post, slack, watching)
+	case m.alarm < 1:
+		t.a.halt()
+		m.state = suspicious
+		t.face(enemy.feet)
+	default:
+		if m.state != fighting && !alerted {
+			t.lane.post(command{op: opAlert, source: t.e, target: m.enemy, amount: t.p.sight})
+		}
+		t.fight(enemy, post, t.p.radius)
+	}
+}
+
+func (t *thought) attack(threat ecs.Entity) {
+	m := t.m
+	enemy, ok := t.markOf(m.enemy)
+	switch {
+	case t.p.target != uuid.Nil:
+		enemy, ok = t.target()
+	case ok && t.distanceTo(enemy.feet) < 2*t.p.sight:
+	default:
+		if m.enemy = threat; threat == 0 {
+			m.enemy = t.lookForEnemy()
+		}
+		enemy, ok = t.markOf(m.enemy)
+	}
+	if !ok {
+		t.rest()
+		return
+	}
+	t.fight(enemy, m.home, vec.Inf)
+}
+
+// fight closes in on an enemy, no further than leash from a post, and strikes.
+func (t *thought) fight(enemy mark, post vec.V, leash float32) {
+	a := t.a
+	t.m.state = fighting
+	aim := enemy.feet.Up(t.b.Half[1])
+	if enemy.body != nil {
+		aim = enemy.body.at()
+	}
+	close := t.gapTo(enemy) <= a.weapon.reach && (a.weapon.ranged || t.level.grid.SameFloor(enemy.feet.Y, t.b.feet().Y))
+	if close && (enemy.body == nil || t.sees(aim)) {
+		a.halt()
+		t.face(aim)
+		if t.now >= a.readyAt {
+			t.strike(t.lane, t.e, a, enemy.entity, aim.Sub(t.b.at()))
+		}
+		a.thinkAt = min(a.thinkAt, a.readyAt)
+		return
+	}
+	goal, within := enemy.feet, enemy.radius+t.b.Half[0]+min(contactGap, a.weapon.reach/2)
+	if out := goal.Sub(post); out.FlatLen() > leash {
+		goal, within = t.level.grid.Drop(post.Add(out.Scale(leash/out.FlatLen())).Up(t.b.Half[1])), homeRadius
+	}
+	if t.goTo(goal, within, false) != underway {
+		t.face(aim)
+	}
+}
+
+// drift moves the background's bodies: along their way, with no collision,
+// senses or combat. Wanderers and patrols take their next goal on arriving.
+func (s *Sim) drift(_ *lane, lo, hi int) {
+	const seconds = backgroundTicks * dt
+	bodies := s.bodies.Values()
+	for _, row := range s.backgroundShare()[lo:hi] {
+		b := &bodies[row]
+		velocity := vec.Of(b.Velocity)
+		switch {
+		case b.Flags&(FlagMoves|FlagDead) != FlagMoves:
+			continue
+		case b.Kind == KindCharacter:
+			velocity = s.driftAgent(s.bodies.Entities()[row], b, seconds)
+			b.Velocity = velocity.Array()
+		case b.Flags&FlagGravity != 0 || b.Kind == KindProjectile:
+			continue // without collision it would leave the level
+		}
+		if velocity != (vec.V{}) {
+			b.Position = b.at().Add(velocity.Scale(seconds)).Array()
+			b.Previous = b.Position
+			b.Flags |= flagMoved
+		}
+	}
+}
+
+func (s *Sim) driftAgent(e ecs.Entity, b *Body, seconds float32) vec.V {
+	a := &s.agents.Values()[b.Data]
+	if a.travel == still && s.now >= a.thinkAt {
+		s.driftOn(b, a)
+	}
+	velocity := s.steer(e, b, a, seconds)
+	if velocity != (vec.V{}) {
+		left := a.next.Sub(b.feet())
+		velocity.Y = left.Y * velocity.FlatLen() / left.FlatLen()
+		b.Yaw = velocity.Yaw()
+		a.facing = b.Yaw
+	}
+	return velocity
+}
+
+func (s *Sim) driftOn(b *Body, a *agent) {
+	p, m := &s.plans.Values()[b.Data], &s.minds.Values()[b.Data]
+	a.thinkAt = s.now + tickRate
+	if p.kind != wander && p.kind != patrol {
+		return
+	}
+	if m.state == roaming {
+		if m.state, a.thinkAt = resting, s.now+min(p.pause, tickRate); a.goal.Sub(b.feet()).FlatLen() <= a.within+0.05 {
+			m.waypoint++
+		}
+		m.until = s.now + p.pause
+	}
+	if s.now < m.until {
+		return
+	}
+	goal := m.home.Add(m.random.inDisc(p.radius))
+	if p.kind == patrol {
+		stop, ok := s.waypoint(p, m)
+		if !ok {
+			m.waypoint++
+			return
+		}
+		goal = stop.feet
+	}
+	// It goes only as far as is open, so that it never wakes inside a wall.
+	feet, toward := b.feet(), goal
+	if distance := goal.Sub(feet).FlatLen(); distance > lookahead {
+		toward = feet.Add(goal.Sub(feet).Scale(lookahead / distance))
+	}
+	a.next, _ = s.level.grid.Walk(feet, toward)
+	if a.goal = a.next; p.kind == patrol {
+		a.goal = goal
+	}
+	a.travel, a.within, m.state = straight, contactGap, roaming
+}

@@ -1,0 +1,156 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/diorama-editor/diorama/ecs"
+)
+
+// edits follows what other code, such as the inspector or a game's system,
+// does to the running world.
+type edits struct {
+	subtree   []*ecs.Tracker // changes that reach an entity's descendants
+	own       []*ecs.Tracker
+	inventory *ecs.Tracker
+	settings  *ecs.Tracker
+	assets    uint64 // the library's version
+	// pending holds the entities to admit again; wide marks those whose
+	// descendants must be too.
+	pending []edit
+
+	held   map[uint32]holding  // by entity slot
+	riders map[ecs.Entity]bool // parents that are themselves carried
+}
+
+type edit struct {
+	entity ecs.Entity
+	wide   bool
+}
+
+func (e *edits) ride(parent ecs.Entity) {
+	if e.riders == nil {
+		e.riders = map[ecs.Entity]bool{}
+	}
+	e.riders[parent] = true
+}
+
+func (s *Sim) watchEdits() {
+	w, a := s.world, &s.authored
+	s.edits.subtree = []*ecs.Tracker{
+		w.Transforms.Track(), w.Links.Track(), a.toggles.Track(),
+		w.RigidBodies.Track(), a.characters.Track(), a.behaviors.Track(), a.projectiles.Track(),
+	}
+	s.edits.own = []*ecs.Tracker{
+		w.Meshes.Track(), w.Models.Track(), a.colliders.Track(), a.statics.Track(), a.triggers.Track(), a.items.Track(),
+		a.containers.Track(), a.merchants.Track(), a.harvestables.Track(), a.areas.Track(), a.spawners.Track(),
+	}
+	s.edits.inventory, s.edits.settings = a.inventories.Track(), a.settings.Track()
+	if s.library != nil {
+		s.edits.assets = s.library.Version()
+	}
+	s.forgetEdits()
+}
+
+// forgetEdits passes over the simulation's own writes. It follows applyEdits
+// with no other code in between.
+func (s *Sim) forgetEdits() {
+	for _, group := range [...][]*ecs.Tracker{s.edits.subtree, s.edits.own, {s.edits.inventory, s.edits.settings}} {
+		for _, tracker := range group {
+			tracker.Drain(func(uint32) {})
+		}
+	}
+}
+
+func (s *Sim) applyEdits() {
+	e, w := &s.edits, s.world
+	if s.bodies.Len() != s.lists.total {
+		s.relist()
+	}
+	e.settings.Drain(func(uint32) { s.applySettings() })
+	e.pending = e.pending[:0]
+	collect := func(slot uint32, wide bool) {
+		entity := w.ECS.EntityAt(slot)
+		if held, ok := e.held[slot]; ok && held.entity != entity {
+			s.letGo(slot)
+		}
+		if w.Links.Has(entity) {
+			e.pending = append(e.pending, edit{entity, wide})
+		}
+	}
+	for _, tracker := range e.subtree {
+		tracker.Drain(func(slot uint32) { collect(slot, true) })
+	}
+	for _, tracker := range e.own {
+		tracker.Drain(func(slot uint32) { collect(slot, false) })
+	}
+	e.inventory.Drain(func(slot uint32) {
+		s.dropBag(w.ECS.EntityAt(slot))
+		collect(slot, false)
+	})
+	if s.library != nil && s.library.Version() != e.assets {
+		// A model was loaded or reloaded, so boxes may fit differently.
+		e.assets = s.library.Version()
+		e.pending = append(e.pending[:0], edit{w.Root(), true})
+	}
+	if len(e.pending) == 0 {
+		return
+	}
+	w.UpdateTransforms()
+	slices.SortStableFunc(e.pending, func(a, b edit) int { return int(a.entity.Index()) - int(b.entity.Index()) })
+	for i, change := range e.pending {
+		switch {
+		case i > 0 && e.pending[i-1].entity == change.entity: // the wide one came first
+		case change.wide:
+			s.admitTree(change.entity)
+		default:
+			s.admit(change.entity)
+		}
+	}
+}
+
+// carry moves the triggers and bodies that ride on something.
+func (s *Sim) carry() {
+	if s.carried.Len() == 0 {
+		return
+	}
+	s.world.UpdateTransforms()
+	for i := s.carried.Len() - 1; i >= 0; i-- {
+		e, c := s.carried.Entities()[i], &s.carried.Values()[i]
+		m := s.world.Matrix(e)
+		if *m == c.matrix {
+			continue
+		}
+		shift := narrow(m.Translation().Sub(c.matrix.Translation()))
+		c.matrix = *m
+		if s.volumes.Has(e) {
+			s.admitShapes(e, false, true)
+		}
+		row := s.bodies.Row(e)
+		if row < 0 {
+			continue
+		}
+		switch b := &s.bodies.Values()[row]; {
+		case b.Flags&FlagMoves != 0:
+		case b.Tier == Hibernated:
+			s.unlist(row)
+			b.Position = b.at().Add(shift).Array()
+			s.list(row)
+		default:
+			b.Previous, b.Position = b.Position, b.at().Add(shift).Array()
+		}
+	}
+}
+
+// Sync applies the edits made to the world since the last tick. Every tick
+// does so; call it to see them take effect while no ticks run.
+func (s *Sim) Sync() {
+	s.applyEdits()
+	s.carry()
+	if s.now >= s.tiersDue {
+		s.refreshTiers()
+	}
+	s.settle()
+	s.derive()
+	s.awake.current.Store(false)
+	s.forgetEdits()
+}

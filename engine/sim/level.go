@@ -1,0 +1,167 @@
+package sim
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/sim/collide"
+	"github.com/diorama-editor/diorama/internal/sim/nav"
+	"github.com/diorama-editor/diorama/internal/sim/vec"
+)
+
+// level is everything that does not move.
+type level struct {
+	solid, volumes *collide.World
+	grid           *nav.Grid
+	probe          collide.Probe // the ticking goroutine's
+	maxSlope       float32
+	// floor is the height of an endless ground for characters, which appears
+	// when one starts with no collider under it.
+	floor   float32
+	lowest  float32 // top of the lowest static body
+	changed bool    // since bodies were last moved
+}
+
+func (s *Sim) probe(p *collide.Probe) *collide.Probe {
+	p.World, p.MaxSlope = s.level.solid, s.level.maxSlope
+	return p
+}
+
+func (s *Sim) collider(e ecs.Entity) Collider {
+	if c := s.authored.colliders.Get(e); c != nil {
+		return *c
+	}
+	return defaultCollider()
+}
+
+func (c *Collider) filter() collide.Filter {
+	return collide.Filter{Layers: uint16(c.Layers), Mask: uint16(c.Mask)}
+}
+
+// shape returns e's box in simulated space, or nil when it lies outside.
+func (s *Sim) shape(e ecs.Entity, margin float32) *collide.Shape {
+	c, m := s.collider(e), s.world.Matrix(e)
+	box := c.fit(drawnBox(s.world, s.library, e), mgl64.Vec3{1, 1, 1})
+	shape := s.boxShape(box, m)
+	for i, axis := range shape.Axes {
+		shape.Axes[i] = axis.Add(narrow(m.Axis(i)).Unit().Scale(margin))
+	}
+	if lo, hi := shape.Bounds(); !(lo.Len() < 4*maxDistance && hi.Len() < 4*maxDistance) {
+		s.warn(e, "reaches over 1,000 km from the start of play, so it is not simulated")
+		return nil
+	}
+	shape.Filter, shape.Owner = c.filter(), uint64(e)
+	return &shape
+}
+
+func (s *Sim) boxShape(box geom.Box, m *geom.Affine) collide.Shape {
+	shape := collide.Shape{Center: s.local(m.Point(box.Center()))}
+	for i, size := range box.Size() {
+		shape.Axes[i] = narrow(m.Axis(i).Mul(size / 2))
+	}
+	return shape
+}
+
+// solidShape returns e's shape as a static body.
+func (s *Sim) solidShape(e ecs.Entity) *collide.Shape {
+	shape := s.shape(e, 0)
+	if shape == nil {
+		return nil
+	}
+	if body := s.authored.statics.Get(e); body != nil {
+		shape.NoPaths = !body.Walkable
+	}
+	if s.collider(e).Shape != "mesh" {
+		return shape
+	}
+	type part struct {
+		model  *assets.Model
+		matrix geom.Affine
+	}
+	var parts []part
+	for node := range s.world.Subtree(e) {
+		if model := s.world.Geometry(node, s.library); model != nil {
+			if parts = append(parts, part{model, *s.world.Matrix(node)}); node == e {
+				break
+			}
+		}
+	}
+	if len(parts) == 0 {
+		s.warn(e, "has a mesh collider but draws nothing, so a box is used")
+		return shape
+	}
+	bounds, identity := geom.EmptyBox(), geom.Identity()
+	for _, p := range parts {
+		bounds = bounds.Union(p.model.Bounds.Transform(&p.matrix))
+	}
+	outer := s.boxShape(bounds, &identity)
+	shape.Center, shape.Axes = outer.Center, outer.Axes
+	shape.Triangles = func(emit func(a, b, c vec.V)) {
+		for _, p := range parts {
+			for t := range anim.Triangles(p.model, nil) {
+				emit(s.local(p.matrix.Point(t[0])), s.local(p.matrix.Point(t[1])), s.local(p.matrix.Point(t[2])))
+			}
+		}
+	}
+	return shape
+}
+
+// swapSolid replaces one static shape by another. Either may be nil.
+func (l *level) swapSolid(old, fresh *collide.Shape) {
+	if old != nil {
+		l.solid.Remove(old)
+		l.grid.Invalidate(old.Bounds())
+		l.changed = true
+	}
+	if fresh != nil {
+		l.solid.Add(fresh)
+		lo, hi := fresh.Bounds()
+		l.grid.Invalidate(lo, hi)
+		l.lowest, l.changed = min(l.lowest, hi.Y), true
+	}
+}
+
+func (l *level) swapVolume(old, fresh *collide.Shape) {
+	if old != nil {
+		l.volumes.Remove(old)
+	}
+	if fresh != nil {
+		l.volumes.Add(fresh)
+	}
+}
+
+// settle lifts the bodies that have just become active out of the ground.
+func (s *Sim) settle() {
+	probe, floor := s.probe(&s.level.probe), s.level.floor
+	for _, e := range s.unsettled {
+		b := s.bodies.Get(e)
+		if b == nil || b.Flags&FlagGravity == 0 || b.Kind == KindProjectile {
+			continue
+		}
+		f, feet := b.footprint(), b.feet().Y
+		probe.Column(f, b.filter())
+		ground, found := probe.Ground(f, b.Position[1]+b.Half[1]/2)
+		if ground.Y > feet {
+			b.Position[1] = ground.Y + b.Half[1]
+			b.Flags |= flagMoved
+		}
+		b.Flags |= flagRestless
+		if b.Kind != KindCharacter {
+			continue
+		}
+		if a := &s.agents.Values()[b.Data]; !a.settled {
+			a.settled = true
+			if lowest := min(0, feet, s.level.lowest); !found && (floor == -vec.Inf || lowest < floor) {
+				floor = lowest
+			}
+		}
+	}
+	s.unsettled = s.unsettled[:0]
+	if floor != s.level.floor {
+		s.level.floor = floor
+		s.rebuildGrid()
+	}
+}

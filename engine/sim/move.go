@@ -1,0 +1,248 @@
+package sim
+
+import (
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/internal/sim/broad"
+	"github.com/diorama-editor/diorama/internal/sim/collide"
+	"github.com/diorama-editor/diorama/internal/sim/vec"
+)
+
+const (
+	maxSpeed      = 1000
+	terminalSpeed = 200
+	friction      = 0.6
+	rigidStep     = 0.03
+	elbowRoom     = 0.1 // that NPCs keep between them
+	// maxNeighbours bounds the work for a body in a heap of any size.
+	maxNeighbours = 96
+	fallLimit     = 100 // metres below the lowest static body
+)
+
+// snapshot copies the active bodies into the broad phase.
+func (s *Sim) snapshot(_ *lane, lo, hi int) {
+	bodies, agents := s.bodies.Values(), s.agents.Values()
+	for i := lo; i < hi; i++ {
+		row := s.lists.active[i]
+		b := &bodies[row]
+		entry := broad.Entry{
+			Position: b.at(), Radius: b.radius(), HalfHeight: b.Half[1], Row: row,
+			Layers: b.Layers, Mask: b.Mask, Kind: uint8(b.Kind), Flags: uint8(b.Flags),
+		}
+		if b.Kind == KindCharacter {
+			entry.Faction = agents[b.Data].faction
+		}
+		s.crowd.Put(i, entry)
+	}
+}
+
+// move advances the active bodies. Each is written by one worker, which sees
+// the others only through the snapshot and through fields that do not change.
+func (s *Sim) move(l *lane, lo, hi int) {
+	bodies, entities := s.bodies.Values(), s.bodies.Entities()
+	probe := s.probe(&l.probe)
+	for _, row := range s.lists.active[lo:hi] {
+		b := &bodies[row]
+		if b.Flags&FlagMoves == 0 {
+			continue
+		}
+		b.Previous = b.Position
+		switch b.Kind {
+		case KindCharacter:
+			s.moveCharacter(l, probe, entities[row], row, b)
+		case KindProjectile:
+			s.moveShot(l, probe, entities[row], b)
+		default:
+			s.moveRigid(probe, entities[row], row, b)
+		}
+	}
+}
+
+func (s *Sim) moveCharacter(l *lane, probe *collide.Probe, e ecs.Entity, row uint32, b *Body) {
+	a := &s.agents.Values()[b.Data]
+	var wish vec.V
+	switch {
+	case b.Flags&FlagDead != 0:
+	case b.Flags&FlagPlayer != 0:
+		wish = s.control.steer(a)
+	default:
+		wish = s.steer(e, b, a, dt)
+	}
+	moving := wish != vec.V{}
+	if moving {
+		a.facing = wish.QuickYaw()
+	}
+	if turn := turnBetween(b.Yaw, a.facing); vec.Abs(turn) > 1e-3 {
+		b.Yaw = turnBetween(0, b.Yaw+vec.Clamp(turn, -turnRate*dt, turnRate*dt))
+		b.Flags |= flagMoved
+	}
+	if a.exert(moving) {
+		b.Flags |= flagPosed
+	}
+	s.choosePose(b, a, moving)
+
+	velocity := wish
+	if b.Flags&flagKnocked != 0 {
+		velocity = velocity.Add(s.knockbacks.Get(e).at(s.now))
+	}
+	m := collide.Mover{
+		Footprint: collide.Circle(b.Position[0], b.Position[2], b.Half[0]),
+		Step:      float32(s.settings.StepHeight), Floor: s.level.floor, Slope: a.slope,
+	}
+	velocity.Y = b.Velocity[1]
+	s.advance(probe, &m, row, b, a.mass, velocity)
+	a.slope = m.Slope
+	// What walls and neighbours let it do is its velocity.
+	b.Velocity[0], b.Velocity[2] = (b.Position[0]-b.Previous[0])/dt, (b.Position[2]-b.Previous[2])/dt
+	if b.Flags&(FlagGrounded|FlagDead) == 0 && b.Position[1] < min(s.level.lowest, 0)-fallLimit {
+		l.post(command{op: opFall, source: e})
+	}
+}
+
+func (s *Sim) moveRigid(probe *collide.Probe, e ecs.Entity, row uint32, b *Body) {
+	velocity := vec.Of(b.Velocity)
+	if speed := velocity.FlatLen(); b.Flags&FlagGrounded != 0 && speed > 0 {
+		kept := max(speed-friction*float32(s.settings.Gravity)*dt, 0) / speed
+		velocity.X, velocity.Z = velocity.X*kept, velocity.Z*kept
+	}
+	m := collide.Mover{Footprint: b.footprint(), Step: rigidStep, Floor: -vec.Inf}
+	if b.Kind == KindItem {
+		m.Floor = s.level.floor
+	}
+	if b.Flags&FlagGrounded != 0 && velocity.FlatLenSq() > 0 {
+		m.Step += velocity.FlatLen() * dt * s.level.maxSlope
+	}
+	m.Slope = s.physics.Get(e).slope
+	before := b.Velocity
+	s.advance(probe, &m, row, b, s.physics.Get(e).mass, velocity)
+	s.physics.Get(e).slope = m.Slope
+	wall := vec.V{X: m.WallX, Z: m.WallZ}.Unit()
+	velocity = velocity.Sub(wall.Scale(min(velocity.Dot(wall), 0)))
+	b.Velocity[0], b.Velocity[2] = velocity.X, velocity.Z
+	if b.Velocity != before {
+		b.Flags |= flagPosed
+	}
+}
+
+// advance applies gravity, neighbours and the level to a body that wants a
+// velocity. It writes the body's position and vertical velocity.
+func (s *Sim) advance(probe *collide.Probe, m *collide.Mover, row uint32, b *Body, mass float32, velocity vec.V) {
+	m.Feet, m.Height = b.Position[1]-b.Half[1], 2*b.Half[1]
+	m.Filter, m.Grounded = b.filter(), b.Flags&FlagGrounded != 0
+	delta := velocity.Scale(dt)
+	falls := b.Flags&FlagGravity != 0
+	if falls {
+		before := velocity.Y
+		velocity.Y = vec.Clamp(before-float32(s.settings.Gravity)*dt, -terminalSpeed, maxSpeed)
+		delta.Y = (before + velocity.Y) / 2 * dt
+	}
+	floor := m.Floor
+	if b.Flags&FlagSolid != 0 {
+		delta = s.jostle(m, row, b, mass, delta)
+	}
+	atRest := delta.X == 0 && delta.Z == 0 && (m.Grounded && delta.Y <= 0 || delta.Y == 0)
+	if atRest && b.Flags&flagRestless == 0 && !s.level.changed {
+		b.Velocity[1] = 0
+		return
+	}
+	probe.Move(m, delta)
+	if m.Grounded || m.HitCeiling {
+		velocity.Y = 0
+	}
+	b.Velocity[1] = velocity.Y
+	b.Position = vec.V{X: m.X, Y: m.Feet + b.Half[1], Z: m.Z}.Array()
+	b.set(FlagGrounded, m.Grounded && falls)
+	// What stands on another body must notice when that goes.
+	b.set(flagRestless, m.Floor != floor || m.WallX != 0 || m.WallZ != 0)
+	if b.Position != b.Previous {
+		b.Flags |= flagMoved
+	}
+}
+
+// jostle adds the pushes of neighbours to a body's motion, and raises its floor
+// to the top of any that it stands on.
+func (s *Sim) jostle(m *collide.Mover, row uint32, b *Body, mass float32, delta vec.V) vec.V {
+	at, radius, half := b.at(), b.radius(), b.Half[1]
+	isCharacter := b.Kind == KindCharacter
+	travel := delta.FlatLen()
+	var push vec.V
+	cursor, seen := s.crowd.Near(at, radius+elbowRoom+travel), 0
+	for run := cursor.Next(); run != nil && seen < maxNeighbours; run = cursor.Next() {
+		run = run[:min(len(run), maxNeighbours)]
+		for i := range run {
+			other := &run[i]
+			dx, dz := at.X-other.Position.X, at.Z-other.Position.Z
+			reach := radius + other.Radius + elbowRoom + travel
+			if dx*dx+dz*dz >= reach*reach || other.Row == row || Flags(other.Flags)&FlagSolid == 0 ||
+				b.Layers&other.Mask == 0 || other.Layers&b.Mask == 0 {
+				continue
+			}
+			seen++
+			if !isCharacter || Kind(other.Kind) != KindCharacter {
+				push = push.Add(s.contact(m, row, mass, other, delta))
+			} else if vec.Abs(at.Y-other.Position.Y) < half+other.HalfHeight {
+				push = push.Add(elbow(row, b, other, delta))
+			}
+		}
+	}
+	if length := push.FlatLen(); length > radius/2+travel {
+		push = push.Scale((radius/2 + travel) / length)
+	}
+	return delta.Add(push)
+}
+
+// elbow is the push that keeps one character off another.
+func elbow(row uint32, b *Body, other *broad.Entry, delta vec.V) vec.V {
+	away := b.at().Sub(other.Position).Flat()
+	distance := away.FlatLen()
+	overlap := b.Half[0] + other.Radius + elbowRoom - distance
+	if overlap <= 1e-3 {
+		return vec.V{}
+	}
+	if distance < 1e-4 { // on one spot: each takes a direction of its own
+		return vec.Heading(float32(row) * 2.4).Scale(overlap / 4)
+	}
+	away = away.Scale(1 / distance)
+	push := away.Scale(overlap * 0.4)
+	if closing := -delta.Dot(away); closing > 0 {
+		push = push.Add(away.Scale(closing * min(overlap/elbowRoom, 1) * 0.8))
+		if b.Flags&FlagPlayer == 0 { // step round it, on the side already favoured
+			side := vec.V{X: away.Z, Z: -away.X}
+			if side.Dot(delta) < -0.1*closing {
+				side = side.Scale(-1)
+			}
+			push = push.Add(side.Scale(closing * 0.7))
+		}
+	}
+	return push
+}
+
+// contact is the push on a mover from a neighbour when either is a box.
+func (s *Sim) contact(m *collide.Mover, row uint32, mass float32, other *broad.Entry, delta vec.V) vec.V {
+	shape := collide.Circle(other.Position.X, other.Position.Z, other.Radius)
+	var otherMass float32
+	if body := &s.bodies.Values()[other.Row]; Kind(other.Kind) == KindCharacter {
+		otherMass = s.agents.Values()[body.Data].mass
+	} else { // a box keeps its size and yaw while it moves
+		heading := vec.Heading(body.Yaw)
+		shape.HalfX, shape.HalfZ, shape.Cos, shape.Sin, shape.Round = body.Half[0], body.Half[2], heading.Z, heading.X, false
+		otherMass = s.physics.Get(s.bodies.Entities()[other.Row]).mass
+	}
+	moved := m.Footprint
+	moved.X, moved.Z = m.X+delta.X, m.Z+delta.Z
+	nx, nz, depth := moved.Against(&shape)
+	top, bottom := other.Position.Y+other.HalfHeight, other.Position.Y-other.HalfHeight
+	sunk, risen := top-m.Feet, m.Feet+m.Height-bottom
+	switch {
+	case depth <= 2e-3:
+	case sunk < risen && sunk <= max(m.Step, min(depth, m.Height/2)):
+		m.Floor = max(m.Floor, top)
+	case risen > max(rigidStep, min(depth, other.HalfHeight)) && (Kind(other.Kind) != KindCharacter || risen > float32(s.settings.StepHeight)):
+		if m.X == shape.X && m.Z == shape.Z && row < other.Row {
+			nx, nz = -nx, -nz
+		}
+		share := otherMass / (mass + otherMass)
+		m.WallX, m.WallZ = m.WallX+nx*depth, m.WallZ+nz*depth
+		return vec.V{X: nx, Z: nz}.Scale(depth * share)
+	}
+	return vec.V{}
+}

@@ -1,0 +1,102 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/diorama-editor/diorama/engine"
+)
+
+// Systems that share a wave need lanes of their own. Commands are committed in
+// this order.
+const (
+	playerLanes = iota
+	pathLanes
+	behaviorLanes
+	moveLanes
+	backgroundLanes
+	areaLanes
+	triggerLanes
+	snapshotLanes
+	publishLanes
+	laneSets
+)
+
+const batchSize = 512
+
+// split returns a function that runs work over n items in parallel batches,
+// each with its own lane.
+func (s *Sim) split(set, size int, work func(l *lane, lo, hi int)) func(c *engine.Context, n int) {
+	body := func(b engine.Batch) { work(&s.lanes[set][b.Index], b.From, b.To) }
+	return func(c *engine.Context, n int) {
+		for batches := (n + size - 1) / size; len(s.lanes[set]) < batches; {
+			s.lanes[set] = append(s.lanes[set], lane{commands: make([]command, 0, 32)})
+		}
+		c.Batches(n, size, body)
+	}
+}
+
+// Install registers the simulation's systems, after those already registered
+// and before any registered later. Each tick is then 1/60 s of play.
+func (s *Sim) Install(tick *engine.WorldTick) {
+	s.despawn = tick.Destroy
+	s.lanes[playerLanes] = make([]lane, 1)
+	var (
+		snapshot = s.split(snapshotLanes, 4*batchSize, s.snapshot)
+		search   = s.split(pathLanes, 1, s.searchPaths)
+		behave   = s.split(behaviorLanes, batchSize, s.behave)
+		move     = s.split(moveLanes, batchSize, s.move)
+		drift    = s.split(backgroundLanes, batchSize, s.drift)
+		detect   = s.split(triggerLanes, batchSize, s.detect)
+		pulse    = s.split(areaLanes, batchSize/8, s.pulseAreas)
+		publish  = s.split(publishLanes, 2*batchSize, s.publish)
+
+		bodies, agents, minds, routes = s.bodies, s.agents, s.minds, s.routes
+		crowd, level                  = engine.Shared("broad phase"), engine.Shared("static bodies")
+	)
+	uses := func(resources ...engine.Resource) []engine.Resource { return slices.Clip(resources) }
+	for _, wave := range [][]engine.System{
+		{{Name: "sim.tiers", Exclusive: true, Run: func(*engine.Context) {
+			s.events = s.events[:0]
+			s.Sync()
+		}}},
+		{{Name: "sim.broadphase", Reads: uses(bodies, agents), Writes: uses(crowd), Run: func(c *engine.Context) {
+			s.crowd.Reset(len(s.lists.active))
+			snapshot(c, len(s.lists.active))
+			s.crowd.Sort()
+			s.crowdStale = false
+		}}, {Name: "sim.paths", Reads: uses(bodies, agents, level), Writes: uses(routes), Run: func(c *engine.Context) {
+			if s.sharePathBudget() {
+				search(c, pathDesks)
+			}
+		}}},
+		{{Name: "sim.behaviors", Reads: uses(bodies, crowd, level, routes), Writes: uses(agents, minds), Run: func(c *engine.Context) {
+			behave(c, len(s.lists.thinkers))
+		}}},
+		{{Name: "sim.movement", Reads: uses(crowd, level), Writes: uses(bodies, agents, routes), Run: func(c *engine.Context) {
+			move(c, len(s.lists.active))
+		}}},
+		{{Name: "sim.background", Reads: uses(level), Writes: uses(bodies, agents, minds, routes), Run: func(c *engine.Context) {
+			drift(c, len(s.backgroundShare()))
+		}}},
+		{{Name: "sim.triggers", Reads: uses(bodies, s.volumes), Writes: uses(engine.Shared("contacts")), Run: func(c *engine.Context) {
+			detect(c, len(s.lists.detectors))
+		}}, {Name: "sim.areas", Reads: uses(bodies, crowd), Writes: uses(s.pulses), Run: func(c *engine.Context) {
+			pulse(c, len(s.lists.areas))
+		}}},
+		{{Name: "sim.commit", Exclusive: true, Run: func(*engine.Context) { s.commit() }}},
+		{{Name: "sim.publish", Exclusive: true, Run: func(c *engine.Context) {
+			publish(c, len(s.lists.active)+len(s.backgroundShare()))
+			s.publishCarried()
+			s.world.UpdateTransforms()
+			s.forgetEdits()
+			s.awake.current.Store(false)
+			s.now++
+		}}},
+	} {
+		tick.Barrier()
+		for _, system := range wave {
+			tick.Register(system)
+		}
+	}
+	tick.Barrier()
+}
