@@ -8,7 +8,6 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/internal/sim/collide"
 	"github.com/diorama-editor/diorama/internal/sim/vec"
 )
@@ -114,8 +113,8 @@ func (s *Sim) classify(e ecs.Entity) (kind Kind, hasBody bool) {
 // admitBody returns the row of e's body, or -1 when it cannot have one.
 func (s *Sim) admitBody(e ecs.Entity, row int, kind Kind, isCarried bool) int {
 	m := s.world.Matrix(e)
-	box := s.bodyBox(e, kind)
-	shape := s.boxShape(box, m)
+	c := s.collider(e)
+	shape := boxShape(c.bodyBox(drawnBox(s.world, s.library, e), kind), m, s.origin)
 	if !(shape.Center.Len() < maxDistance) {
 		s.warn(e, "is over 1,000 km from the start of play, so it is not simulated")
 		if row >= 0 {
@@ -130,7 +129,6 @@ func (s *Sim) admitBody(e ecs.Entity, row int, kind Kind, isCarried bool) int {
 		s.unlist(row)
 	}
 	b := &s.bodies.Values()[row]
-	c := s.collider(e)
 	b.Layers, b.Mask = uint16(c.Layers), uint16(c.Mask)
 	b.set(flagNested, s.world.Parent(e) != s.world.Root())
 	b.set(flagCarried, isCarried)
@@ -149,35 +147,14 @@ func (s *Sim) admitBody(e ecs.Entity, row int, kind Kind, isCarried bool) int {
 	return row
 }
 
-func (s *Sim) bodyBox(e ecs.Entity, kind Kind) geom.Box {
-	drawn := drawnBox(s.world, s.library, e)
-	if kind == KindCharacter {
-		if drawn.IsEmpty() {
-			drawn = geom.Box{Min: mgl64.Vec3{-0.3, 0, -0.3}, Max: mgl64.Vec3{0.3, 1.8, 0.3}}
-		}
-		// Arms and weapons would put the cylinder off centre.
-		middle := mgl64.Vec3{drawn.Center()[0], 0, drawn.Center()[2]}
-		drawn = geom.Box{Min: drawn.Min.Sub(middle), Max: drawn.Max.Sub(middle)}
-	}
-	c := s.collider(e)
-	return c.fit(drawn, mgl64.Vec3{1, 1, 1})
-}
-
 // place fits a body to its entity's box. It moves the body only if the entity
 // is not where the body last put it, and reports whether it did.
 func (s *Sim) place(e ecs.Entity, row int, shape *collide.Shape, fresh bool) (displaced bool) {
 	b, link, m := &s.bodies.Values()[row], &s.anchors.Values()[row], s.world.Matrix(e)
 	origin, yaw := s.local(m.Translation()), narrow(m.Axis(2)).Yaw()
-	// The box round the shape in the body's own heading is exact for an upright one.
-	forward := vec.Heading(yaw)
-	var half vec.V
-	for _, axis := range shape.Axes {
-		half = half.Add(vec.V{X: vec.Abs(axis.X*forward.Z - axis.Z*forward.X), Y: vec.Abs(axis.Y), Z: vec.Abs(axis.Dot(forward))})
-	}
-	offset := shape.Center.Sub(origin)
+	half, offset := upright(shape, yaw, b.Kind), shape.Center.Sub(origin)
 	if b.Kind == KindCharacter {
-		half.X = min(half.X, half.Z)
-		half.Z, offset = half.X, vec.V{Y: offset.Y}
+		offset = vec.V{Y: offset.Y}
 	}
 	if !(max(half.X, half.Y, half.Z) <= maxBodyHalf) {
 		s.warn(e, "is over 100 m across, so its body is made smaller")

@@ -7,6 +7,8 @@ import (
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/sim/collide"
+	"github.com/diorama-editor/diorama/internal/sim/vec"
 )
 
 // maxFitted bounds the descendants that are looked at to fit one box.
@@ -16,16 +18,58 @@ const maxFitted = 256
 // space. Sides that are not given fit what it draws, else what its descendants
 // draw. World matrices must be up to date.
 func ColliderBox(w *engine.World, library *assets.Library, e ecs.Entity) geom.Box {
-	var c Collider
+	return colliderOf(w, e).fit(drawnBox(w, library, e))
+}
+
+// CharacterCylinder returns the upright cylinder that a character is in play.
+func CharacterCylinder(w *engine.World, library *assets.Library, e ecs.Entity) (feet mgl64.Vec3, radius, height float64) {
+	m := w.Matrix(e)
+	shape := boxShape(colliderOf(w, e).bodyBox(drawnBox(w, library, e), KindCharacter), m, m.Translation())
+	half := upright(&shape, narrow(m.Axis(2)).Yaw(), KindCharacter)
+	return m.Translation().Add(mgl64.Vec3{0, float64(shape.Center.Y - half.Y), 0}), float64(half.X), 2 * float64(half.Y)
+}
+
+func colliderOf(w *engine.World, e ecs.Entity) *Collider {
 	if store := ecs.StoreOf[Collider](w.ECS); store != nil && store.Has(e) {
-		c = *store.Get(e)
+		return store.Get(e)
 	}
-	return c.fit(drawnBox(w, library, e), mgl64.Vec3{1, 1, 1})
+	return &Collider{}
+}
+
+// bodyBox is fit for a body of a kind.
+func (c *Collider) bodyBox(drawn geom.Box, kind Kind) geom.Box {
+	if kind == KindCharacter && drawn.IsEmpty() {
+		drawn = geom.Box{Min: mgl64.Vec3{-0.3, 0, -0.3}, Max: mgl64.Vec3{0.3, 1.8, 0.3}}
+	}
+	return c.fit(drawn)
+}
+
+// boxShape places a box by a matrix, relative to an origin.
+func boxShape(box geom.Box, m *geom.Affine, origin mgl64.Vec3) collide.Shape {
+	shape := collide.Shape{Center: narrow(m.Point(box.Center()).Sub(origin))}
+	for i, size := range box.Size() {
+		shape.Axes[i] = narrow(m.Axis(i).Mul(size / 2))
+	}
+	return shape
+}
+
+// upright returns half the size of the level box round a shape that faces a
+// yaw. A character takes the narrower side, which leaves out its arms.
+func upright(shape *collide.Shape, yaw float32, kind Kind) (half vec.V) {
+	forward := vec.Heading(yaw)
+	for _, axis := range shape.Axes {
+		half = half.Add(vec.V{X: vec.Abs(axis.X*forward.Z - axis.Z*forward.X), Y: vec.Abs(axis.Y), Z: vec.Abs(axis.Dot(forward))})
+	}
+	if kind == KindCharacter {
+		half.X = min(half.X, half.Z)
+		half.Z = half.X
+	}
+	return half
 }
 
 // fit applies the collider's size and centre to what is drawn.
-func (c *Collider) fit(drawn geom.Box, fallback mgl64.Vec3) geom.Box {
-	size, center := fallback, c.Center
+func (c *Collider) fit(drawn geom.Box) geom.Box {
+	size, center := mgl64.Vec3{1, 1, 1}, c.Center
 	if !drawn.IsEmpty() {
 		size = drawn.Size()
 	}

@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine/anim"
@@ -44,8 +42,8 @@ func (c *Collider) filter() collide.Filter {
 // shape returns e's box in simulated space, or nil when it lies outside.
 func (s *Sim) shape(e ecs.Entity, margin float32) *collide.Shape {
 	c, m := s.collider(e), s.world.Matrix(e)
-	box := c.fit(drawnBox(s.world, s.library, e), mgl64.Vec3{1, 1, 1})
-	shape := s.boxShape(box, m)
+	box := c.fit(drawnBox(s.world, s.library, e))
+	shape := boxShape(box, m, s.origin)
 	for i, axis := range shape.Axes {
 		shape.Axes[i] = axis.Add(narrow(m.Axis(i)).Unit().Scale(margin))
 	}
@@ -55,14 +53,6 @@ func (s *Sim) shape(e ecs.Entity, margin float32) *collide.Shape {
 	}
 	shape.Filter, shape.Owner = c.filter(), uint64(e)
 	return &shape
-}
-
-func (s *Sim) boxShape(box geom.Box, m *geom.Affine) collide.Shape {
-	shape := collide.Shape{Center: s.local(m.Point(box.Center()))}
-	for i, size := range box.Size() {
-		shape.Axes[i] = narrow(m.Axis(i).Mul(size / 2))
-	}
-	return shape
 }
 
 // solidShape returns e's shape as a static body.
@@ -97,7 +87,7 @@ func (s *Sim) solidShape(e ecs.Entity) *collide.Shape {
 	for _, p := range parts {
 		bounds = bounds.Union(p.model.Bounds.Transform(&p.matrix))
 	}
-	outer := s.boxShape(bounds, &identity)
+	outer := boxShape(bounds, &identity, s.origin)
 	shape.Center, shape.Axes = outer.Center, outer.Axes
 	shape.Triangles = func(emit func(a, b, c vec.V)) {
 		for _, p := range parts {
