@@ -1,9 +1,15 @@
 package app
 
-import "github.com/diorama-editor/diorama/internal/ui/kit"
+import (
+	"github.com/diorama-editor/diorama/internal/editor/play"
+	"github.com/diorama-editor/diorama/internal/prefab"
+	"github.com/diorama-editor/diorama/internal/ui/kit"
+)
 
-type playArea struct{}
+type playArea struct{ mode *play.Mode }
 
-func (s *session) addPlay() {}
+func (s *session) addPlay() {
+	s.play.mode = play.Install(s.editor, play.Options{Systems: s.options.Systems, Prefab: prefab.Load})
+}
 
 func (s *session) addPlayPanels(*kit.Host) {}
