@@ -41,9 +41,9 @@ type Environment struct {
 
 func registerEnvironment(r *Registry) error {
 	defaults := Environment{
-		SkyColor: RGB(0x6f94c4), HorizonColor: RGB(0xc6d2de), GroundColor: RGB(0x55565a),
+		SkyColor: RGB(0x7f9fc6), HorizonColor: RGB(0xccd5de), GroundColor: RGB(0x58585a),
 		Intensity: 1, Ambient: 1, DefaultSun: true,
-		Background: SkyBackground, BackgroundColor: RGB(0x2b2d31), FogColor: RGB(0xc6d2de),
+		Background: SkyBackground, BackgroundColor: RGB(0x2b2d31), FogColor: RGB(0xccd5de),
 		OcclusionRadius: 0.6, ShadowDistance: 100,
 	}
 	return RegisterSetting(r, "environment", defaults, "The sky, the light that comes from it, and effects on the whole picture.")

@@ -17,10 +17,10 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/internal/atomicfile"
 	"github.com/diorama-editor/diorama/internal/editor"
+	"github.com/diorama-editor/diorama/internal/editor/preview"
 	"github.com/diorama-editor/diorama/internal/render"
 	"github.com/diorama-editor/diorama/internal/shot"
 	"github.com/diorama-editor/diorama/internal/view"
@@ -66,7 +66,7 @@ func (c *renderCommand) Run(in *invocation) error {
 		return err
 	}
 	defer s.close()
-	film, err := s.setUpFilm(d, &c.Picture, frame)
+	film, err := s.setUpFilm(d, &c.Picture, frame, c.Output)
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (c *renderCommand) Run(in *invocation) error {
 	if c.Output == "" {
 		return nil
 	}
-	return s.writePicture(film, &c.Picture, c.Output)
+	return writePicture(film, &c.Picture, c.Output)
 }
 
 func (s *session) runRenderAction(d *editor.Document, args editor.Args) (any, error) {
@@ -97,11 +97,11 @@ func (s *session) runRenderAction(d *editor.Document, args editor.Args) (any, er
 	if err != nil {
 		return nil, err
 	}
-	film, err := s.setUpFilm(d, &line.Picture, frame)
+	film, err := s.setUpFilm(d, &line.Picture, frame, line.Output)
 	if err != nil {
 		return nil, err
 	}
-	return nil, s.writePicture(film, &line.Picture, line.Output)
+	return nil, writePicture(film, &line.Picture, line.Output)
 }
 
 func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
@@ -151,17 +151,20 @@ func parseSize(text string) (width, height int, err error) {
 }
 
 // setUpFilm loads, poses and frames a document's world, and opens the renderer.
-func (s *session) setUpFilm(d *editor.Document, flags *pictureFlags, frame view.Frame) (*shot.Film, error) {
+func (s *session) setUpFilm(d *editor.Document, flags *pictureFlags, frame view.Frame, output string) (*preview.Film, error) {
 	d.LoadAssets()
 	frame.World, frame.Library = d.World(), d.Library()
 	warnings := shot.Load(frame.World, frame.Library)
 	warnings = append(warnings, anim.Attach(frame.World, frame.Library)...)
-	if flags.Clip != "" || flags.Time != nil {
+	posed := flags.Clip != "" || flags.Time != nil
+	if s.purpose != forReading && (posed || flags.Sheet || extensionOf(output) == ".gif") {
+		frame.World = frame.World.Clone() // the document lives on, and keeps its poses
+	}
+	if posed {
 		seconds := 0.0
 		if flags.Time != nil {
 			seconds = *flags.Time
 		}
-		frame.World = s.worldToPose(d, frame)
 		more, err := anim.PoseWorld(frame.World, frame.Library, flags.Clip, seconds)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", d.Title(), err)
@@ -169,7 +172,8 @@ func (s *session) setUpFilm(d *editor.Document, flags *pictureFlags, frame view.
 		warnings = append(warnings, more...)
 	}
 	slices.Sort(warnings)
-	for _, warning := range slices.Compact(warnings) {
+	warnings = slices.Compact(warnings)
+	for _, warning := range warnings {
 		s.editor.Log.Add(editor.LevelWarning, warning)
 	}
 
@@ -195,26 +199,24 @@ func (s *session) setUpFilm(d *editor.Document, flags *pictureFlags, frame view.
 	if samples := renderer.Samples(frame.MSAA); samples < frame.MSAA {
 		s.editor.Log.Warn("this device cannot take %d samples a pixel; using %d", frame.MSAA, samples)
 	}
-	return &shot.Film{Imager: renderer, Frame: frame, Clip: flags.Clip, Framing: camera == 0}, nil
-}
-
-// worldToPose is the frame's world, or a copy where the document lives on.
-func (s *session) worldToPose(d *editor.Document, frame view.Frame) *engine.World {
-	if s.purpose == forReading || frame.World != d.World() {
-		return frame.World
+	frame.Overlay = &view.Overlay{Lines: preview.BareBones(frame.World, frame.Library)}
+	warn := func(message string) {
+		if !slices.Contains(warnings, message) {
+			s.editor.Log.Add(editor.LevelWarning, message)
+		}
 	}
-	return frame.World.Clone()
+	return &preview.Film{Imager: renderer, Frame: frame, Clip: flags.Clip, Fit: camera == 0, Warn: warn}, nil
 }
 
-func (s *session) writePicture(film *shot.Film, flags *pictureFlags, path string) error {
+func writePicture(film *preview.Film, flags *pictureFlags, path string) error {
 	draw := func() (*image.NRGBA, error) { return film.Imager.Image(&film.Frame) }
-	if flags.Sheet || extensionOf(path) == ".gif" {
-		draw, film.Frame.World = film.Sheet, s.worldToPose(s.editor.Active(), film.Frame)
+	if flags.Sheet {
+		draw = film.Sheet
 	}
 	// The file is opened first, so that a wrong path fails before the work.
 	return atomicfile.Write(path, func(w io.Writer) error {
 		if extensionOf(path) == ".gif" {
-			return film.WriteGIF(w)
+			return film.GIF(w)
 		}
 		picture, err := draw()
 		switch {

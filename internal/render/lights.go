@@ -30,7 +30,7 @@ type sun struct {
 }
 
 // defaultSun comes over the left shoulder of the default camera.
-var defaultSun = sun{mgl64.Vec3{0.36, -0.76, -0.54}.Normalize(), mgl32.Vec3{0.92, 0.86, 0.76}, true}
+var defaultSun = sun{mgl64.Vec3{0.36, -0.76, -0.54}.Normalize(), mgl32.Vec3{0.9, 0.82, 0.68}, true}
 
 // lights are those that reach the view.
 type lights struct {

@@ -45,6 +45,8 @@ type Renderer struct {
 	code map[string][]byte
 	// epoch changes when kept images are out of date for a reason outside the scene.
 	epoch uint64
+	// changes counts new pictures and textures.
+	changes uint64
 }
 
 // gpu is a device and all that dies with it.
@@ -100,6 +102,9 @@ func (r *Renderer) open() error {
 	r.epoch++
 	return nil
 }
+
+// Version changes whenever presenting the same UIFrame again could look different.
+func (r *Renderer) Version() uint64 { return r.epoch + r.changes }
 
 // Close frees the GPU.
 func (r *Renderer) Close() {

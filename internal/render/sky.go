@@ -99,7 +99,22 @@ func (p *picture) describeSky(u *lightingUniforms) (panorama, reflections vk.Ima
 	for i, term := range irradiance {
 		u.irradiance[i] = term.Vec4(0)
 	}
+	if p.skyImage == nil {
+		u.irradiance[0] = u.irradiance[0].Add(p.bouncedSunlight(g.ground).Vec4(0))
+	}
 	return panorama, reflections
+}
+
+// bouncedSunlight stands in for the sunlight that the ground and all on it throw
+// back, before exposure. Without it the shade would have only the sky's blue.
+func (p *picture) bouncedSunlight(ground mgl32.Vec3) (light mgl32.Vec3) {
+	const gain = 2.2
+	for _, s := range p.lights.suns {
+		for i := range light {
+			light[i] += min(gain*ground[i], 0.3) * s.light[i] * float32(max(-s.direction[1], 0)) / p.exposure()
+		}
+	}
+	return light
 }
 
 // drawSky leaves an orthographic view its flat background, since all its rays

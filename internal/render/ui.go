@@ -63,6 +63,7 @@ func (r *Renderer) UpdateTexture(id TextureID, pixels []byte) {
 	if t := r.texture(id); t != nil {
 		copy(t.pixels, pixels)
 		t.uploaded = false
+		r.changes++
 	}
 }
 
@@ -90,6 +91,8 @@ func (r *Renderer) Present(ui *UIFrame) error {
 		}
 		if target := f.Acquire(ui.Width, ui.Height); !target.IsZero() {
 			r.drawUI(f, target, ui)
+		} else {
+			r.changes++ // this frame never reached the window
 		}
 		return f.Submit()
 	})

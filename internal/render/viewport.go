@@ -116,7 +116,9 @@ func (v *Viewport) Draw(frame *view.Frame) (texture uint64, again bool, err erro
 		_ = v.renderer.gpu.Wait() // frees what was dropped; a lost device shows again below
 		return v.Draw(frame)
 	}
-	return uint64(v.texture), v.draft && err == nil, err
+	// The times of a picture's passes are known only once it is done.
+	again = err == nil && v.picture != nil && (v.draft || frame.Timed && v.picture.gpu.Busy())
+	return uint64(v.texture), again, err
 }
 
 // Stats implements [view.Surface].
@@ -183,6 +185,9 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 	}
 	if t := v.renderer.texture(v.texture); t != nil {
 		t.owner, t.image = p.gpu, p.shownImage()
+	}
+	if why == interactive {
+		v.renderer.changes++
 	}
 	return v.err
 }

@@ -1,5 +1,5 @@
 // Package shot sets a world up for a picture without a window: it loads what the
-// picture needs, picks the camera, and films clips.
+// picture needs and picks the camera.
 package shot
 
 import (
@@ -12,6 +12,7 @@ import (
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/editor/preview"
 	"github.com/diorama-editor/diorama/internal/view"
 )
 
@@ -73,12 +74,14 @@ func Bounds(w *engine.World, library *assets.Library) geom.Box {
 	w.UpdateTransforms()
 	all := geom.EmptyBox()
 	for _, e := range slices.Concat(w.Meshes.Entities(), w.Models.Entities()) {
-		model := w.Geometry(e, library)
-		if model == nil {
+		model, pose := w.Geometry(e, library), w.Skinnings.Get(e)
+		if mesh := w.Meshes.Get(e); model == nil && (mesh == nil || !mesh.Asset.IsZero()) {
 			model = assets.Placeholder()
+		} else if model == nil {
+			continue
 		}
-		box := model.Bounds
-		if pose := w.Skinnings.Get(e); pose != nil && pose.Model == model {
+		box := preview.Extent(model, pose)
+		if pose != nil && pose.Model == model && !pose.Bounds.IsEmpty() {
 			box = pose.Bounds
 		}
 		if !box.IsEmpty() && !w.Disabled.Has(e) {
