@@ -86,3 +86,11 @@ func ease(seconds, rate float64) float64 { return 1 - math.Exp(-rate*seconds) }
 func (r *Run) center(b *sim.Body) mgl64.Vec3 {
 	return r.Sim.Origin().Add(mgl64.Vec3{float64(b.Position[0]), float64(b.Position[1]), float64(b.Position[2])})
 }
+
+// Distance is how far the game's camera is from what it looks at.
+func (r *Run) Distance() float64 {
+	if r.follow.placed {
+		return r.follow.reach
+	}
+	return 10
+}

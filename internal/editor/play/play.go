@@ -5,6 +5,7 @@ package play
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/diorama-editor/diorama/assets"
@@ -66,6 +67,7 @@ type Run struct {
 	follow    follow
 	feed      feed
 	timings   timings
+	onStop    []func()
 }
 
 type documentState struct{ run *Run }
@@ -148,7 +150,13 @@ func (r *Run) stop() {
 		r.animation.Close()
 	}
 	r.doc.StopPlay()
+	for _, undo := range slices.Backward(r.onStop) {
+		undo()
+	}
 }
+
+// OnStop has undo run when play ends, the latest first.
+func (r *Run) OnStop(undo func()) { r.onStop = append(r.onStop, undo) }
 
 func (r *Run) step() error {
 	return r.guard(func() error {
