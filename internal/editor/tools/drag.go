@@ -167,8 +167,8 @@ func (g *gizmoDrag) update() bool {
 		}
 		return true
 	}
-	// The gizmo's middle lies on what was just clicked, and must not keep that from being clicked again.
-	if g.tx == nil && !v.in.cancelled() && g.drag.Handle() == gizmo.Center && g.at.Mode != gizmo.Rotate && !v.holdsSnapKey() {
+	// The gizmo appears on what was just clicked, and must not keep that from being clicked again.
+	if g.tx == nil && !v.in.cancelled() && !v.holdsSnapKey() && (v.in.Shift || v.in.Ctrl || v.clickedBefore(g.from)) {
 		v.click(g.from, g.double)
 	}
 	return false

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -40,7 +41,7 @@ func runGrid(d *editor.Document, args editor.Args) (any, error) {
 			}
 			value, err := gridValue(d, field, args.Words[i+1])
 			if err != nil {
-				return err
+				return fmt.Errorf("%s: %w", field.Name, err)
 			}
 			if err := tx.Set(w.Root(), field, value); err != nil {
 				return err

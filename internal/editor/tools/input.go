@@ -65,15 +65,16 @@ type Input struct {
 	Moved   mgl64.Vec2
 	Clicked Buttons // went down over the viewport
 	Pressed Keys
+	down    Buttons // as reported, even when the focus was lost
 }
 
 func (in *Input) follow(last *Input) {
-	if in.FocusLost {
+	if in.down = in.Buttons; in.FocusLost {
 		in.Buttons, in.Held, in.Over = 0, 0, false
 	}
 	in.Moved, in.Pressed, in.Clicked = in.Pointer.Sub(last.Pointer), in.Held&^last.Held, 0
 	if in.Over {
-		in.Clicked = in.Buttons &^ last.Buttons
+		in.Clicked = in.Buttons &^ last.down
 	}
 }
 

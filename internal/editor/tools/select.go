@@ -74,6 +74,12 @@ func (v *Viewport) hover() {
 // Hovered returns the entity that a click would select, or zero.
 func (v *Viewport) Hovered() ecs.Entity { return v.hovered }
 
+// clickedBefore reports whether the last click was here, and nothing has changed since.
+func (v *Viewport) clickedBefore(pixel mgl64.Vec2) bool {
+	last := &v.lastClick
+	return last.lens == v.lens() && last.selection == v.doc.Selection().Version() && last.pixel.Sub(pixel).Len() <= clickSlop*v.in.Scale
+}
+
 func (v *Viewport) click(pixel mgl64.Vec2, double bool) {
 	in, w, selection := &v.in, v.doc.World(), v.doc.Selection()
 	for _, e := range v.tools.extensions {
@@ -82,8 +88,7 @@ func (v *Viewport) click(pixel mgl64.Vec2, double bool) {
 		}
 	}
 	last, leaves := v.lastClick, v.under(pixel, maxCycle)
-	again := last.lens == v.lens() && last.selection == selection.Version() && last.pixel.Sub(pixel).Len() <= clickSlop*in.Scale &&
-		slices.Contains(leaves, last.leaf) && !in.Shift && !in.Ctrl
+	again := v.clickedBefore(pixel) && slices.Contains(leaves, last.leaf) && !in.Shift && !in.Ctrl
 	var leaf ecs.Entity
 	switch {
 	case again && double && v.owner(last.leaf) != last.leaf:
