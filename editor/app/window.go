@@ -1,9 +1,89 @@
 package app
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/diorama-editor/diorama/internal/editor"
+	inspecting "github.com/diorama-editor/diorama/internal/editor/inspect"
+	"github.com/diorama-editor/diorama/internal/ui"
+	"github.com/diorama-editor/diorama/internal/ui/desktop"
+	"github.com/diorama-editor/diorama/internal/ui/prefs"
+	"github.com/diorama-editor/diorama/internal/userdirs"
+)
 
 type editCommand struct {
 	Path string `arg:"" optional:"" help:"A scene, a project folder or a model."`
 }
 
-func (c *editCommand) Run(*invocation) error { return errors.New("this build has no window") }
+func (c *editCommand) Run(in *invocation) (err error) {
+	screen, s, shell, err := in.openWindow()
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = errors.Join(fmt.Errorf("%s\ndiorama stopped because of a fault of its own: %v\n"+
+				"Your edits are safe: start it again and it offers to recover them", debug.Stack(), fault), s.editor.Abandon())
+		}
+	}()
+	title, load := sampleNames()[0], s.samples()[0].Load
+	if c.Path != "" {
+		title = filepath.Base(c.Path)
+		load = func(progress editor.Progress) (*editor.Document, error) { return s.editor.Load(c.Path, progress) }
+	}
+	if err = shell.Start(title, load); err == nil {
+		err = screen.Run(shell, s.editor)
+	}
+	screen.Hide()
+	shell.Close()
+	s.close()
+	screen.Close()
+	return err
+}
+
+// openWindow wires a session into a window that is still hidden.
+func (in *invocation) openWindow() (*desktop.Desktop, *session, *ui.Shell, error) {
+	store := prefs.Store{ConfigDir: userdirs.Config(), StateDir: userdirs.State()}
+	screen, err := desktop.Open(store)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	s, err := in.newSession(forWindow, screen.Wake)
+	if err == nil {
+		if err = screen.Attach(s.openRenderer); err != nil {
+			s.close()
+		}
+	}
+	if err != nil {
+		screen.Close()
+		return nil, nil, nil, err
+	}
+	s.editor.Log.Echo(s.printEntry)
+	s.addInspector()
+	s.addPanels(screen.Host)
+	shell := ui.NewShell(s.editor, screen.Host, ui.Options{Store: store, Samples: s.samples(), About: []string{
+		"Version " + programVersion() + ", built with " + runtime.Version(),
+		"Preferences in " + store.ConfigDir, "Journals and layout in " + store.StateDir,
+	}})
+	return screen, s, shell, nil
+}
+
+func (s *session) samples() (samples []ui.Sample) {
+	for _, name := range sampleNames() {
+		samples = append(samples, ui.Sample{Name: strings.ToLower(name), Title: name + " Sample", Summary: "A built-in scene to explore and play",
+			Load: func(progress editor.Progress) (*editor.Document, error) { return loadSample(s.editor, name, progress) },
+		})
+	}
+	return samples
+}
+
+func (s *session) addInspector() {
+	if s.editor.Action("copy-component") == nil {
+		inspecting.Register(s.editor)
+	}
+}

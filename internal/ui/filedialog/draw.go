@@ -137,7 +137,7 @@ func (d *Dialog) drawEntry(e *entry, selected bool) bool {
 	}
 	details := ""
 	if e.info != nil {
-		details = formatSize(e.info.Size()) + "      " + e.info.ModTime().Format("2006-01-02 15:04")
+		details = kit.ByteSize(e.info.Size()) + "      " + e.info.ModTime().Format("2006-01-02 15:04")
 	}
 	icon, color := kit.FileIcon(e.name)
 	return kit.ListRow(icon, color, e.name, details, selected)

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/diorama-editor/diorama/internal/ui/kit"
 )
 
 type entry struct {
@@ -29,7 +31,7 @@ func list(dir string, suffixes []string, hidden bool) ([]entry, error) {
 		if f.Type()&fs.ModeSymlink != 0 {
 			e.isDir = isDir(filepath.Join(dir, e.name))
 		}
-		if (hidden || e.name[0] != '.') && (e.isDir || hasSuffix(e.name, suffixes)) {
+		if (hidden || e.name[0] != '.') && (e.isDir || kit.HasSuffix(e.name, suffixes)) {
 			entries = append(entries, e)
 		}
 	}
@@ -45,15 +47,9 @@ func list(dir string, suffixes []string, hidden bool) ([]entry, error) {
 	return entries, nil
 }
 
-func hasSuffix(name string, suffixes []string) bool {
-	return len(suffixes) == 0 || slices.ContainsFunc(suffixes, func(suffix string) bool {
-		return strings.HasSuffix(strings.ToLower(name), suffix)
-	})
-}
-
 // withSuffix completes a name for saving, so that "level" and "level.yaml" both become "level.scene.yaml".
 func withSuffix(path string, suffixes []string) string {
-	if hasSuffix(path, suffixes) {
+	if kit.HasSuffix(path, suffixes) {
 		return path
 	}
 	suffix := suffixes[0]
@@ -98,15 +94,4 @@ func explain(path string, err error) error {
 		err = pathError.Err
 	}
 	return fmt.Errorf("%s: %w", path, err)
-}
-
-func formatSize(bytes int64) string {
-	size, units := float64(bytes), []string{"B", "kB", "MB", "GB", "TB"}
-	for size >= 1000 && len(units) > 1 {
-		size, units = size/1000, units[1:]
-	}
-	if size < 10 && units[0] != "B" {
-		return fmt.Sprintf("%.1f %s", size, units[0])
-	}
-	return fmt.Sprintf("%.0f %s", size, units[0])
 }

@@ -14,7 +14,9 @@ type tree struct {
 	changes *ecs.Tracker
 	// unfolded is keyed by id, so that it outlasts undo, reloading and play.
 	unfolded map[uuid.UUID]bool
-	changed  []uint32
+	// folded reports that this tree has changed unfolded, which another may share.
+	folded  bool
+	changed []uint32
 }
 
 func newTree(world *engine.World, unfolded map[uuid.UUID]bool) *tree {
@@ -23,8 +25,6 @@ func newTree(world *engine.World, unfolded map[uuid.UUID]bool) *tree {
 	t.rebuild()
 	return t
 }
-
-func (t *tree) close() { t.changes.Close() }
 
 func (t *tree) rebuild() {
 	t.clear()
@@ -126,6 +126,7 @@ func (t *tree) next(r row) row {
 
 // unfold shows or hides e's children; with deep, those of all its descendants too.
 func (t *tree) unfold(e ecs.Entity, on, deep bool) {
+	t.folded = true
 	for node := range t.world.Subtree(e) {
 		if !on {
 			delete(t.unfolded, t.world.ID(node))
@@ -152,7 +153,7 @@ func (t *tree) reveal(e ecs.Entity) {
 		return
 	}
 	for e = t.world.Parent(e); e != 0 && e != t.world.Root(); e = t.world.Parent(e) {
-		t.unfolded[t.world.ID(e)] = true
+		t.unfolded[t.world.ID(e)], t.folded = true, true
 		if t.has(e.Index()) {
 			t.fill(t.world.FirstChild(e))
 			return

@@ -78,6 +78,10 @@ type Host struct {
 	Markers                        []Marker
 	// Thumbnail gives asset pickers a picture of an asset, or zero when there is none yet. It may be nil.
 	Thumbnail func(path string) imgui.TextureID
+	// Choices lists what the inspector offers for a text field with that hint, such as "item".
+	Choices map[string]func() []string
+	// EditMaterial shows a material file in the inspector until the selection changes. The inspector sets it.
+	EditMaterial func(path string)
 
 	requests Requests
 	held     map[imgui.Key]bool

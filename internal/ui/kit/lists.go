@@ -1,9 +1,6 @@
 package kit
 
 import (
-	"path"
-	"strings"
-
 	"github.com/AllenDang/cimgui-go/imgui"
 )
 
@@ -77,22 +74,4 @@ func ArrowKeys(row, count int) (int, bool) {
 		return row, false
 	}
 	return min(max(row+step, 0), count-1), true
-}
-
-// FileIcon picks the icon and colour for a file by its name.
-func FileIcon(name string) (Icon, Color) {
-	name = strings.ToLower(name)
-	switch {
-	case strings.HasSuffix(name, ".scene.yaml"):
-		return IconScene, ColorPrefab
-	case strings.HasSuffix(name, ".material.yaml"):
-		return IconMaterial, ColorError
-	}
-	switch path.Ext(name) {
-	case ".glb", ".gltf", ".fbx", ".obj", ".dae", ".stl", ".ply":
-		return IconModel, ColorAccent
-	case ".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".hdr":
-		return IconTexture, ColorSuccess
-	}
-	return IconFile, ColorDim
 }

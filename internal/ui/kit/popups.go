@@ -46,13 +46,20 @@ func Dismissed() bool {
 
 // BeginPopup is imgui.BeginPopup with the editor's padding, even inside a bare panel, and Escape to close.
 func BeginPopup(id string) bool {
-	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, V(Px(10), Px(9)))
+	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, V(Px(12), Px(9)))
 	open := imgui.BeginPopup(id)
 	imgui.PopStyleVar()
-	if open && Dismissed() {
-		imgui.CloseCurrentPopup()
+	if open {
+		decoratePopup()
 	}
 	return open
+}
+
+func decoratePopup() {
+	if Dismissed() {
+		imgui.CloseCurrentPopup()
+	}
+	Shadow()
 }
 
 // BeginContextMenu begins the popup that a right click on the last item opens. End it with imgui.EndPopup.
@@ -67,4 +74,47 @@ func MenuItem(icon Icon, text string, enabled bool) bool {
 		icon = IconBlank
 	}
 	return imgui.MenuItemBoolV(icon.Label(Label(text)), "", false, enabled)
+}
+
+// Shadow paints a soft shadow round the current window, to lift it off what is behind.
+func Shadow() {
+	list, from := imgui.WindowDrawList(), imgui.WindowPos()
+	to := from.Add(imgui.WindowSize())
+	list.PushClipRectFullScreen()
+	for ring := float32(1); ring <= 6; ring++ {
+		out := V(Px(2), Px(2)).Mul(ring - 0.5)
+		list.AddRectV(from.Sub(out), to.Add(out), Color(0).Alpha(0.3/ring-0.04), Px(6)+out.X, 0, Px(2))
+	}
+	list.PopClipRect()
+}
+
+// BeginMenu is imgui.BeginMenu with the editor's spacing. When it returns true, call EndMenu.
+func BeginMenu(icon Icon, text string) bool {
+	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, V(Px(12), Px(9)))
+	open := imgui.BeginMenu(icon.Label(Label(text)))
+	imgui.PopStyleVar()
+	if open {
+		decoratePopup()
+		PushMenuSpacing()
+	}
+	return open
+}
+
+// EndMenu ends a BeginMenu.
+func EndMenu() {
+	imgui.PopStyleVar()
+	imgui.EndMenu()
+}
+
+// PushMenuSpacing spaces items as in a menu, until imgui.PopStyleVar.
+func PushMenuSpacing() { imgui.PushStyleVarVec2(imgui.StyleVarItemSpacing, V(Px(12), Px(8))) }
+
+// Menu shows the popup with that id, while it is open, as a menu of the items that draw adds.
+func Menu(id string, draw func()) {
+	if BeginPopup(id) {
+		PushMenuSpacing()
+		draw()
+		imgui.PopStyleVar()
+		imgui.EndPopup()
+	}
 }

@@ -265,3 +265,12 @@ func Rows(count int, height float32, draw func(row int)) {
 
 // FocusLost reports that the window lost the keyboard in this frame. A drag should then be cancelled.
 func FocusLost() bool { return imgui.CurrentIO().AppFocusLost() }
+
+// FlatButton is a button in a colour of text, with no fill until the pointer is on it.
+func FlatButton(label string, c Color) bool {
+	imgui.PushStyleColorU32(imgui.ColButton, 0)
+	imgui.PushStyleColorU32(imgui.ColButtonHovered, ColorControl.U32())
+	imgui.PushStyleColorU32(imgui.ColText, c.U32())
+	defer imgui.PopStyleColorV(3)
+	return imgui.Button(label)
+}

@@ -4,14 +4,6 @@
 // into the theme, so text is sharp and a pixel of the viewport is a pixel of the screen.
 package window
 
-/*
-#include <stdint.h>
-
-// From GLFW, which go-gl/glfw links in. Its own wrapper returns the address of a local.
-extern int glfwCreateWindowSurface(void *instance, void *window, const void *allocator, uint64_t *surface);
-*/
-import "C"
-
 import (
 	"errors"
 	"fmt"
@@ -21,11 +13,12 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unsafe"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
+	"github.com/diorama-editor/diorama/internal/render/surface"
+	"github.com/diorama-editor/diorama/internal/render/vk"
 	"github.com/diorama-editor/diorama/internal/ui/kit"
 )
 
@@ -130,22 +123,8 @@ func fitScreen(g Geometry) Geometry {
 	return g
 }
 
-// InstanceExtensions lists the Vulkan extensions that CreateSurface needs.
-func (w *Window) InstanceExtensions() []string {
-	if !glfw.VulkanSupported() {
-		return nil
-	}
-	return w.handle.GetRequiredInstanceExtensions()
-}
-
-// CreateSurface returns a VkSurfaceKHR for a VkInstance.
-func (w *Window) CreateSurface(instance unsafe.Pointer) (uint64, error) {
-	var surface C.uint64_t
-	if result := C.glfwCreateWindowSurface(instance, w.handle.Handle(), nil, &surface); result != 0 {
-		return 0, fmt.Errorf("the Vulkan driver cannot draw into this window (error %d); run `diorama doctor`", result)
-	}
-	return uint64(surface), nil
-}
+// Surface describes the window to the renderer.
+func (w *Window) Surface() (*vk.Window, error) { return surface.Of(w.handle) }
 
 // Show makes the window visible and sends its input to the current ImGui context and to host.
 func (w *Window) Show(host *kit.Host) {
@@ -199,6 +178,9 @@ func (w *Window) listen() {
 	h.SetCloseCallback(func(*glfw.Window) {
 		w.events = true
 		h.SetShouldClose(false)
+		if h.GetAttrib(glfw.Iconified) == glfw.True {
+			h.Restore() // there may be a question to answer
+		}
 		w.OnClose()
 	})
 	h.SetRefreshCallback(func(*glfw.Window) { w.expose() })
@@ -289,6 +271,9 @@ func (w *Window) Update(title string) {
 		w.handle.SetCursor(w.cursors[cursor])
 	}
 }
+
+// Hide takes the window off the screen.
+func (w *Window) Hide() { w.handle.Hide() }
 
 // Close destroys the window.
 func (w *Window) Close() {
