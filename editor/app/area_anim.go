@@ -47,6 +47,12 @@ func (s *session) addAnim() {
 func (s *session) addAnimPanels(host *kit.Host) {
 	s.anim.host = host
 	host.AddPanel(animation.New(s.editor, host))
+	s.editor.OnOpen(func(d *editor.Document) {
+		// The viewport frames triangles, and an animation file may have none.
+		if rig := preview.Of(d).Rig(); rig != nil && rig.Model.Bounds.IsEmpty() {
+			s.tools.View(d).Frame(preview.Extent(rig.Model, nil))
+		}
+	})
 }
 
 func (s *session) runExport(d *editor.Document, args editor.Args) (any, error) {

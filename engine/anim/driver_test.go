@@ -43,6 +43,7 @@ func TestModesAndSpeeds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newStage(t, 1, slider())
 			e := s.spawn(c.animator)
+			s.must(s.tick.Tick(0))
 			for _, x := range c.want {
 				s.expect(e, 0.4, x)
 			}

@@ -17,7 +17,8 @@ func (p *playback) advance(seconds float64, skeleton *Skeleton, pose *Pose) (run
 		pose.set(&skeleton.rest)
 		return false
 	}
-	running = p.clock.Advance(seconds * p.speed)
+	// A tick of no length says nothing about whether the clip has ended.
+	running = p.clock.Advance(seconds*p.speed) || seconds == 0 && p.speed != 0
 	p.clip.Sample(float32(p.clock.Time()), pose)
 	return running
 }

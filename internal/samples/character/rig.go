@@ -4,7 +4,7 @@ import "github.com/go-gl/mathgl/mgl32"
 
 type vec = mgl32.Vec3
 
-// joint numbers the bones parent-first. Every bone rests unrotated, so a pose
+// joint numbers the bones depth first. Every bone rests unrotated, so a pose
 // is written as turns about the model's own axes.
 type joint int
 
@@ -19,12 +19,12 @@ const (
 	upperArmL
 	forearmL
 	handL
-	thighL
-	shinL
-	footL
 	upperArmR
 	forearmR
 	handR
+	thighL
+	shinL
+	footL
 	thighR
 	shinR
 	footR
