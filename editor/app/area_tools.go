@@ -3,6 +3,8 @@ package app
 import (
 	"github.com/diorama-editor/diorama/internal/editor/tools"
 	"github.com/diorama-editor/diorama/internal/ui/kit"
+	"github.com/diorama-editor/diorama/internal/ui/stats"
+	"github.com/diorama-editor/diorama/internal/ui/viewport"
 	"github.com/diorama-editor/diorama/internal/userdirs"
 )
 
@@ -16,4 +18,8 @@ func (s *session) addTools() {
 	s.tools.Tools = tools.New(s.editor, options)
 }
 
-func (s *session) addToolsPanels(*kit.Host) {}
+func (s *session) addToolsPanels(host *kit.Host) {
+	surface := s.render.renderer.NewViewport()
+	s.onClose(surface.Close)
+	viewport.Add(host, s.tools.Tools, surface).Stats = stats.Draw
+}

@@ -23,12 +23,13 @@ var menuLayout = map[string][][]string{
 	"File": {
 		{"new-scene", "new-project", "open-dialog", RecentMenu, "open-sample"},
 		{"save-scene", "save-as", "save-all"},
-		{"import-dialog", "export-dialog"},
+		{"import-dialog", "export"},
 		{"$", "close", "quit"},
 	},
 	"Edit": {
 		{"undo", "redo"},
-		{"cut", "copy", "paste", "duplicate", "delete", "rename-inline"},
+		{"cut", "copy", "paste", "paste-component"},
+		{"rename-inline", "duplicate", "delete"},
 		{"group", "ungroup", "parent", "Order", "Reset"},
 	},
 	"Window": {{"panel"}, {"tab"}, {"Interface Scale", "reset-layout"}},
@@ -38,7 +39,7 @@ var menuLayout = map[string][][]string{
 // icons is keyed by script line, action or submenu.
 var icons = map[string]kit.Icon{
 	"new-scene": kit.IconFile, "new-project": kit.IconFolder, "open-dialog": kit.IconFolderOpen, RecentMenu: kit.IconClock,
-	"save-scene": kit.IconSave, "import-dialog": kit.IconImport, "export-dialog": kit.IconExport, "close": kit.IconClose,
+	"save-scene": kit.IconSave, "import-dialog": kit.IconImport, "export": kit.IconExport, "close": kit.IconClose,
 	"recover": kit.IconReset, "sync": kit.IconLoop, "open-sample": kit.IconScene,
 	"undo": kit.IconUndo, "redo": kit.IconRedo, "cut": kit.IconCut, "copy": kit.IconCopy, "paste": kit.IconPaste,
 	"delete": kit.IconTrash, "rename-inline": kit.IconEdit, "group": kit.IconTree, "Reset": kit.IconReset,

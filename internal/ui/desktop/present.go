@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"hash/maphash"
 	"image"
 	"image/draw"
 	"unsafe"
@@ -15,6 +16,9 @@ import (
 type presenter struct {
 	renderer *render.Renderer
 	frame    render.UIFrame
+	hasher   maphash.Hash
+	// shown and version identify what the window shows.
+	shown, version uint64
 }
 
 // Add implements kit.Textures.
@@ -51,8 +55,8 @@ func (p *presenter) serveAtlas() {
 	}
 }
 
-// present shows the last frame.
-func (p *presenter) present(width, height int, _ bool) (shown bool, err error) {
+// present shows the last frame, unless the window already shows the same and has not lost it.
+func (p *presenter) present(width, height int, exposed bool) (shown bool, err error) {
 	backdrop := kit.ColorBackdrop.Vec4()
 	p.frame = render.UIFrame{Width: width, Height: height, Clear: [4]float32{backdrop.X, backdrop.Y, backdrop.Z, 1}, Lists: p.frame.Lists[:0]}
 	for _, list := range imgui.CurrentDrawData().CommandLists() {
@@ -71,5 +75,28 @@ func (p *presenter) present(width, height int, _ bool) (shown bool, err error) {
 		}
 		p.frame.Lists = append(p.frame.Lists, converted)
 	}
+	fingerprint := p.fingerprint()
+	if !exposed && fingerprint == p.shown && p.renderer.Version() == p.version {
+		return false, nil
+	}
+	// A change during Present, such as a rebuilt swapchain, calls for another.
+	p.shown, p.version = fingerprint, p.renderer.Version()
 	return true, p.renderer.Present(&p.frame)
+}
+
+func (p *presenter) fingerprint() uint64 {
+	p.hasher.Reset()
+	p.hash(bytesOf([]int{p.frame.Width, p.frame.Height}))
+	for _, list := range p.frame.Lists {
+		p.hash(list.Vertices)
+		p.hash(bytesOf(list.Indices))
+		p.hash(bytesOf(list.Commands))
+	}
+	return p.hasher.Sum64()
+}
+
+func (p *presenter) hash(data []byte) { _, _ = p.hasher.Write(data) } // a hash cannot fail
+
+func bytesOf[T any](items []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), len(items)*int(unsafe.Sizeof(*new(T))))
 }

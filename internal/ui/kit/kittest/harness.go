@@ -18,6 +18,8 @@ type Harness struct {
 	Host *kit.Host
 	// Draw builds one frame.
 	Draw func()
+	// Before runs between frames. It may be nil.
+	Before func()
 	// Images holds the textures that panels have added and not removed.
 	Images Images
 
@@ -65,6 +67,9 @@ func (h *Harness) Show(panels ...kit.Panel) {
 
 // Frame runs one frame of 1/60 s.
 func (h *Harness) Frame() {
+	if h.Before != nil {
+		h.Before()
+	}
 	imgui.CurrentIO().SetDeltaTime(1.0 / 60)
 	imgui.NewFrame()
 	h.Draw()
