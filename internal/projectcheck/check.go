@@ -13,6 +13,7 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/sim"
 	"github.com/diorama-editor/diorama/internal/catalog"
+	"github.com/diorama-editor/diorama/internal/prefab"
 	"github.com/diorama-editor/diorama/internal/project"
 	"github.com/diorama-editor/diorama/internal/scenefile"
 )
@@ -147,7 +148,11 @@ func (c *Checker) checkScene(path string) {
 		return
 	}
 	w := engine.NewWorld(p.registry)
-	report := scenefile.Check(scenefile.Source{Name: path, Data: data}, w, scenefile.Checks{Asset: p.checkAsset})
+	// The root is a folder above the scene, so there is such a path.
+	inProject, _ := filepath.Rel(p.root, absolute)
+	expander := prefab.NewExpander(w, p.library, filepath.ToSlash(inProject))
+	defer expander.Close()
+	report := scenefile.Check(scenefile.Source{Name: path, Data: data}, w, scenefile.Checks{Expand: expander.Findings, Asset: p.checkAsset})
 	c.report(report.Problems, false)
 	c.report(report.Warnings, true)
 }

@@ -3,6 +3,7 @@ package scenefile
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
@@ -27,13 +28,13 @@ type loot struct {
 	Count int `default:"1"`
 }
 
-func testRegistry() *engine.Registry {
+var testRegistry = sync.OnceValue(func() *engine.Registry {
 	r := engine.NewRegistry()
 	if err := engine.Register(r, "crate", crate{}, ""); err != nil {
 		panic(err)
 	}
 	return r
-}
+})
 
 // ids turns @1 to @9 into UUIDs.
 func ids(text string) string {

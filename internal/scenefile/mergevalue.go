@@ -1,8 +1,6 @@
 package scenefile
 
 import (
-	"slices"
-
 	"github.com/google/uuid"
 
 	"github.com/diorama-editor/diorama/engine"
@@ -106,7 +104,7 @@ func winner(ours, theirs *node, theirsWins bool) *node {
 func itemKeys(f *engine.Field) []string {
 	switch f.Path() {
 	case "prefab.overrides":
-		return slices.DeleteFunc(fieldNames(f.Elem.Fields)(), func(name string) bool { return name == "value" })
+		return []string{"entity", "field"}
 	case "model.materials":
 		return []string{"slot"}
 	}

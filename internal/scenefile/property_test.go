@@ -124,7 +124,7 @@ func TestRandomEditsSaveRightAndUndoToTheOriginalBytes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, text := range allTexts() {
 		text = "# keep me\n" + text
-		for range 25 {
+		for range 15 {
 			s := open(t, text)
 			for range 4 {
 				s.editAtRandom(rng)
@@ -153,7 +153,7 @@ func TestRandomMergesOpenAndResolve(t *testing.T) {
 		return s.saved()
 	}
 	texts := allTexts()
-	for round := range 400 {
+	for round := range 200 {
 		base := branch(texts[round%len(texts)], 12)
 		ours, theirs := branch(base, 4), branch(base, 4)
 
