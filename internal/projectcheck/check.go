@@ -11,6 +11,7 @@ import (
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/engine/sim"
 	"github.com/diorama-editor/diorama/internal/catalog"
 	"github.com/diorama-editor/diorama/internal/prefab"
@@ -152,9 +153,32 @@ func (c *Checker) checkScene(path string) {
 	inProject, _ := filepath.Rel(p.root, absolute)
 	expander := prefab.NewExpander(w, p.library, filepath.ToSlash(inProject))
 	defer expander.Close()
-	report := scenefile.Check(scenefile.Source{Name: path, Data: data}, w, scenefile.Checks{Expand: expander.Findings, Asset: p.checkAsset})
+	expand := func() []scenefile.Finding { return append(expander.Findings(), p.checkClips(w)...) }
+	report := scenefile.Check(scenefile.Source{Name: path, Data: data}, w, scenefile.Checks{Expand: expand, Asset: p.checkAsset})
 	c.report(report.Problems, false)
 	c.report(report.Warnings, true)
+}
+
+// checkClips warns of animators that name a clip which their model lacks.
+func (p *openProject) checkClips(w *engine.World) (findings []scenefile.Finding) {
+	for _, e := range w.Animators.Entities() {
+		animator := w.Animators.Get(e)
+		source := animator.Source
+		if model := w.Models.Get(e); source.IsZero() && model != nil {
+			source = model.Asset
+		}
+		if animator.Clip == "" || source.IsZero() || w.Members.Has(e) {
+			continue
+		}
+		handle := p.library.Model(source)
+		if p.library.Wait(); handle.Get() == nil {
+			continue
+		}
+		if _, err := anim.FindClip(handle.Get(), animator.Clip); err != nil {
+			findings = append(findings, scenefile.Finding{Entity: w.ID(e), Message: "animator.clip: " + err.Error(), Warning: true})
+		}
+	}
+	return findings
 }
 
 // checkAsset also imports the asset, since a file that is there but broken fails a game just the same.

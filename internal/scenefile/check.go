@@ -64,17 +64,25 @@ func Check(source Source, w *engine.World, checks Checks) Report {
 func (l *loader) checkReferences(checks Checks) {
 	// An override's entity is one of the prefab's source, which Expand looks at.
 	prefab := engine.SchemaOf[engine.Prefab](l.world.Registry)
+	type use struct {
+		field *engine.Field
+		ref   assets.Ref
+	}
+	fine := map[use]bool{}
 	for _, r := range l.references {
+		asset := use{r.field, r.value.Asset()}
 		switch {
 		case r.field.Kind == engine.KindEntity && r.field.Schema() != prefab:
 			if _, ok := l.world.Find(r.value.ID); !ok {
 				l.faults.Add(r.offset, "%s: no entity has the id %s", r.path(), r.value.ID)
 			}
-		case r.field.Kind == engine.KindAsset && checks.Asset != nil && r.value.Asset() != assets.Ref{}:
-			if note, err := checks.Asset(r.field, r.value.Asset()); err != nil {
+		case r.field.Kind == engine.KindAsset && checks.Asset != nil && !asset.ref.IsZero() && !fine[asset] && len(l.faults) < maxProblems:
+			if note, err := checks.Asset(r.field, asset.ref); err != nil {
 				l.faults.Add(r.offset, "%s: %v", r.path(), err)
 			} else if note != "" {
 				l.notes.Add(r.offset, "%s: %s", r.path(), note)
+			} else {
+				fine[asset] = true
 			}
 		}
 	}

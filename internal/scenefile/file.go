@@ -5,7 +5,9 @@
 package scenefile
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 
@@ -52,10 +54,20 @@ type Source struct {
 
 // ReadFile reads a scene's bytes, and refuses a file beyond [MaxSize] without reading it.
 func ReadFile(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > MaxSize {
+	info, err := os.Stat(path)
+	if err == nil && info.Size() > MaxSize {
 		return nil, tooLarge(path)
 	}
-	return os.ReadFile(path)
+	if err != nil || info.Mode().IsRegular() {
+		return os.ReadFile(path)
+	}
+	// A pipe has no size, and may have no end.
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	return data, errors.Join(err, file.Close())
 }
 
 func tooLarge(name string) error {

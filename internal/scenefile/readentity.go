@@ -149,6 +149,10 @@ func (r *entityReader) keepUnknown(e *entity, component, field string, n *node, 
 		r.faults.Add(n.KeyStart, "a key cannot be empty")
 		return
 	}
+	if strings.HasPrefix(n.Key, "\u00a0") {
+		r.faults.Add(n.KeyStart, yamltext.NoBreakSpaceMessage)
+		return
+	}
 	r.warnUnknown(n, what, known)
 	e.unknown = append(e.unknown, engine.UnknownEntry{
 		Component: strings.Clone(component), Field: strings.Clone(field), Value: engine.RawYAML(yamltext.Inline(n)),

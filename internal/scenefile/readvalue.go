@@ -158,7 +158,11 @@ func readScalar(v *engine.Value, f *engine.Field, n *node) (ok bool) {
 		c, err := engine.ParseColor(n.Text)
 		*v, ok = engine.ColorValue(c), err == nil && (len(n.Text) >= len("rrggbb") || strings.HasPrefix(n.Text, "#"))
 	case engine.KindEnum:
-		if i := slices.Index(f.Options, n.Text); i >= 0 {
+		i := slices.Index(f.Options, n.Text)
+		if i < 0 {
+			i = slices.IndexFunc(f.Options, func(option string) bool { return strings.EqualFold(option, n.Text) })
+		}
+		if i >= 0 {
 			v.Text, ok = f.Options[i], true
 		}
 	case engine.KindEntity:

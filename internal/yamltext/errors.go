@@ -75,6 +75,11 @@ func (c *converter) syntaxError(decoder *yaml.Decoder, err error) *Error {
 	case has("could not find expected ':'"):
 		e.Offset = mark("parser", "parser", "context_mark")
 		e.Message += "; a key needs a colon and a space after it"
+	case strings.HasPrefix(c.src[e.Offset:], "```"):
+		e.Message = "this is a Markdown code fence, not YAML; remove the lines that begin with ```"
+	case noBreakSpace(c.src[c.lines[0]:NextLine(c.src, e.Offset)]) >= 0:
+		e.Offset = c.lines[0] + noBreakSpace(c.src[c.lines[0]:])
+		e.Message = NoBreakSpaceMessage
 	case strings.Contains(c.indentation(e.Offset), "\t"):
 		e.Message = "this line is indented with a tab; YAML allows only spaces"
 	case has("mapping values are not allowed"):
@@ -85,6 +90,19 @@ func (c *converter) syntaxError(decoder *yaml.Decoder, err error) *Error {
 	e.Incomplete = e.Incomplete || e.Offset == len(c.src) || has("undefined tag handle")
 	return e
 }
+
+// NoBreakSpaceMessage explains what text copied from a web page often holds.
+const NoBreakSpaceMessage = "a no-break space (U+00A0) stands where YAML needs a plain space"
+
+// noBreakSpace returns the offset of one that follows a colon, a dash or indentation, or -1.
+func noBreakSpace(text string) int {
+	if found := misplacedSpace.FindStringIndex(text); found != nil {
+		return found[1] - len("\u00a0")
+	}
+	return -1
+}
+
+var misplacedSpace = regexp.MustCompile(`(?m)^ *(-|(- )?\w+:)?\x{a0}`)
 
 func (c *converter) indentation(offset int) string {
 	line := c.src[LineStart(c.src, offset):]
