@@ -1,4 +1,3 @@
-// Package gittest runs the program's scene commands as a user and git do.
 package gittest
 
 import (
@@ -175,9 +174,9 @@ func TestCheckAndDiff(t *testing.T) {
 	const text = "diorama: 1\nentities:\n  - name: A\n    components:\n      material: {asset: A.material.yaml}\n      lite: {}\n"
 	f.write("a.scene.yaml", text)
 	f.write("still.gltf", `{"asset": {"version": "2.0"}, "nodes": [{}]}`)
-	f.write("d.scene.yaml", "diorama: 1\nentities:\n- components: {model: {asset: still.gltf}, animator: {clip: Walk}}\n")
+	f.write("d.scene.yaml", "diorama: 1\nentities:\n- components: {model: {asset: still.gltf}, animator: {clip: Walk}, dropped_item: {item: gem}}\n")
 	_, warnings := f.diorama(0, "check", ".")
-	f.expect(warnings, "a.scene.yaml:5:25: warning: material.asset:", `a.scene.yaml:6:7: warning: unknown component "lite"`, "d.scene.yaml:3:1: warning: animator.clip:")
+	f.expect(warnings, "a.scene.yaml:5:25: warning: material.asset:", `a.scene.yaml:6:7: warning: unknown component "lite"`, "d.scene.yaml:3:1: warning: animator.clip:", `declares no item "gem"`)
 	f.diorama(1, "check", "--strict", ".")
 
 	f.write("b.scene.yaml", text+"      model: {asset: broken.glb}\n      mesh: {asset: a.material.yaml}\n      prefab: {source: gone.scene.yaml}\n")

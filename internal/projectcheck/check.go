@@ -35,6 +35,7 @@ type openProject struct {
 	root     string
 	registry *engine.Registry
 	library  *assets.Library
+	items    *sim.Catalog // nil when they cannot be read
 }
 
 // Close releases the projects.
@@ -123,7 +124,7 @@ func (c *Checker) project(path string) *openProject {
 		return nil
 	}
 	c.report(declared.Warnings, true)
-	if _, err := sim.ParseCatalog(declared.Text); err != nil {
+	if p.items, err = sim.ParseCatalog(declared.Text); err != nil {
 		c.Report(errors.New(strings.Replace(err.Error(), project.FileName, name, 1)), false)
 	}
 	c.projects[root] = p
@@ -154,9 +155,16 @@ func (c *Checker) checkScene(path string) {
 	expander := prefab.NewExpander(w, p.library, filepath.ToSlash(inProject))
 	defer expander.Close()
 	expand := func() []scenefile.Finding { return append(expander.Findings(), p.checkClips(w)...) }
-	report := scenefile.Check(scenefile.Source{Name: path, Data: data}, w, scenefile.Checks{Expand: expand, Asset: p.checkAsset})
+	report := scenefile.Check(scenefile.Source{Name: path, Data: data}, w, scenefile.Checks{Expand: expand, Asset: p.checkAsset, Name: p.checkItem})
 	c.report(report.Problems, false)
 	c.report(report.Warnings, true)
+}
+
+func (p *openProject) checkItem(f *engine.Field, name string) string {
+	if f.Hint != "item" || name == "" || p.items == nil || p.items.Lookup(name) != nil {
+		return ""
+	}
+	return fmt.Sprintf("%s declares no item %q", project.FileName, name)
 }
 
 // checkClips warns of animators that name a clip which their model lacks.

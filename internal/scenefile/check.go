@@ -27,6 +27,8 @@ type Checks struct {
 	Expand func() []Finding
 	// Asset says why a field cannot use an asset, or else what is odd about the reference.
 	Asset func(*engine.Field, assets.Ref) (note string, err error)
+	// Name says what is odd about the text of a field that has a hint.
+	Name func(f *engine.Field, text string) (note string)
 }
 
 // Check opens a scene in an empty world, and lists what is wrong with it and its references.
@@ -75,6 +77,10 @@ func (l *loader) checkReferences(checks Checks) {
 		case r.field.Kind == engine.KindEntity && r.field.Schema() != prefab:
 			if _, ok := l.world.Find(r.value.ID); !ok {
 				l.faults.Add(r.offset, "%s: no entity has the id %s", r.path(), r.value.ID)
+			}
+		case r.field.Kind == engine.KindString && checks.Name != nil:
+			if note := checks.Name(r.field, r.value.Text); note != "" {
+				l.notes.Add(r.offset, "%s: %s", r.path(), note)
 			}
 		case r.field.Kind == engine.KindAsset && checks.Asset != nil && !asset.ref.IsZero() && !fine[asset] && len(l.faults) < maxProblems:
 			if note, err := checks.Asset(r.field, asset.ref); err != nil {

@@ -33,7 +33,7 @@ func ReadValue(f *engine.Field, src string, n *yamltext.Node) (engine.Value, err
 	return v, err
 }
 
-// reference is an asset or an entity that a file names.
+// reference is an asset, an entity or another thing that a file names.
 type reference struct {
 	offset int
 	field  *engine.Field
@@ -121,7 +121,7 @@ func (r *valueReader) read(v *engine.Value, f *engine.Field, n *node) error {
 	if err := f.Check(*v); err != nil {
 		return faultAt(n, "%v", err)
 	}
-	if r.thorough && (f.Kind == engine.KindAsset || f.Kind == engine.KindEntity) {
+	if r.thorough && (f.Kind == engine.KindAsset || f.Kind == engine.KindEntity || f.Hint != "") {
 		r.references = append(r.references, reference{n.Start, f, *v})
 	}
 	return nil
