@@ -2,11 +2,14 @@ package gittest
 
 import (
 	"bytes"
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/editor/app"
 )
@@ -145,6 +148,13 @@ func TestGitStopsAtConflictsWhichTheEditorDecides(t *testing.T) {
 	problems, _ := f.diorama(1, "check", game)
 	f.expect(problems, scene+`:8:5: unresolved merge conflict in door.speed of "Cube"`, "conflict in parent", "conflict in entity")
 
+	// Their side of the cycle puts the sun back where it was.
+	chosen, _ := f.run(0, "resolve theirs\nselect Sun/Camera Sun\nget transform.position\n", f.self(), "run", scene)
+	var answer struct{ Result mgl64.Vec3 }
+	err := json.Unmarshal([]byte(chosen[strings.LastIndexByte(chosen, '{'):]), &answer)
+	if err != nil || answer.Result.Sub(mgl64.Vec3{0, 6, 0}).Len() > 1e-4 {
+		t.Errorf("got %s", chosen)
+	}
 	f.expect(f.edit("conflicts", "resolve ours 2 3 4", "resolve theirs", "select Floor", "select Camera/Sun", "select Cube", "get door.speed"),
 		`"field":"door.speed"`, `"result": 7`)
 	f.diorama(0, "check", scene)

@@ -125,15 +125,12 @@ func Path(w *engine.World, e ecs.Entity) string {
 	return strings.Join(names, "/")
 }
 
-// Editor changes a world. An editor's transaction is one.
-type Editor interface {
+// setter changes what entities hold.
+type setter interface {
 	Set(ecs.Entity, *engine.Field, engine.Value) error
 	Add(ecs.Entity, *engine.Schema) error
 	Remove(ecs.Entity, *engine.Schema) error
 	Rename(ecs.Entity, string) error
-	SpawnID(id uuid.UUID, name string, parent ecs.Entity) (ecs.Entity, error)
-	Place(e, parent, after ecs.Entity) error
-	Delete(ecs.Entity) error
 }
 
 // directly edits a world with no history.
@@ -159,15 +156,6 @@ func (d directly) Rename(e ecs.Entity, name string) error {
 	return nil
 }
 
-func (d directly) SpawnID(id uuid.UUID, name string, parent ecs.Entity) (ecs.Entity, error) {
-	return d.Spawn(id, name, parent)
-}
-
-func (d directly) Delete(e ecs.Entity) error {
-	d.Despawn(e)
-	return nil
-}
-
 // readPlain reads a plain form that need not come from any text.
 func readPlain(r *engine.Registry, n *node, isRoot bool) (*entity, error) {
 	e, reader := new(entity), entityReader{registry: r}
@@ -183,7 +171,7 @@ func readPlain(r *engine.Registry, n *node, isRoot bool) (*entity, error) {
 }
 
 // assign gives target the name and components of a plain form. It leaves its place alone.
-func assign(ed Editor, w *engine.World, target ecs.Entity, form *node) error {
+func assign(ed setter, w *engine.World, target ecs.Entity, form *node) error {
 	isRoot := target == w.Root()
 	want, err := readPlain(w.Registry, form, isRoot)
 	if err != nil {

@@ -45,7 +45,7 @@ func Conflicts(w *engine.World) []engine.Conflict {
 	return nil
 }
 
-func setConflicts(ed Editor, w *engine.World, conflicts []engine.Conflict) error {
+func setConflicts(ed setter, w *engine.World, conflicts []engine.Conflict) error {
 	if len(conflicts) == 0 && Conflicts(w) == nil {
 		return nil
 	}
@@ -55,6 +55,16 @@ func setConflicts(ed Editor, w *engine.World, conflicts []engine.Conflict) error
 			engine.YAMLValue(string(c.Base)), engine.YAMLValue(string(c.Ours)), engine.YAMLValue(string(c.Theirs))))
 	}
 	return ed.Set(w.Root(), conflictsField(w.Registry), engine.ListValue(list...))
+}
+
+// Editor changes a world. The editor's transaction is one.
+type Editor interface {
+	setter
+	SpawnID(id uuid.UUID, name string, parent ecs.Entity) (ecs.Entity, error)
+	Delete(ecs.Entity) error
+	// Place keeps the local transform, and Reparent the one in the world.
+	Place(e, parent, after ecs.Entity) error
+	Reparent(entities []ecs.Entity, parent, after ecs.Entity) error
 }
 
 // Resolve puts one side of each given conflict in place and takes the conflicts off the list. After
@@ -160,7 +170,7 @@ func reparent(ed Editor, w *engine.World, e ecs.Entity, value *node) error {
 		for w.Parent(top) != e {
 			top = w.Parent(top)
 		}
-		if err := ed.Place(top, w.Parent(e), e); err != nil {
+		if err := ed.Reparent([]ecs.Entity{top}, w.Parent(e), e); err != nil {
 			return err
 		}
 	}
