@@ -93,9 +93,9 @@ func (f *figure) hood() {
 		ring{vec{0, 1.40, 0.050}, 0.175, 0.150, on(head), f.accent},
 		ring{vec{0, 1.53, 0.050}, 0.222, 0.185, on(head), f.accent},
 		ring{vec{0, 1.66, 0.050}, 0.212, 0.195, on(head), f.accent})
-	f.cloth.loft(octagon, upward,
-		ring{vec{0, 1.650, 0.012}, 0.218, 0.236, on(head), f.accent},
-		ring{vec{0, 1.745, 0.040}, 0.172, 0.205, on(head), f.accent},
+	f.cloth.loft(roundedUp, upward,
+		ring{vec{0, 1.650, 0.008}, 0.218, 0.240, on(head), f.accent},
+		ring{vec{0, 1.745, 0.025}, 0.182, 0.212, on(head), f.accent},
 		ring{vec{0, Height, 0.130}, 0.055, 0.100, on(head), f.accent})
 	f.cloth.loft(roundedUp, upward,
 		ring{vec{0, 1.40, -0.045}, 0.120, 0.130, on(head), f.sleeve},
