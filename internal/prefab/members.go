@@ -168,11 +168,22 @@ func (x *Expander) assign(e ecs.Entity, instance uuid.UUID, t *Template, n *node
 			if !overridden {
 				v = t.value(n, f, instance)
 			}
+			if s.Hidden && len(changes) > 0 {
+				v = withoutRemoved(w.Registry, v, changes)
+			}
 			if !w.Get(e, f).Equal(v) {
 				w.Set(e, f, v)
 			}
 		}
 	}
+}
+
+// withoutRemoved drops from an [engine.Unknown] the fields of removed components.
+func withoutRemoved(r *engine.Registry, entries engine.Value, changes effects) engine.Value {
+	return engine.ListValue(slices.DeleteFunc(slices.Clone(entries.List), func(entry engine.Value) bool {
+		s := r.Lookup(entry.List[0].Text)
+		return s != nil && !changes.leave(s, true)
+	})...)
 }
 
 // hollow leaves a member only what its added children need: its id and its place.

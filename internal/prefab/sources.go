@@ -105,7 +105,10 @@ func (c *sources) update(s *source) {
 		s.readErr = c.read(s)
 	}
 	s.size, s.depth = s.own, 1
-	if s.nestErr = c.cycleThrough(s); s.nestErr != nil {
+	if s.nestErr = c.cycleThrough(s); s.nestErr != nil || s.readErr != nil {
+		if s.size = 0; s.template != nil {
+			s.size = len(s.template.nodes)
+		}
 		return
 	}
 	c.stack = append(c.stack, s.path)
@@ -138,7 +141,6 @@ func (c *sources) cycleThrough(s *source) error {
 	return fmt.Errorf("%w: %s contains %s", ErrCycle, strings.Join(c.stack[at:], " contains "), s.path)
 }
 
-// read leaves what was known of s when its file has gone bad.
 func (c *sources) read(s *source) error {
 	s.path = s.ref.Path
 	if path, _, err := c.library.Resolve(s.ref); err == nil {
