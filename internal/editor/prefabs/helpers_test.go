@@ -212,7 +212,7 @@ func (b *bench) describe(exact bool) string {
 			fmt.Fprint(&text, " ", w.ID(e), " ", w.Members.Has(e))
 		}
 		for _, s := range w.Registry.All() {
-			if w.Has(e, s) && (exact || s.Name != "prefab") {
+			if empty := s.Hidden && len(w.Get(e, s.Fields[0]).List) == 0; w.Has(e, s) && !empty && (exact || s.Name != "prefab") {
 				text.WriteString(describeComponent(w, e, s, exact))
 			}
 		}

@@ -1,0 +1,91 @@
+package scenes
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/engine/sim"
+	"github.com/diorama-editor/diorama/internal/prefab"
+)
+
+// Game is a scene that runs. It changes the scene's world; load the scene again
+// to start over.
+type Game struct {
+	// Tick holds the systems and the actors.
+	Tick *engine.WorldTick
+	// Loop says where to draw entities between ticks.
+	Loop *engine.Loop
+	// Sim takes the player's input and reports events.
+	Sim       *sim.Sim
+	Animation *anim.Driver
+
+	library *assets.Library
+}
+
+// Start readies the scene to be ticked. It fails if the game's systems do, or
+// conflict with each other, and when it is called twice.
+func (s *Scene) Start() (*Game, error) {
+	if s.game != nil {
+		return nil, errors.New("the scene has been started already; load it again to start over")
+	}
+	w := s.World
+	g := &Game{Tick: engine.NewWorldTick(w, s.options.Workers), library: s.Library}
+	s.game = g
+	var err error
+	g.Sim, err = sim.New(w, s.Library, sim.Options{
+		Items: s.items, Warn: s.warn,
+		Instantiate: func(ref assets.Ref) (*engine.World, error) { return prefab.Load(s.Library, w.Registry, ref) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := s.importErrors(); err != nil { // spawners have brought models of their own
+		return nil, err
+	}
+	g.Sim.Install(g.Tick)
+	g.Tick.Barrier()
+	if s.options.Systems != nil {
+		if err := s.options.Systems(g.Tick, w); err != nil {
+			return nil, fmt.Errorf("the game's systems: %w", err)
+		}
+	}
+	g.Animation = anim.Install(g.Tick, w, s.Library)
+	g.Animation.Warn = s.warn
+	if err := g.Tick.Commit(); err != nil {
+		return nil, err
+	}
+	g.Loop = engine.NewLoop(g.Tick)
+	return g, nil
+}
+
+// Advance accounts for the seconds that a frame took, in ticks of
+// [engine.FixedStep], and returns how many it ran. See [engine.Loop].
+func (g *Game) Advance(seconds float64) (ticks int, err error) {
+	g.library.Poll()
+	return g.Loop.Advance(seconds)
+}
+
+// Step runs n ticks. It first waits for assets that are loading, so that the
+// result does not depend on the machine's speed.
+func (g *Game) Step(n int) error {
+	for range n {
+		if g.library.Pending() > 0 {
+			g.library.Wait()
+		}
+		g.library.Poll()
+		if err := g.Loop.Step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *Game) close() error {
+	if g.Loop != nil {
+		g.Loop.Close()
+	}
+	return g.Tick.Close()
+}
