@@ -58,3 +58,12 @@ func (c *Catalog) Current(v *Version) bool {
 	*v = now
 	return true
 }
+
+// StampOf returns a file's present stamp, which is zero for one that is missing.
+func (c *Catalog) StampOf(name string) Stamp {
+	info, err := c.Stat(name)
+	if err != nil {
+		return Stamp{}
+	}
+	return stampOf(info)
+}

@@ -76,6 +76,9 @@ func (o *Ops) actions() []editor.Action {
 		Name: "new-material", Usage: "PATH", Help: "Makes a material file with the default values. Result: its path.",
 		Run: withWords(1, func(d *editor.Document, w []string) (any, error) { return makeNew(d, w[0], catalog.Material) }),
 	}, {
+		Name: "apply-asset", Usage: "PATH", Help: "Puts a material or an image on the selection, or makes an HDR image the sky.",
+		Run: withWords(1, func(d *editor.Document, w []string) (any, error) { return nil, apply(d, w[0]) }),
+	}, {
 		Name: "relink", Usage: "OLD NEW", Help: "Points the references to OLD, in the scene and in the project's materials, at the file NEW. Result: how many.",
 		Run: withWords(2, func(d *editor.Document, w []string) (any, error) { return o.relink(d, w[0], w[1]) }),
 	}, {
