@@ -3,7 +3,9 @@ package app
 import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/internal/editor/assetops"
+	"github.com/diorama-editor/diorama/internal/editor/thumbnail"
 	"github.com/diorama-editor/diorama/internal/importers/assimp"
+	"github.com/diorama-editor/diorama/internal/ui/browser"
 	"github.com/diorama-editor/diorama/internal/ui/kit"
 )
 
@@ -19,4 +21,10 @@ func (s *session) addAssets() {
 	s.onClose(s.assets.ops.Close)
 }
 
-func (s *session) addAssetsPanels(*kit.Host) {}
+func (s *session) addAssetsPanels(host *kit.Host) {
+	options := assetOptions(s.purpose)
+	options.OnChange = s.editor.Wake
+	maker := thumbnail.NewMaker(options, s.windowRenderer)
+	s.onClose(maker.Close)
+	host.AddPanel(browser.New(host, s.editor, s.assets.ops, maker))
+}

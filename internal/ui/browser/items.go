@@ -258,7 +258,9 @@ func (p *Panel) handleKeys(columns int) {
 	}
 }
 
-func (p *Panel) editable(name string) bool { return assetops.Editable(p.doc) == nil && !vfs.IsAbs(name) }
+func (p *Panel) editable(name string) bool {
+	return assetops.Editable(p.doc) == nil && !vfs.IsAbs(name)
+}
 
 // acceptMove makes the last item take a dragged asset into a folder, with the rest of the selection if it is part of that.
 func (p *Panel) acceptMove(folder string) {
