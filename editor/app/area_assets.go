@@ -24,7 +24,7 @@ func (s *session) addAssets() {
 func (s *session) addAssetsPanels(host *kit.Host) {
 	options := assetOptions(s.purpose)
 	options.OnChange = s.editor.Wake
-	maker := thumbnail.NewMaker(options, s.windowRenderer)
+	maker := thumbnail.NewMaker(options, s.render.renderer)
 	s.onClose(maker.Close)
 	host.AddPanel(browser.New(host, s.editor, s.assets.ops, maker))
 }

@@ -45,6 +45,16 @@ func (c *Catalog) Index() *Index {
 	return c.index.Load()
 }
 
+// Fresh returns an index that is up to date. Without a watcher that takes a scan, which is not reported.
+func (c *Catalog) Fresh() *Index {
+	if c.watcher == nil {
+		c.scanning.Lock()
+		c.rescan([]string{"."})
+		c.scanning.Unlock()
+	}
+	return c.Index()
+}
+
 // Ready returns the latest index, or nil until the first scan has ended. It never blocks.
 func (c *Catalog) Ready() *Index { return c.index.Load() }
 

@@ -66,7 +66,7 @@ func list(d *editor.Document, args editor.Args) (any, error) {
 		}
 	}
 	paths := []string{}
-	for _, e := range Files(d).Index().Entries {
+	for _, e := range Files(d).Fresh().Entries {
 		if slices.Contains(types, e.Type) {
 			paths = append(paths, e.Path)
 		}

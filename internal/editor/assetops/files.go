@@ -240,7 +240,7 @@ func (o *Ops) relink(d *editor.Document, old, replacement string) (count int, er
 		if count, err = redirectScene(tx, to); err != nil {
 			return err
 		}
-		for _, name := range Files(d).Index().OfType(catalog.Material) {
+		for _, name := range Files(d).Fresh().OfType(catalog.Material) {
 			data, _, _ := Files(d).Read(name)
 			if changed, err := redirectFile(name, data, nil, to); err == nil && !slices.Equal(changed, data) {
 				count, failure = count+1, cmp.Or(failure, tx.WriteFile(name, changed))

@@ -3,7 +3,9 @@ package assetops
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"fmt"
+	"io"
 	"net/url"
 	"path"
 	"slices"
@@ -93,7 +95,7 @@ func (s *search) searchWorld(file string, w *engine.World) {
 
 // finish searches the files on disk. It opens only those whose text names the target.
 func (s *search) finish() []Use {
-	index := s.files.Index()
+	index := s.files.Fresh()
 	targets := append([]catalog.Entry{{Path: s.target, Type: catalog.TypeOf(s.target)}}, index.Below(s.target)...)
 	var words, modelWords [][]byte
 	for _, e := range targets {
@@ -148,7 +150,7 @@ func (s *search) mentioning(name string, words [][]byte) []byte {
 	if len(words) == 0 {
 		return nil
 	}
-	data, _, _ := s.files.Read(name)
+	data := s.textOf(name)
 	if len(words) > manyWords {
 		return data
 	}
@@ -162,6 +164,28 @@ func (s *search) mentioning(name string, words [][]byte) []byte {
 		return data
 	}
 	return nil
+}
+
+// textOf returns the part of a file that can name other files.
+func (s *search) textOf(name string) []byte {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".stl":
+		return nil
+	case ".glb":
+		if file, err := s.files.Open(name); err == nil {
+			defer func() { _ = file.Close() }()
+			var header [5]uint32 // the fourth is the length of the JSON
+			if binary.Read(file, binary.LittleEndian, &header) == nil {
+				text, _ := io.ReadAll(io.LimitReader(file, int64(header[3])))
+				if !bytes.Contains(text, []byte(`"uri"`)) {
+					return nil
+				}
+				return text
+			}
+		}
+	}
+	data, _, _ := s.files.Read(name)
+	return data
 }
 
 func (s *search) add(file string, ref assets.Ref) {

@@ -43,6 +43,19 @@ a: 0,0,0,100,0,0,0,200,0
 PolygonVertexIndex: *3 {
 a: 0,1,-3
 }
+LayerElementMaterial: 0 {
+MappingInformationType: "AllSame"
+ReferenceInformationType: "IndexToDirect"
+Materials: *1 {
+a: 0
+}
+}
+Layer: 0 {
+LayerElement: {
+Type: "LayerElementMaterial"
+TypedIndex: 0
+}
+}
 }
 `
 
