@@ -9,10 +9,13 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/scenefile"
 )
 
 // Options adds a game to the editor. The zero value is plain Diorama.
@@ -87,7 +90,7 @@ func execute(in *invocation, args []string) int {
 	case exited: // for --help or --version
 		return exitSuccess
 	case err != nil:
-		err = usageError{err}
+		err = usageError{explainUsage(err, parser, args)}
 	default:
 		in.flags = line.Flags
 		err = context.Run(in)
@@ -103,6 +106,21 @@ func execute(in *invocation, args []string) int {
 		fmt.Fprintln(in.stderr, err)
 	}
 	return exitFailure
+}
+
+// explainUsage notices a mistyped command, which the parser takes for a path to open.
+func explainUsage(err error, parser *kong.Kong, args []string) error {
+	var commands []string
+	for _, command := range parser.Model.Children {
+		commands = append(commands, command.Name)
+	}
+	if len(args) < 2 || strings.HasPrefix(args[0], "-") || slices.Contains(commands, args[0]) {
+		return err
+	}
+	if _, missing := os.Stat(args[0]); missing == nil {
+		return err
+	}
+	return fmt.Errorf("there is no command %q%s", args[0], scenefile.Suggest(args[0], commands))
 }
 
 // version is set by the Makefile.

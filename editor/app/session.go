@@ -74,6 +74,7 @@ func (in *invocation) newSession(p purpose, wake func()) (*session, error) {
 	s.addPrefabs()
 	s.addAssets()
 	s.addScenes()
+	s.addInspector()
 	s.addTools()
 	s.addAnim()
 	s.addPlay()

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/project"
@@ -103,7 +105,9 @@ func (ed *Editor) loadModel(path string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The id is the one that a library gives a file outside any project.
 	ref := assets.Ref{Path: filepath.ToSlash(absolute)}
+	ref.ID = uuid.NewSHA1(uuid.NameSpaceURL, []byte(ref.Path))
 	w.Models.Set(e, engine.Model{Asset: ref})
 	text, err := textOf(scenefile.New(w), 0)
 	if err != nil {

@@ -28,6 +28,8 @@ type MemberEditor interface {
 	Add(tx *Tx, e ecs.Entity, s *engine.Schema) error
 	Remove(tx *Tx, e ecs.Entity, s *engine.Schema) error
 	Delete(tx *Tx, e ecs.Entity) error
+	// Forget drops what it holds back for tx, which is being taken back.
+	Forget(tx *Tx)
 	// CheckSource says why the scene that v refers to cannot be placed in the
 	// document, such as that it contains it.
 	CheckSource(d *Document, v engine.Value) error

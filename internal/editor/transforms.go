@@ -49,10 +49,6 @@ func (tx *Tx) SetTransform(e ecs.Entity, t engine.Transform) error {
 		return err
 	}
 	w := tx.stage.world
-	if tx.stage.isMember(e) && tx.latest != nil {
-		// A member lags behind its overrides until the next sync.
-		tx.stage.expander.Sync()
-	}
 	fields := w.Registry.All()[0].Fields
 	for i, v := range [...]mgl64.Vec3{t.Position, t.Rotation, t.Scale} {
 		if w.Get(e, fields[i]).Vec3() == v {

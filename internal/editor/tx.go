@@ -144,6 +144,9 @@ func (tx *Tx) Rewind() {
 	if tx.ended {
 		return
 	}
+	if members := tx.doc.editor.Hooks.Members; members != nil {
+		members.Forget(tx)
+	}
 	undoer := applier{doc: tx.doc, stage: tx.stage}
 	if err := undoer.reverse(tx.back); err != nil {
 		panic(err) // this process wrote it a moment ago

@@ -16,7 +16,7 @@ const module = "github.com/diorama-editor/diorama/"
 // layers runs from the top down. A package belongs to the longest prefix that
 // matches it, and may import its own layer and those below.
 var layers = [][]string{
-	{"cmd", "examples", "internal/layering"},
+	{"cmd", "examples", "internal/layering", "internal/clitest"},
 	{"editor/app"},
 	{"internal/ui"},
 	{"internal/render"},

@@ -46,6 +46,8 @@ name: Crowd
 settings:
   environment:
     fog_density: 0.004
+  simulation:
+    active_radius: 100
 entities:
   - id: %s
     name: Sun

@@ -4,7 +4,7 @@ settings:
   environment:
     sky_color: "#5d7fc0"
     horizon_color: "#f3c9a5"
-    ground_color: "#5a6384"
+    ground_color: "#55699a"
     ambient: 0.8
     bloom: 1
     occlusion: 1
@@ -26,10 +26,10 @@ entities:
     name: Camera
     components:
       transform:
-        position: [16.5, 15.5, 28]
-        rotation: [-27, 30, 0]
+        position: [17.5, 17, 31]
+        rotation: [-27, 28, 0]
       camera:
-        fov: 38
+        fov: 40
         primary: true
   - id: aab74d52-727c-4024-a3a9-97abdea927da
     name: People

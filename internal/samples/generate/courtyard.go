@@ -45,12 +45,12 @@ func writeScenes(out files) error {
 func numbered(name string, i int) string { return name + " " + strconv.Itoa(i+1) }
 
 func addSky(top entity) {
-	top.with("environment", "sky_color", `"#5d7fc0"`, "horizon_color", `"#f3c9a5"`, "ground_color", `"#5a6384"`,
+	top.with("environment", "sky_color", `"#5d7fc0"`, "horizon_color", `"#f3c9a5"`, "ground_color", `"#55699a"`,
 		"ambient", "0.8", "bloom", "1", "occlusion", "1", "shadow_distance", "70")
 	top.with("simulation", "currency", "coin")
 	top.with("grid", "height", "-5")
 	top.child("Sun").at(-12, 10, 12).rotated(-30, -48).with("light", "type", "directional", "color", `"#ffd9ad"`, "intensity", "1.15")
-	top.child("Camera").at(16.5, 15.5, 28).rotated(-27, 30).with("camera", "fov", "38", "primary", "true")
+	top.child("Camera").at(17.5, 17, 31).rotated(-27, 28).with("camera", "fov", "40", "primary", "true")
 }
 
 func addPeople(people entity) {

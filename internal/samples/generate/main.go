@@ -81,7 +81,7 @@ components:
 `
 
 const goldMaterial = `color: "#ffc94d"
-metallic: 1
-roughness: 0.3
-emissive: "#5c3c00"
+metallic: 0.7
+roughness: 0.35
+emissive: "#c98f14"
 `
