@@ -45,23 +45,22 @@ func (c canvas) line(a, b mgl64.Vec2, ink color.NRGBA, width float32) {
 	}
 }
 
+// shape goes through ImGui's path, because the binding of AddPolyline copies only the first point.
 func (c canvas) shape(s gizmo.Shape) {
-	points := make([]imgui.Vec2, len(s.Points))
-	for i, p := range s.Points {
-		points[i] = c.at(p)
+	points := slices.All(s.Points)
+	if s.Area() < 0 {
+		points = slices.Backward(s.Points) // ImGui smooths the edges of clockwise polygons only
+	}
+	for _, p := range points {
+		c.list.PathLineTo(c.at(p))
 	}
 	switch {
-	case len(points) < 2:
 	case s.Width == 0:
-		// ImGui smooths the edges of clockwise polygons only.
-		if s.Area() < 0 {
-			slices.Reverse(points)
-		}
-		c.list.AddConvexPolyFilled(&points[0], int32(len(points)), packed(s.Color))
+		c.list.PathFillConvex(packed(s.Color))
 	case s.Closed:
-		c.list.AddPolyline(&points[0], int32(len(points)), packed(s.Color), imgui.DrawFlagsClosed, float32(s.Width))
+		c.list.PathStrokeV(packed(s.Color), imgui.DrawFlagsClosed, float32(s.Width))
 	default:
-		c.list.AddPolyline(&points[0], int32(len(points)), packed(s.Color), 0, float32(s.Width))
+		c.list.PathStrokeV(packed(s.Color), 0, float32(s.Width))
 	}
 }
 

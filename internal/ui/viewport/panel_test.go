@@ -1,8 +1,12 @@
 package viewport
 
 import (
+	"encoding/binary"
 	"errors"
+	"math"
+	"slices"
 	"testing"
+	"unsafe"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/go-gl/mathgl/mgl64"
@@ -102,6 +106,24 @@ func TestClickDragTypeAndCancel(t *testing.T) {
 		cancel()
 		w.Button(imgui.MouseButtonLeft, false)
 		w.wantPosition(mgl64.Vec3{2.5, 0, 0})
+	}
+}
+
+func TestGizmoIsDrawnWhereItIsGrabbed(t *testing.T) {
+	w := open(t, "create cube A")
+	green, found := packed(gizmo.AxisColor(1)), 0
+	for _, list := range imgui.CurrentDrawData().CommandLists() {
+		address, size := list.GetVertexBuffer()
+		stride, position, _, colour := imgui.VertexBufferLayout()
+		for vertex := range slices.Chunk(unsafe.Slice((*byte)(address), size), stride) {
+			at := *(*imgui.Vec2)(unsafe.Pointer(&vertex[position]))
+			if binary.NativeEndian.Uint32(vertex[colour:]) == green && math.Abs(float64(at.X-w.middle().X)) < 8 && at.Y < w.middle().Y-70 {
+				found++
+			}
+		}
+	}
+	if found < 3 {
+		t.Errorf("the Y arrow's head has %d vertices above the entity", found)
 	}
 }
 
