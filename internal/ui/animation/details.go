@@ -26,7 +26,9 @@ func (p *Panel) drawDetails() {
 		if front {
 			flags = imgui.TabItemFlagsSetSelected
 		}
-		if imgui.BeginTabItemV(name, nil, flags) {
+		imgui.PushStyleColorU32(imgui.ColTabSelected, kit.ColorControl.U32())
+		open := imgui.BeginTabItemV(name, nil, flags)
+		if imgui.PopStyleColor(); open {
 			if imgui.BeginChildStr(name) {
 				draw()
 			}

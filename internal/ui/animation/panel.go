@@ -84,9 +84,9 @@ func (p *Panel) Draw() {
 	}
 	p.keys()
 	imgui.PushStyleVarVec2(imgui.StyleVarCellPadding, kit.V(kit.Px(5), 0))
-	open := imgui.BeginTableV("columns", 3, imgui.TableFlagsResizable|imgui.TableFlagsNoBordersInBodyUntilResize, kit.V(0, 0), 0)
-	imgui.PopStyleVar()
-	if !open {
+	defer imgui.PopStyleVar()
+	height := max(imgui.ContentRegionAvail().Y, 1)
+	if !imgui.BeginTableV("columns", 3, imgui.TableFlagsResizable|imgui.TableFlagsNoBordersInBodyUntilResize, kit.V(0, 0), 0) {
 		return
 	}
 	defer imgui.EndTable()
@@ -98,7 +98,6 @@ func (p *Panel) Draw() {
 	for _, c := range columns {
 		imgui.TableSetupColumnV(c.name, imgui.TableColumnFlagsWidthStretch, c.share, 0)
 	}
-	height := max(imgui.ContentRegionAvail().Y-1, 1)
 	for _, c := range columns {
 		imgui.TableNextColumn()
 		if imgui.BeginChildStrV(c.name, kit.V(0, height), 0, imgui.WindowFlagsNoScrollbar|imgui.WindowFlagsNoScrollWithMouse) {

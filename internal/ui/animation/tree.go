@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/internal/editor/preview"
 	"github.com/diorama-editor/diorama/internal/ui/kit"
 )
@@ -32,21 +33,27 @@ type lane struct {
 
 func rowHeight() float32 { return imgui.FontSize() + kit.Px(4) }
 
-func (t *tree) rows(model *assets.Model) (rows []treeRow) {
-	depths, hidden := make([]int, len(model.Nodes)), make([]bool, len(model.Nodes))
-	for i := range model.Nodes {
-		node := &model.Nodes[i]
+// rows lists the bones, the animated nodes and their ancestors. A search finds any node.
+func (t *tree) rows(rig *preview.Rig, clip *anim.Clip, selected int) (rows []treeRow) {
+	nodes := rig.Model.Nodes
+	listed, branch := slices.Clone(rig.Bones), make([]bool, len(nodes))
+	for i := 0; clip != nil && i < len(clip.Tracks); i++ {
+		listed[clip.Tracks[i].Node] = true
+	}
+	for i := len(nodes) - 1; i >= 0; i-- {
+		if listed[i] = listed[i] || branch[i] || i == selected; listed[i] && nodes[i].Parent != assets.None {
+			branch[nodes[i].Parent] = true
+		}
+	}
+	depths := make([]int, len(nodes))
+	for i := range nodes {
 		if t.query != "" {
-			if kit.Matches(node.Name, t.query) {
-				rows = append(rows, treeRow{node: i})
-			}
-			continue
+			listed[i], branch[i] = kit.Matches(nodes[i].Name, t.query), false
+		} else if parent := nodes[i].Parent; parent != assets.None {
+			depths[i], listed[i] = depths[parent]+1, listed[i] && listed[parent] && !t.folded[nodes[parent].Name]
 		}
-		if node.Parent != assets.None {
-			depths[i], hidden[i] = depths[node.Parent]+1, hidden[node.Parent] || t.folded[model.Nodes[node.Parent].Name]
-		}
-		if !hidden[i] {
-			rows = append(rows, treeRow{i, depths[i], i+1 < len(model.Nodes) && model.Nodes[i+1].Parent == i})
+		if listed[i] {
+			rows = append(rows, treeRow{i, depths[i], branch[i]})
 		}
 	}
 	return rows
@@ -64,7 +71,8 @@ func (p *Panel) drawTree(size imgui.Vec2) (lanes []lane) {
 		node = rig.Model.Nodes[node].Parent
 		delete(t.folded, rig.Model.Nodes[node].Name)
 	}
-	rows := t.rows(rig.Model)
+	clip, _ := p.preview.Clip()
+	rows := t.rows(rig, clip, selected)
 	current := slices.IndexFunc(rows, func(r treeRow) bool { return r.node == selected })
 	if top := float32(current) * rowHeight(); reveal && current >= 0 {
 		imgui.SetScrollYFloat(min(max(imgui.ScrollY(), top+rowHeight()-size.Y), top))
