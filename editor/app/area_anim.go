@@ -48,9 +48,9 @@ func (s *session) addAnimPanels(host *kit.Host) {
 	s.anim.host = host
 	host.AddPanel(animation.New(s.editor, host))
 	s.editor.OnOpen(func(d *editor.Document) {
-		// The viewport frames triangles, and an animation file may have none.
-		if rig := preview.Of(d).Rig(); rig != nil && rig.Model.Bounds.IsEmpty() {
-			s.tools.View(d).Frame(preview.Extent(rig.Model, nil))
+		// The viewport by itself frames one moment, and nothing of a file without a mesh.
+		if p := preview.Of(d); d.Model() != "" && p.Rig() != nil {
+			s.tools.View(d).Frame(p.Reach())
 		}
 	})
 }

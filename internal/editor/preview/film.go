@@ -181,13 +181,30 @@ func worldExtent(w *engine.World, library *assets.Library) geom.Box {
 		if model := w.Geometry(e, library); model != nil {
 			pose := w.Skinnings.Get(e)
 			box := Extent(model, pose)
-			if pose != nil && !pose.Bounds.IsEmpty() {
-				box = pose.Bounds
+			if pose != nil {
+				box = posedExtent(pose, w.Skinnings.Len())
 			}
 			all = all.Union(box.Transform(w.Matrix(e)))
 		}
 	}
 	return all
+}
+
+// posedExtent encloses one of a number of poses. A pose's own bounds are roomy,
+// so the triangles are measured when they are few enough.
+func posedExtent(pose *engine.Skinning, poses int) geom.Box {
+	const mostTriangles = 100_000
+	switch {
+	case pose.Bounds.IsEmpty():
+		return Extent(pose.Model, pose)
+	case pose.Model.Triangles()*poses > mostTriangles:
+		return pose.Bounds
+	}
+	box := geom.EmptyBox()
+	for triangle := range anim.Triangles(pose.Model, pose) {
+		box = box.Extend(triangle[0]).Extend(triangle[1]).Extend(triangle[2])
+	}
+	return box
 }
 
 // BareBones draws the skeletons of the animated models that have no mesh, which would otherwise show nothing.

@@ -66,6 +66,22 @@ func (p *Preview) Plot() *Plot {
 	return p.plot
 }
 
+// Reach encloses the subject, in its model's space, all through the chosen clip.
+func (p *Preview) Reach() geom.Box {
+	const steps = 8
+	var (
+		pose     anim.Pose
+		skinning engine.Skinning
+	)
+	box := geom.EmptyBox()
+	for step := range steps + 1 {
+		p.sample(p.main.clip, p.Duration()*float64(step)/steps, &pose)
+		p.rig.Skeleton.Skin(&pose, &skinning)
+		box = box.Union(posedExtent(&skinning, 1))
+	}
+	return box
+}
+
 // Degrees returns the Euler angles of a rotation that are nearest to near.
 func Degrees(q mgl32.Quat, near mgl64.Vec3) mgl64.Vec3 {
 	return geom.QuatToEuler(mgl64.Quat{W: float64(q.W), V: wide(q.V)}.Normalize(), near)
