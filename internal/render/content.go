@@ -31,7 +31,7 @@ type content struct {
 	noTexels, noWords         vk.Buffer
 }
 
-// The vertex streams of a mesh, in the order of mesh.vert.
+// The vertex streams of a mesh, in the order of mesh_vertex.glsl.
 const (
 	positionStream = iota
 	normalStream

@@ -10,6 +10,7 @@ var (
 	occlusionProgram     = &program{"screen.vert", "occlusion.frag", imagesLayout, nil}
 	occlusionBlurProgram = &program{"screen.vert", "occlusion_blur.frag", imagesLayout, nil}
 	bloomProgram         = &program{"screen.vert", "bloom.frag", imagesLayout, nil}
+	blendProgram         = &program{"screen.vert", "blend.frag", imagesLayout, nil}
 
 	nearest = vk.Sampler{NearestMag: true, NearestMin: true, NearestLevel: true}
 )
@@ -33,7 +34,7 @@ func (p *picture) addOcclusion() graph.Image {
 	depth := p.borrow("occlusion depth", p.targetSpec(format, shrink))
 	p.graph.Pass("occlusion depth", func() {
 		p.f.BeginPass(vk.Attachment{Image: p.images[depth], Load: vk.Clear})
-		p.bindView(sceneLayout, &p.projection)
+		p.bindView(&p.projection)
 		p.drawMeshes(&meshPass{program: depthProgram, state: vk.State{Targets: vk.Targets{Depth: format}, Depth: vk.WriteDepth}}, p.visible.Draws)
 		p.f.EndPass()
 	}, graph.Write(depth, resource.DepthTarget))

@@ -33,6 +33,8 @@ const (
 	hasFog
 	hasGlow
 	isShaded
+	isEmissive
+	isOrthographic
 )
 
 // The features of the other shaders.

@@ -17,7 +17,7 @@ var (
 	axisColors = [3]engine.Color{{R: 0xe8, G: 0x4c, B: 0x58, A: 0xd0}, {R: 0x7c, G: 0xc8, B: 0x3c, A: 0xd0}, {R: 0x44, G: 0x8c, B: 0xf0, A: 0xd0}}
 )
 
-// gridUniforms mirrors Grid in grid.glsl.
+// gridUniforms mirrors Grid in grid.vert.
 type gridUniforms struct {
 	origin, direction, levels [3]mgl32.Vec4
 	uColor, vColor, lineColor mgl32.Vec4
@@ -53,6 +53,7 @@ func (p *picture) drawGrid(state vk.State, glow features) {
 	}
 	// The grid is drawn a little behind its plane, so that a floor in it wins.
 	for i, clip := range [3]mgl64.Vec2{{-1, -1}, {-1, 3}, {3, -1}} {
+		clip = clip.Sub(p.jitter)
 		across := inGrid(c.Right().Mul(clip[0] * half * p.aspect).Sub(c.Up().Mul(clip[1] * half)))
 		origin, direction := mgl64.Vec3{0, 0, height}, forward
 		var depth float64
@@ -78,8 +79,7 @@ func (p *picture) drawGrid(state vk.State, glow features) {
 		u.reach = float32(1 / (reach * reach))
 	}
 	p.gpu.pipelines.use(p.f, variant{gridProgram, glow, state})
-	p.bindView(gridLayout, &p.projection)
-	p.f.Bind(p.newSet(gridLayout, 1, vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}))
+	p.f.Bind(p.newSet(gridLayout, 0, vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}))
 	p.f.Draw(3, 1)
 }
 

@@ -10,10 +10,14 @@ import (
 )
 
 var (
-	shadedProgram = &program{"mesh.vert", "mesh.frag", sceneLayout, meshStreams}
-	flatProgram   = &program{"mesh.vert", "flat.frag", sceneLayout, meshStreams}
-	cutoutProgram = &program{"mesh.vert", "cutout.frag", sceneLayout, meshStreams}
-	depthProgram  = &program{"mesh.vert", "", sceneLayout, meshStreams}
+	// These three shade alike, and differ as varyings.glsl says.
+	shadedProgram  = &program{"mapped.vert", "mapped.frag", sceneLayout, meshStreams}
+	plainProgram   = &program{"plain.vert", "plain.frag", sceneLayout, meshStreams}
+	relayedProgram = &program{"relayed.vert", "relayed.frag", sceneLayout, meshStreams}
+
+	flatProgram   = &program{"mapped.vert", "flat.frag", sceneLayout, meshStreams}
+	cutoutProgram = &program{"mapped.vert", "cutout.frag", sceneLayout, meshStreams}
+	depthProgram  = &program{"depth.vert", "", sceneLayout, meshStreams}
 )
 
 func meshStreams(f features) []vk.Stream {
@@ -34,7 +38,7 @@ const (
 	cutFeatures   = isMasked | hasUVs | hasColorMap | hasColors
 	// lightFeatures matter only to a lit surface.
 	lightFeatures = hasMetalRoughMap | hasNormalMap | hasOcclusionMap | hasSunShadow | hasMoreSuns | hasLocalLights |
-		hasLocalShadows | hasSoftShadows | hasEnvironmentMap | hasOcclusion
+		hasLocalShadows | hasSoftShadows | hasEnvironmentMap | hasOcclusion | isOrthographic
 )
 
 // meshPass says how a pass draws meshes.
@@ -46,8 +50,10 @@ type meshPass struct {
 	bothSides bool
 	// solid draws without cutting holes.
 	solid bool
-	color mgl32.Vec4
-	joint uint32
+	// relays asks for relayedProgram where a surface is lit.
+	relays bool
+	color  mgl32.Vec4
+	joint  uint32
 }
 
 // materialUniforms and partConstants mirror material.glsl.
@@ -76,6 +82,11 @@ func featuresOf(b *batch.Batch, part *batch.Part) features {
 	for slot, use := range m.Maps() {
 		f |= (hasUVs | hasColorMap<<slot).when(use.Image != nil && s.UVs[0] != nil)
 	}
+	if m.Unlit || m.Emissive == (mgl32.Vec3{}) {
+		f &^= hasEmissiveMap
+	} else {
+		f |= isEmissive
+	}
 	return f &^ hasNormalMap.when(s.Tangents == nil)
 }
 
@@ -99,6 +110,11 @@ func (pass *meshPass) variant(f features) variant {
 		v.features &^= lightFeatures
 	case v.features&isBlended != 0:
 		v.features &^= hasOcclusion // which belongs to what lies behind
+	}
+	if v.program == shadedProgram && pass.relays && v.features&(isUnlit|showsNormals) == 0 {
+		v.program = relayedProgram
+	} else if v.program == shadedProgram && v.features&hasUVs == 0 {
+		v.program = plainProgram
 	}
 	return v
 }
@@ -176,10 +192,7 @@ func (c *content) texels(buffer vk.Buffer) vk.Binding {
 func (p *picture) stageMaterial(m *assets.Material) vk.Slice {
 	u := materialUniforms{
 		color: m.Color, cutoff: m.AlphaCutoff, metallic: m.Metallic, roughness: m.Roughness,
-		normalScale: m.NormalScale, occlusionStrength: m.OcclusionStrength,
-	}
-	if !m.Unlit {
-		u.emissive = m.Emissive.Mul(p.exposure())
+		normalScale: m.NormalScale, occlusionStrength: m.OcclusionStrength, emissive: m.Emissive.Mul(p.exposure()),
 	}
 	if m.Alpha == assets.AlphaBlend {
 		u.cutoff = 0.6

@@ -21,16 +21,13 @@ var (
 	lineProgram    = &program{"line.vert", "line.frag", sceneLayout, func(features) []vk.Stream {
 		return []vk.Stream{{Attributes: []vk.Format{vk.Float4, vk.Float3, vk.RGBA8}, PerInstance: true}}
 	}}
-
-	// outlineColors are premultiplied sRGB, by layer.
-	outlineColors = [...]mgl32.Vec4{
-		batch.Selected: {0.96, 0.44, 0.08, 1},
-		batch.Active:   {1, 0.68, 0.2, 1},
-		batch.Hovered:  {0.56, 0.7, 0.85, 0.85},
-	}
 )
 
-const usualLineWidth = 1.25
+const (
+	usualLineWidth = 1.25
+	// Each layer up to Hovered is one channel of the outlines' mask.
+	outlineLayers = batch.Hovered + 1
+)
 
 type lineInstance struct {
 	fromWidth mgl32.Vec4
@@ -67,15 +64,15 @@ func (p *picture) addOutlines(plain, result graph.Image) {
 	p.graph.Pass("copy", func() { p.f.Copy(p.plain, p.result) }, graph.Update(plain, resource.CopySource), graph.Write(result, resource.CopyTarget))
 
 	var area image.Rectangle
-	for layer := range outlineColors {
-		p.scene.Cull(&batch.Query{Frustum: p.projection.Frustum(), Layer: batch.Layer(layer)}, &p.marked[layer])
+	for layer := range outlineLayers {
+		p.scene.Cull(&batch.Query{Frustum: p.unshifted.Frustum(), Layer: layer}, &p.marked[layer])
 		area = area.Union(p.pixelsOf(p.marked[layer].Bounds))
 	}
 	mask := p.borrow("outline mask", p.targetSpec(vk.RGBA8, 1))
 	p.graph.Pass("outline mask", func() {
 		p.f.BeginPass(vk.Attachment{}, vk.Attachment{Image: p.images[mask], Load: vk.Clear})
-		p.bindView(sceneLayout, &p.projection)
-		for layer := range outlineColors {
+		p.bindView(&p.unshifted)
+		for layer := range outlineLayers {
 			pass := meshPass{program: flatProgram, state: imageVariant(nil, vk.RGBA8, vk.Add).State}
 			pass.color[layer] = 1
 			p.drawMeshes(&pass, p.marked[layer].Draws)
@@ -86,14 +83,10 @@ func (p *picture) addOutlines(plain, result graph.Image) {
 		return
 	}
 	p.graph.Pass("outline", func() {
-		var constants []float32
-		for _, c := range outlineColors {
-			constants = append(constants, c[:]...)
-		}
 		stride := float32(math.Round(p.scale))
 		p.f.BeginPass(vk.Attachment{}, vk.Attachment{Image: p.result})
 		p.f.Scissor(area)
-		p.fill(imageVariant(outlineProgram, vk.RGBA8, vk.Over), append(constants, stride/float32(p.width), stride/float32(p.height)), vk.Binding{Image: p.images[mask]})
+		p.fill(imageVariant(outlineProgram, vk.RGBA8, vk.Over), []float32{stride / float32(p.width), stride / float32(p.height)}, vk.Binding{Image: p.images[mask]})
 		p.f.EndPass()
 	}, graph.Read(mask), graph.Update(result, resource.ColorTarget))
 }
@@ -105,7 +98,7 @@ func (p *picture) pixelsOf(box geom.Box) (area image.Rectangle) {
 	}
 	whole := image.Rect(0, 0, p.width, p.height)
 	for i := range 8 {
-		clip := p.projection.Clip(box.Corner(i))
+		clip := p.unshifted.Clip(box.Corner(i))
 		if clip[3] <= 0 {
 			return whole
 		}

@@ -23,6 +23,9 @@ type picture struct {
 	lines   view.Lines
 	quality quality
 	aspect  float64
+	// jitter shifts the scene, in clip space. The picture is averaged with as many earlier ones as given.
+	jitter  mgl64.Vec2
+	earlier int
 
 	gpu   *gpu
 	stage stage
@@ -34,14 +37,15 @@ type picture struct {
 	sun, lamps    atlas
 
 	// The rest lasts for one frame.
-	f          *vk.Frame
-	number     int
-	graph      graph.Graph[vk.ImageSpec]
-	images     []vk.Image // by graph.Image
-	projection lighting.Projection
-	visible    batch.List
-	marked     [batch.Everything]batch.List
-	stats      view.Stats
+	f                     *vk.Frame
+	number                int
+	graph                 graph.Graph[vk.ImageSpec]
+	images                []vk.Image // by graph.Image
+	projection, unshifted lighting.Projection
+	relayed               relayedUniforms
+	visible               batch.List
+	marked                [batch.Everything]batch.List
+	stats                 view.Stats
 }
 
 // transient is an image that passes borrow.
@@ -83,14 +87,20 @@ func (p *picture) draw(start time.Time, redraw bool) (err error) {
 	start = time.Now() // waiting for a free frame is not work
 	p.number++
 	kept := p.stats
-	p.stats = view.Stats{Width: p.width, Height: p.height, Samples: p.quality.samples, Instances: p.scene.Instances()}
+	p.stats = view.Stats{Width: p.width, Height: p.height, Samples: p.quality.samples * (p.earlier + 1), Instances: p.scene.Instances()}
 	p.graph.Reset()
 	p.images = append(p.images[:0], vk.Image{})
-	p.projection = lighting.CameraProjection(p.camera, p.aspect)
 	p.stage.upload(p.f, p.scene)
 
 	plain := p.keep("plain", &p.plain, p.targetSpec(vk.SRGBA8, 1))
-	if redraw {
+	p.unshifted = lighting.CameraProjection(p.camera, p.aspect)
+	p.projection = p.unshifted
+	p.projection.X, p.projection.Y = p.unshifted.X.Add(p.unshifted.W.Mul(p.jitter[0])), p.unshifted.Y.Add(p.unshifted.W.Mul(p.jitter[1]))
+	if redraw && p.earlier > 0 {
+		another := p.borrow("another", p.targetSpec(vk.SRGBA8, 1))
+		p.addScene(another)
+		p.addFill("average", imageVariant(blendProgram, vk.SRGBA8, vk.Over), []float32{1 / float32(p.earlier+1)}, nearest, plain, another, another)
+	} else if redraw {
 		p.addScene(plain)
 	}
 	p.addOutlines(plain, p.keep("result", &p.result, p.targetSpec(vk.RGBA8, 1)))
@@ -205,16 +215,18 @@ func (p *picture) newSet(layout layoutKind, index int, bindings ...vk.Binding) v
 type viewUniforms struct {
 	toClip                                     mgl32.Mat4
 	eyeHigh, eyeLow, right, up, forward, pixel mgl32.Vec4
+	relayed                                    relayedUniforms
 }
 
 // bindView makes a projection the view of the following draws. Shaders that
 // read more of the view than its projection are only used with the camera's.
-func (p *picture) bindView(layout layoutKind, projection *lighting.Projection) {
+func (p *picture) bindView(projection *lighting.Projection) {
 	c, half := p.camera, p.camera.HalfHeight(1)
 	u := viewUniforms{
 		toClip: projection.Matrix(), eyeHigh: narrow(projection.Origin, 0),
 		right: narrow(c.Right().Mul(half*p.aspect), 0), up: narrow(c.Up().Mul(half), 0), forward: narrow(c.Forward(), 1),
-		pixel: mgl32.Vec4{1 / float32(p.width), 1 / float32(p.height), float32(p.width), float32(p.height)},
+		pixel:   mgl32.Vec4{1 / float32(p.width), 1 / float32(p.height), float32(p.width), float32(p.height)},
+		relayed: p.relayed,
 	}
 	for axis, exact := range projection.Origin {
 		u.eyeLow[axis] = float32(exact - float64(u.eyeHigh[axis]))
@@ -222,7 +234,7 @@ func (p *picture) bindView(layout layoutKind, projection *lighting.Projection) {
 	if c.Orthographic {
 		u.forward[3] = 0
 	}
-	p.f.Bind(p.newSet(layout, viewSet, vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}))
+	p.f.Bind(p.newSet(sceneLayout, viewSet, vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}))
 }
 
 func narrow(v mgl64.Vec3, w float64) mgl32.Vec4 {

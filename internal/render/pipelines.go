@@ -34,7 +34,7 @@ var layoutSlots = [layoutKinds][][]vk.Slot{
 		materialSet: {vk.Uniforms, vk.Texels, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texels},
 		lightingSet: {vk.Uniforms, vk.Texels, vk.Texels, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture},
 	},
-	gridLayout: {{vk.Uniforms}, {vk.Uniforms}},
+	gridLayout: {{vk.Uniforms}},
 }
 
 // program is a pair of shaders and the inputs that they take.

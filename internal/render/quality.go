@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/diorama-editor/diorama/internal/view"
 )
 
@@ -31,9 +33,11 @@ var presets = [...]quality{
 }
 
 // What Auto means on a software driver. The two share their shadow atlases, so
-// that going from one to the other draws no lamp's shadows again.
+// that going from one to the other draws no lamp's shadows again. Neither has
+// MSAA, which would hold up the interface three times as long: a view at rest is
+// instead drawn once for each of jitters, and averaged.
 var (
-	softwareRest  = quality{samples: 4, anisotropy: 1, cascades: 3, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, softShadows: true, occlusionShrink: 2, bloomShrink: 4}
+	softwareRest  = quality{samples: 1, anisotropy: 1, cascades: 3, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, softShadows: true, occlusionShrink: 2, bloomShrink: 4}
 	softwareDraft = quality{samples: 1, anisotropy: 1, cascades: 2, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, bloomShrink: 4}
 )
 
@@ -43,6 +47,9 @@ const (
 	// draftBudget is the time that a draft should take.
 	draftBudget = 45 * time.Millisecond
 )
+
+// jitters are the offsets in pixels of a rotated grid of samples.
+var jitters = [...]mgl64.Vec2{{-0.125, -0.375}, {0.125, 0.375}, {0.375, -0.125}, {-0.375, 0.125}}
 
 // draftScales are the fractions of the full width and height that drafts use.
 var draftScales = [...]float64{1, 0.8, 0.64, 0.5, 0.4}

@@ -95,17 +95,38 @@ func (p *picture) sceneFeatures(in sceneInputs) features {
 	return isShaded | hasSunShadow.when(in.sunShadows != 0) | hasMoreSuns.when(len(p.lights.suns) > 1) |
 		hasLocalLights.when(len(p.lights.lamps) > 0) | hasLocalShadows.when(in.lampShadows != 0) |
 		hasSoftShadows.when(shadowed && p.quality.softShadows) | hasEnvironmentMap.when(p.skyImage != nil) |
-		hasOcclusion.when(in.occlusion != 0) | hasFog.when(p.environment.FogDensity > 0)
+		hasOcclusion.when(in.occlusion != 0) | hasFog.when(p.environment.FogDensity > 0) |
+		isOrthographic.when(p.camera.Orthographic)
+}
+
+// worthRelaying weighs what varyings.glsl saves in each pixel against what it costs
+// in each triangle. On a GPU it saves nothing.
+func (p *picture) worthRelaying() bool {
+	pixelsPerTriangle := 24
+	if len(p.lights.cascades) > 0 {
+		pixelsPerTriangle = 8
+	}
+	triangles := 0
+	for _, d := range p.visible.Draws {
+		triangles += len(d.Part.Surface.Indices) / 3 * d.Count
+	}
+	return p.gpu.Adapter.Kind == vk.Software && triangles*pixelsPerTriangle < p.width*p.height
+}
+
+// showsLitSurfaces reports whether anything in view could receive a shadow.
+func (p *picture) showsLitSurfaces() bool {
+	isLit := func(d batch.Draw) bool { return !d.Batch.Materials[d.Part.Material].Unlit }
+	return slices.ContainsFunc(p.visible.Draws, isLit) || slices.ContainsFunc(p.visible.Blended, isLit)
 }
 
 func (p *picture) drawScene(targets vk.Targets, in sceneInputs) {
 	glow := hasGlow.when(targets.Colors[1] != 0)
 	lightingSet := p.newLightingSet(in)
 	bind := func() {
-		p.bindView(sceneLayout, &p.projection)
+		p.bindView(&p.projection)
 		p.f.Bind(lightingSet)
 	}
-	opaque := meshPass{program: shadedProgram, state: vk.State{Targets: targets, Depth: vk.WriteDepth}, features: p.sceneFeatures(in) | glow}
+	opaque := meshPass{program: shadedProgram, state: vk.State{Targets: targets, Depth: vk.WriteDepth}, features: p.sceneFeatures(in) | glow, relays: p.worthRelaying()}
 	over := vk.State{Targets: targets, Depth: vk.TestDepth, Blend: vk.Over}
 	blended := opaque
 	blended.state = over
@@ -136,5 +157,5 @@ func (p *picture) drawWeights(state vk.State, glow features) {
 	draws := slices.DeleteFunc(list.Draws, func(d batch.Draw) bool {
 		return !d.Part.Skinned || d.Part.Node.Skin != p.heatMap.Skin || !d.Holds(p.heatMap.Entity)
 	})
-	p.drawMeshes(&meshPass{program: shadedProgram, state: state, features: isShaded | showsWeights | glow, joint: uint32(p.heatMap.Joint)}, draws)
+	p.drawMeshes(&meshPass{program: shadedProgram, state: state, features: isShaded | showsWeights | glow | isOrthographic.when(p.camera.Orthographic), joint: uint32(p.heatMap.Joint)}, draws)
 }

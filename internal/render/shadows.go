@@ -5,8 +5,6 @@ import (
 	"image"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/diorama-editor/diorama/internal/render/batch"
 	"github.com/diorama-editor/diorama/internal/render/graph"
 	"github.com/diorama-editor/diorama/internal/render/lighting"
@@ -78,7 +76,7 @@ func (p *picture) addAtlas(name string, a *atlas, bothSides bool) graph.Image {
 		for _, index := range a.stale {
 			t := &a.tiles[index]
 			p.f.Viewport(area(index))
-			p.bindView(sceneLayout, &t.projection)
+			p.bindView(&t.projection)
 			p.drawMeshes(&pass, t.casters.Draws)
 			t.drawn, t.stamp = true, t.casters.Stamp
 		}
@@ -91,7 +89,7 @@ func (p *picture) addAtlas(name string, a *atlas, bothSides bool) graph.Image {
 func (p *picture) addSunShadows() graph.Image {
 	l := &p.lights
 	l.cascades = l.cascades[:0]
-	if len(l.suns) == 0 || !l.suns[0].shadows || p.visible.Empty() {
+	if len(l.suns) == 0 || !l.suns[0].shadows || !p.showsLitSurfaces() {
 		return 0
 	}
 	size := min(p.quality.cascadeSize, p.gpu.Limits.ImageSize/2)
@@ -120,7 +118,7 @@ func (p *picture) addLampShadows() graph.Image {
 			casters, free = append(casters, i), free-lamp.Tiles()
 		}
 	}
-	if len(casters) == 0 || p.visible.Empty() {
+	if len(casters) == 0 || !p.showsLitSurfaces() {
 		return 0
 	}
 	// In an order that the camera does not change, so that lamps keep their tiles.
@@ -138,25 +136,24 @@ func (p *picture) addLampShadows() graph.Image {
 	return p.addAtlas("lamp shadows", &p.lamps, false)
 }
 
-// describeShadows maps positions relative to the eye into the atlases.
-func (p *picture) describeShadows(u *lightingUniforms) {
-	u.tileTexel, u.tilesAcross = 1/float32(p.quality.tileSize), float32(p.quality.tilesAcross)
+// describeCascades maps positions relative to the eye into the sun's atlas.
+func (p *picture) describeCascades(u *relayedUniforms) {
 	cascades := p.lights.cascades
 	if len(cascades) == 0 {
 		return
 	}
-	u.sunTexel = 0.5 / float32(p.sun.size)
-	first := &cascades[0]
-	u.toShadow = [3]mgl32.Vec4{narrow(first.X.Vec3().Normalize(), 0), narrow(first.Y.Vec3().Normalize(), 0), narrow(first.Z.Vec3().Normalize(), 0)}
-	for i := range u.cascadeScale {
+	first, fade := &cascades[0], cascades[len(cascades)-1].End/10
+	if p.camera.Orthographic {
+		fade = p.camera.Height / 4
+	}
+	u.shadowX, u.shadowY = narrow(first.X.Vec3().Normalize(), 0.5/float64(p.sun.size)), narrow(first.Y.Vec3().Normalize(), 1/fade)
+	u.shadowZ = narrow(first.Z.Vec3().Normalize(), 0)
+	for i := range lighting.MaxCascades {
 		index := min(i, len(cascades)-1)
 		c := &cascades[index]
-		eye, across := c.Clip(p.camera.Position), float32(c.X.Vec3().Len()/4)
-		u.cascadeScale[i] = mgl32.Vec4{across, across, float32(c.Z.Vec3().Len()), float32(c.Texel)}
-		u.cascadeOffset[i] = mgl32.Vec4{float32(eye[0]+1)/4 + float32(index%2)/2, float32(eye[1]+1)/4 + float32(index/2)/2, float32(eye[2]), float32(c.End)}
-		u.shadowFade = float32(c.End) / 10
-	}
-	if p.camera.Orthographic {
-		u.shadowFade = float32(p.camera.Height) / 4
+		eye := c.Clip(p.camera.Position)
+		u.cascadeEnd[i], u.cascadeScale[i] = float32(c.End), float32(c.X.Vec3().Len()/4)
+		u.cascadeU[i], u.cascadeV[i] = float32((eye[0]+1)/4+float64(index%2)/2), float32((eye[1]+1)/4+float64(index/2)/2)
+		u.cascadeDepthScale[i], u.cascadeDepth[i] = float32(c.Z.Vec3().Len()), float32(eye[2])
 	}
 }

@@ -9,29 +9,34 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/render/graph"
 	"github.com/diorama-editor/diorama/internal/render/ibl"
-	"github.com/diorama-editor/diorama/internal/render/lighting"
 	"github.com/diorama-editor/diorama/internal/render/vk"
 	"github.com/diorama-editor/diorama/internal/view"
 )
 
-var skyProgram = &program{"screen.vert", "sky.frag", sceneLayout, nil}
+var skyProgram = &program{"sky.vert", "sky.frag", sceneLayout, nil}
+
+// relayedUniforms mirrors the lighting in View of scene.glsl.
+type relayedUniforms struct {
+	sun                                                                           sunUniforms
+	irradiance, sky                                                               [3]mgl32.Vec4
+	shadowX, shadowY, shadowZ                                                     mgl32.Vec4
+	cascadeEnd, cascadeScale, cascadeU, cascadeV, cascadeDepthScale, cascadeDepth mgl32.Vec4
+	slices, fog                                                                   mgl32.Vec4
+}
+
+type sunUniforms struct{ toward, light mgl32.Vec4 }
 
 // lightingUniforms mirrors Lighting in environment.glsl.
 type lightingUniforms struct {
-	suns                             [maxSuns]struct{ toward, light mgl32.Vec4 }
-	irradiance                       [9]mgl32.Vec4
-	zenith, horizon, ground, fog     mgl32.Vec4
-	toShadow                         [3]mgl32.Vec4
-	cascadeScale, cascadeOffset      [lighting.MaxCascades]mgl32.Vec4
-	worldGrid                        mgl32.Vec4
-	slices                           mgl32.Vec3
-	shadowFade                       float32
-	mapTurn                          mgl32.Vec2
-	skyLight, skyShown               float32
-	sunTexel, tileTexel, tilesAcross float32
-	sunCount                         int32
-	mapLevels, skyBlur               float32
-	_                                [2]float32
+	moreSuns                               [maxSuns - 1]sunUniforms
+	irradiance                             [6]mgl32.Vec4
+	shownSky                               [3]mgl32.Vec4
+	worldGrid                              mgl32.Vec4
+	mapTurn                                mgl32.Vec2
+	mapLight, mapShown, mapLevels, mapBlur float32
+	tileTexel, tilesAcross                 float32
+	moreSunCount                           int32
+	_                                      [3]float32
 }
 
 // gradient is the procedural sky: overhead, at the horizon and below.
@@ -46,20 +51,23 @@ func (g gradient) at(direction mgl32.Vec3) mgl32.Vec3 {
 
 func linear(c engine.Color) mgl32.Vec3 { return mgl32.Vec4(c.Linear()).Vec3() }
 
-// newLightingSet gathers all that lit surfaces and the sky read.
+// newLightingSet gathers all that lit surfaces and the sky read, some of it for
+// the next bindView.
 func (p *picture) newLightingSet(in sceneInputs) vk.Set {
 	c, l := &p.gpu.content, &p.lights
-	u := lightingUniforms{sunCount: int32(len(l.suns)), slices: mgl32.Vec3{float32(l.clusters.Scale), float32(l.clusters.Offset), float32(l.clusters.Density)}}
-	u.suns[0].toward = mgl32.Vec4{0, 1, 0, 0}
+	u := lightingUniforms{moreSunCount: int32(len(l.suns) - 1), tileTexel: 1 / float32(p.quality.tileSize), tilesAcross: float32(p.quality.tilesAcross)}
+	suns := [maxSuns]sunUniforms{{toward: mgl32.Vec4{0, 1, 0, 0}}}
 	for i, s := range l.suns {
-		u.suns[i].toward, u.suns[i].light = narrow(s.direction.Mul(-1), 0), s.light.Vec4(0)
+		suns[i] = sunUniforms{narrow(s.direction.Mul(-1), 0), s.light.Vec4(0)}
 	}
+	p.relayed = relayedUniforms{sun: suns[0], slices: narrow(mgl64.Vec3{l.clusters.Scale, l.clusters.Offset, l.clusters.Density}, 0)}
+	copy(u.moreSuns[:], suns[1:])
 	for axis, at := range p.camera.Position {
 		const block = 2 // metres, after which the grid material repeats
 		u.worldGrid[axis] = float32(math.Mod(at, block))
 	}
 	panorama, reflections := p.describeSky(&u)
-	p.describeShadows(&u)
+	p.describeCascades(&p.relayed)
 	input := func(image graph.Image, otherwise vk.Image, sampler vk.Sampler) vk.Binding {
 		if image != 0 {
 			otherwise = p.images[image]
@@ -78,10 +86,10 @@ func (p *picture) newLightingSet(in sceneInputs) vk.Set {
 
 func (p *picture) describeSky(u *lightingUniforms) (panorama, reflections vk.Image) {
 	c, env, l := &p.gpu.content, &p.environment, &p.lights
-	u.skyShown = float32(env.Intensity) * p.exposure()
-	u.skyLight = u.skyShown * float32(env.Ambient)
-	u.fog = linear(env.FogColor).Vec4(float32(env.FogDensity))
-	u.mapLevels, u.skyBlur = ibl.Levels-1, float32(env.Blur)
+	u.mapShown = float32(env.Intensity) * p.exposure()
+	u.mapLight = u.mapShown * float32(env.Ambient)
+	p.relayed.fog = linear(env.FogColor).Vec4(float32(env.FogDensity))
+	u.mapLevels, u.mapBlur = ibl.Levels-1, float32(env.Blur)
 	sin, cos := math.Sincos(mgl64.DegToRad(env.Rotation))
 	u.mapTurn = mgl32.Vec2{float32(cos), float32(sin)}
 
@@ -89,19 +97,21 @@ func (p *picture) describeSky(u *lightingUniforms) (panorama, reflections vk.Ima
 	if g != l.gradient {
 		l.gradient, l.gradientLight = g, ibl.Integrate(32, g.at)
 	}
-	u.zenith, u.horizon, u.ground = g.zenith.Vec4(0), g.horizon.Vec4(0), g.ground.Vec4(0)
-	irradiance, panorama, reflections := &l.gradientLight, c.noImage, c.noCube
+	for i, color := range [3]mgl32.Vec3{g.zenith, g.horizon, g.ground} {
+		p.relayed.sky[i], u.shownSky[i] = color.Mul(u.mapLight).Vec4(0), color.Mul(u.mapShown).Vec4(0)
+	}
+	irradiance, panorama, reflections := l.gradientLight, c.noImage, c.noCube
+	irradiance[0] = irradiance[0].Add(p.bouncedSunlight(g.ground))
 	if p.skyImage != nil && p.mode == view.Lit {
 		if s := c.sky(p.f, p.skyImage); s != nil {
-			irradiance, panorama, reflections = &s.irradiance, s.panorama, s.reflections
+			irradiance, panorama, reflections = s.irradiance, s.panorama, s.reflections
 		}
 	}
+	var terms [len(irradiance)]mgl32.Vec4
 	for i, term := range irradiance {
-		u.irradiance[i] = term.Vec4(0)
+		terms[i] = term.Mul(u.mapLight).Vec4(0)
 	}
-	if p.skyImage == nil {
-		u.irradiance[0] = u.irradiance[0].Add(p.bouncedSunlight(g.ground).Vec4(0))
-	}
+	p.relayed.irradiance, u.irradiance = [3]mgl32.Vec4(terms[:3]), [6]mgl32.Vec4(terms[3:])
 	return panorama, reflections
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
@@ -28,7 +30,9 @@ type Viewport struct {
 	layout  uint64
 	changed time.Time
 	draft   bool
-	pacer   pacer
+	// jittered counts the pictures in the average so far, while more are to come.
+	jittered int
+	pacer    pacer
 	// frugal is set once the GPU has run out of memory.
 	frugal   bool
 	pictures int
@@ -117,7 +121,7 @@ func (v *Viewport) Draw(frame *view.Frame) (texture uint64, again bool, err erro
 		return v.Draw(frame)
 	}
 	// The times of a picture's passes are known only once it is done.
-	again = err == nil && v.picture != nil && (v.draft || frame.Timed && v.picture.gpu.Busy())
+	again = err == nil && v.picture != nil && (v.draft || v.jittered > 0 || frame.Timed && v.picture.gpu.Busy())
 	return uint64(v.texture), again, err
 }
 
@@ -165,7 +169,7 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 		v.picture.stage.prune(false)
 		v.renderer.sweep()
 	}
-	rested := v.draft && time.Since(v.changed) > restDelay
+	rested := v.draft && time.Since(v.changed) > restDelay || v.jittered > 0
 	redraw := changed || rested || why == fromScratch || v.err != nil && why != interactive
 	if !redraw && (!outlinesChanged || v.err != nil) {
 		return v.err
@@ -173,11 +177,16 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 	p := v.picture
 	if redraw {
 		v.draft = why == interactive && changed && next.preset == view.Auto && p.gpu.Adapter.Kind == vk.Software
+		if changed {
+			v.jittered = 0
+		}
 		v.configure(why)
 		v.pictures++
 	}
 	v.err = p.draw(start, redraw)
-	if v.draft && redraw && v.err == nil {
+	if v.err != nil {
+		v.draft, v.jittered = false, 0
+	} else if v.draft && redraw {
 		// The driver runs on this CPU, so waiting for it loses nothing.
 		v.err = p.gpu.Wait()
 		v.pacer.observe(time.Since(start))
@@ -256,6 +265,7 @@ func usable(c view.Camera) view.Camera {
 func (v *Viewport) configure(why purpose) {
 	p := v.picture
 	p.subject, p.lines = v.shown, v.lines
+	p.jitter, p.earlier = mgl64.Vec2{}, 0
 	shrink := 1.0
 	switch {
 	case v.frugal:
@@ -264,8 +274,13 @@ func (v *Viewport) configure(why purpose) {
 		p.quality, p.msaa, shrink = softwareDraft, 0, v.pacer.scale()
 	case p.preset != view.Auto:
 		p.quality = presets[p.preset]
-	case p.gpu.Adapter.Kind == vk.Software:
+	case p.gpu.Adapter.Kind == vk.Software && (why != interactive || p.msaa > 0):
 		p.quality = softwareRest
+		p.quality.samples = len(jitters)
+	case p.gpu.Adapter.Kind == vk.Software:
+		p.quality, p.earlier = softwareRest, v.jittered
+		p.jitter = mgl64.Vec2{2 * jitters[p.earlier][0] / float64(p.width), 2 * jitters[p.earlier][1] / float64(p.height)}
+		v.jittered = (v.jittered + 1) % len(jitters)
 	default:
 		p.quality = presets[view.High]
 	}

@@ -36,9 +36,6 @@ type List struct {
 	Stamp uint64
 }
 
-// Empty reports whether there is nothing to draw.
-func (l *List) Empty() bool { return len(l.Draws)+len(l.Blended) == 0 }
-
 // Query says what to cull.
 type Query struct {
 	Frustum geom.Frustum

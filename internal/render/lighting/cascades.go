@@ -12,6 +12,9 @@ import (
 // MaxCascades is the most shadow maps that the sun can have.
 const MaxCascades = 4
 
+// endless is the End of a cascade that holds the whole scene.
+const endless = 1e30
+
 // Cascade is one of the sun's shadow maps. Its projection holds no trace of the
 // camera but a whole number of texels, so shadows do not shimmer as it moves.
 type Cascade struct {
@@ -54,7 +57,7 @@ func (s SunShadow) Cascades(list []Cascade, camera view.Camera, aspect float64, 
 			for axis, v := range scene.Center() {
 				centre[axis] = math.Round(v/step) * step
 			}
-			return append(list, s.fit(centre, sceneRadius+step, scene, math.MaxFloat32/4))
+			return append(list, s.fit(centre, sceneRadius+step, scene, endless))
 		}
 		list = append(list, s.fit(centre, radius, scene, to))
 		from = to

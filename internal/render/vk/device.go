@@ -119,6 +119,9 @@ func (d *Device) create() error {
 	C.vkGetDeviceQueue(d.handle, C.uint32_t(d.Adapter.family), 0, queue)
 	d.queue = *queue
 	d.readLimits(*has)
+	if d.Adapter.Kind == Software {
+		keepFreedMemory()
+	}
 	d.memory.open(d)
 	if err := d.openPipelineCache(); err != nil {
 		return err

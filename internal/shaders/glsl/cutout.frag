@@ -1,5 +1,6 @@
 #version 450
 // Cuts the holes of a masked material in a pass that only writes depth.
+#define VARYINGS FOR_MAPPED
 #include "scene.glsl"
 #include "material.glsl"
 #include "maps.glsl"

@@ -1,44 +1,33 @@
 struct Sun {
   vec4 toward;
-  vec4 light; // what a white surface that faces it shows
+  vec4 light;
 };
 
-// All light in here is already multiplied by the exposure.
+// The lighting that is not in View.
 layout(set = 2, binding = 0) uniform Lighting {
-  Sun suns[4];
-  vec4 irradiance[9]; // of a polynomial in the normal: 1, y, yy, x, z, xy, yz, xz, xx - zz
-  vec4 zenith;
-  vec4 horizon;
-  vec4 ground;
-  vec4 fog;           // colour and density
-  mat3x4 toShadow;    // rows; into the axes of the sun
-  vec4 cascadeScale[4];  // w is the size of a texel in metres
-  vec4 cascadeOffset[4]; // w is the depth in the view at which the cascade ends
+  Sun moreSuns[3];
+  vec4 irradiance[6]; // an environment map's further terms: x, z, xy, yz, xz, xx - zz
+  vec4 shownSky[3];   // the procedural sky as it is seen: zenith, horizon, ground
   vec4 worldGrid;     // the eye's position within a block of the grid material
-  vec3 slices;        // a cluster's slice is log2(depth * x + y) * z
-  float shadowFade;   // the depth over which the last cascade fades out
   vec2 mapTurn;       // cosine and sine of the environment map's rotation
-  float skyLight;     // scales the sky where it lights surfaces
-  float skyShown;     // and where it is seen
-  float sunTexel;     // of the sun's atlas, as a fraction of it
+  float mapLight;     // scales the map where it lights surfaces
+  float mapShown;     // and where it is seen
+  float mapLevels;
+  float mapBlur;
   float tileTexel;    // of one tile in the lamps' atlas, as a fraction of the tile
   float tilesAcross;
-  int sunCount;
-  float mapLevels;
-  float skyBlur;
+  int moreSunCount;
 } lighting;
-
-layout(set = 2, binding = 5) uniform samplerCube reflections;
 
 // The procedural sky at the height y of a unit direction. Softness widens the
 // horizon, which stands in for the blur of a rough reflection. The renderer's
 // sky.go integrates the same gradient.
-vec3 skyGradient(float y, float softness) {
+vec3 skyGradient(vec3 zenith, vec3 horizon, vec3 ground, float y, float softness) {
   float above = max(y, 0.0);
-  vec3 sky = mix(lighting.horizon.rgb, lighting.zenith.rgb, above * 1.35 / (above + 0.35));
+  vec3 sky = mix(horizon, zenith, above * 1.35 / (above + 0.35));
   float below = clamp((softness - y) / (2.0 * softness + 0.09), 0.0, 1.0);
   below = 1.0 - below;
-  return mix(lighting.ground.rgb, sky, below * below * below);
+  return mix(ground, sky, below * below * below);
 }
 
 vec3 turnToMap(vec3 d) {

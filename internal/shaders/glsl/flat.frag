@@ -1,5 +1,6 @@
 #version 450
 // Draws a mesh in one colour, for the outline's mask and the wireframe.
+#define VARYINGS FOR_MAPPED
 #include "scene.glsl"
 #include "material.glsl"
 #include "maps.glsl"

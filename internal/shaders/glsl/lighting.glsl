@@ -5,6 +5,7 @@
 layout(set = 2, binding = 1) uniform samplerBuffer lamps;
 // For each cluster a word of first << 10 | count, and after those the lists.
 layout(set = 2, binding = 2) uniform usamplerBuffer clusters;
+layout(set = 2, binding = 5) uniform samplerCube reflections;
 layout(set = 2, binding = 6) uniform sampler2D ambientOcclusion;
 
 const ivec3 clusterCount = ivec3(32, 18, 16);
@@ -38,13 +39,13 @@ vec3 reflected(Surface s, vec3 toLight) {
 }
 
 vec3 irradiance(vec3 n) {
-  vec3 sum = lighting.irradiance[0].rgb + (lighting.irradiance[1].rgb + lighting.irradiance[2].rgb * n.y) * n.y;
+  vec3 sum = RELAYED(irradiance0).rgb + (RELAYED(irradianceY).rgb + RELAYED(irradianceYY).rgb * n.y) * n.y;
   // The procedural sky is the same all around, so its other terms are zero.
   if (hasEnvironmentMap) {
     n = turnToMap(n);
-    sum += lighting.irradiance[3].rgb * n.x + lighting.irradiance[4].rgb * n.z + lighting.irradiance[5].rgb * (n.x * n.y) +
-           lighting.irradiance[6].rgb * (n.y * n.z) + lighting.irradiance[7].rgb * (n.x * n.z) +
-           lighting.irradiance[8].rgb * (n.x * n.x - n.z * n.z);
+    sum += lighting.irradiance[0].rgb * n.x + lighting.irradiance[1].rgb * n.z + lighting.irradiance[2].rgb * (n.x * n.y) +
+           lighting.irradiance[3].rgb * (n.y * n.z) + lighting.irradiance[4].rgb * (n.x * n.z) +
+           lighting.irradiance[5].rgb * (n.x * n.x - n.z * n.z);
   }
   return max(sum, 0.0);
 }
@@ -55,8 +56,8 @@ vec3 environmentLight(Surface s) {
   // A rough lobe leans from the mirror direction towards the normal.
   vec3 r = mix(2.0 * nv * s.normal - s.toEye, s.normal, a * a);
   vec3 diffuse = irradiance(s.normal);
-  vec3 specular = hasEnvironmentMap ? textureLod(reflections, turnToMap(r), s.roughness * lighting.mapLevels).rgb
-                                    : mix(skyGradient(r.y, a), diffuse, a);
+  vec3 specular = hasEnvironmentMap ? textureLod(reflections, turnToMap(r), s.roughness * lighting.mapLevels).rgb * lighting.mapLight
+                                    : mix(skyGradient(RELAYED(zenith).rgb, RELAYED(horizon).rgb, RELAYED(ground).rgb, r.y, a), diffuse, a);
   // Karis's fit of the split sum's scale and bias.
   vec4 fit = s.roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
   vec2 scaleBias = vec2(-1.04, 1.04) * (min(fit.x * fit.x, exp2(-9.28 * nv)) * fit.x + fit.y) + fit.zw;
@@ -65,12 +66,14 @@ vec3 environmentLight(Surface s) {
   // the base gets only what the coat let through: white loses and gains nothing.
   float lost = 1.0 - scaleBias.x - scaleBias.y;
   vec3 again = once * s.f0 * (lost / (1.0 - lost));
-  return (once * specular + (again + s.diffuse * (1.0 - once - again)) * diffuse) * (lighting.skyLight * s.occlusion);
+  return (once * specular + (again + s.diffuse * (1.0 - once - again)) * diffuse) * s.occlusion;
 }
 
 vec3 lampLight(Surface s, float depth) {
-  float slice = log2(max(depth * lighting.slices.x + lighting.slices.y, 1.0)) * lighting.slices.z;
-  ivec3 cell = min(ivec3(vec3(gl_FragCoord.xy * view.pixel.xy * vec2(clusterCount.xy), slice)), clusterCount - 1);
+  vec3 slices = RELAYED(slices).xyz;
+  vec2 atlas = vec2(lighting.tileTexel, lighting.tilesAcross);
+  float slice = log2(max(depth * slices.x + slices.y, 1.0)) * slices.z;
+  ivec3 cell = min(ivec3(vec3(gl_FragCoord.xy * RELAYED(pixel).xy * vec2(clusterCount.xy), slice)), clusterCount - 1);
   uint header = texelFetch(clusters, (cell.z * clusterCount.y + cell.y) * clusterCount.x + cell.x).x;
   vec3 sum = vec3(0.0);
   for (int i = int(header >> 10), end = i + int(header & 1023u); i < end; i++) {
@@ -89,7 +92,7 @@ vec3 lampLight(Surface s, float depth) {
     if (hasLocalShadows) {
       vec4 shadow = texelFetch(lamps, at + 3); // lens, first tile or -1
       if (shadow.w >= 0.0 && strength > 0.0) {
-        strength *= lampShadow(-toLamp, s.flatNormal, dot(s.flatNormal, toLight), cone.xyz, shadow.w, shadow.xyz);
+        strength *= lampShadow(-toLamp, s.flatNormal, dot(s.flatNormal, toLight), cone.xyz, shadow.w, shadow.xyz, atlas);
       }
     }
     sum += light.rgb * strength * reflected(s, toLight);
@@ -98,15 +101,15 @@ vec3 lampLight(Surface s, float depth) {
 }
 
 vec3 shade(Surface s) {
-  float depth = dot(s.position, view.forward.xyz);
-  vec3 direct = lighting.suns[0].light.rgb * reflected(s, lighting.suns[0].toward.xyz);
+  float depth = isOrthographic ? dot(s.position, view.forward.xyz) : 1.0 / gl_FragCoord.w;
+  vec3 direct = RELAYED(sunLight).rgb * reflected(s, RELAYED(sunToward).xyz);
   if (hasSunShadow) direct *= sunShadow(s.position, s.flatNormal, depth);
   if (hasMoreSuns) {
-    for (int i = 1; i < lighting.sunCount; i++) direct += lighting.suns[i].light.rgb * reflected(s, lighting.suns[i].toward.xyz);
+    for (int i = 0; i < lighting.moreSunCount; i++) direct += lighting.moreSuns[i].light.rgb * reflected(s, lighting.moreSuns[i].toward.xyz);
   }
   if (hasLocalLights) direct += lampLight(s, depth);
   if (hasOcclusion) {
-    float open = textureLod(ambientOcclusion, gl_FragCoord.xy * view.pixel.xy, 0.0).r;
+    float open = textureLod(ambientOcclusion, gl_FragCoord.xy * RELAYED(pixel).xy, 0.0).r;
     s.occlusion *= open;
     // Not physical, but without it corners in direct light would show none.
     direct *= 0.7 + 0.3 * open;

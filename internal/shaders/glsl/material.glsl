@@ -24,3 +24,9 @@ layout(push_constant) uniform Part {
   int vertexCount;
   uint shownJoint;
 } part;
+
+vec2 mapUV(int map, vec4 uvs) {
+  UVTransform t = material.transforms[map];
+  vec3 uv = vec3(t.u.w > 0.5 ? uvs.zw : uvs.xy, 1.0);
+  return vec2(dot(t.u.xyz, uv), dot(t.v.xyz, uv));
+}

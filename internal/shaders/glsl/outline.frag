@@ -4,11 +4,13 @@
 layout(set = 0, binding = 0) uniform sampler2D mask;
 
 layout(push_constant) uniform Push {
-  vec4 selectedColor;
-  vec4 activeColor;
-  vec4 hoveredColor;
   vec2 stride; // a pixel of the interface, as a fraction of the image
 };
+
+// Premultiplied sRGB.
+const vec4 selectedColor = vec4(0.96, 0.44, 0.08, 1.0);
+const vec4 activeColor = vec4(1.0, 0.68, 0.2, 1.0);
+const vec4 hoveredColor = vec4(0.56, 0.7, 0.85, 0.85);
 
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 result;

@@ -30,6 +30,8 @@ FEATURE(hasOcclusion, 24);
 FEATURE(hasFog, 25);
 FEATURE(hasGlow, 26);
 FEATURE(isShaded, 27);
+FEATURE(isEmissive, 28);
+FEATURE(isOrthographic, 29);
 
 layout(set = 0, binding = 0) uniform View {
   mat4 toClip;
@@ -39,4 +41,26 @@ layout(set = 0, binding = 0) uniform View {
   vec4 up;
   vec4 forward; // w is 1 in perspective and 0 in an orthographic view
   vec4 pixel;   // one pixel as a fraction of the image, then the image's size
+
+  // All light is already multiplied by the exposure.
+  vec4 sunToward;
+  vec4 sunLight;     // what a white surface that faces the sun shows
+  vec4 irradiance0;  // terms of the sky's diffuse light, a polynomial in the normal
+  vec4 irradianceY;
+  vec4 irradianceYY;
+  vec4 zenith;       // the procedural sky, as it lights surfaces
+  vec4 horizon;
+  vec4 ground;
+  vec4 shadowX;      // the sun's axes; w is a texel as a fraction of its atlas
+  vec4 shadowY;      // w is one over the depth in which the last cascade fades out
+  vec4 shadowZ;
+  // Each of these has a component for each cascade.
+  vec4 cascadeEnd;   // as a depth in the view
+  vec4 cascadeScale; // from metres to the atlas
+  vec4 cascadeU;     // the eye's place in the atlas
+  vec4 cascadeV;
+  vec4 cascadeDepthScale;
+  vec4 cascadeDepth;
+  vec4 slices;       // a cluster's slice is log2(depth * x + y) * z
+  vec4 fog;          // colour and density
 } view;

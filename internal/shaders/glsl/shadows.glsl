@@ -19,22 +19,22 @@ float filterShadow(sampler2DShadow atlas, vec3 at, float texel) {
 float lift(float cosine) { return (hasSoftShadows ? 1.5 : 1.0) * sqrt(max(1.0 - cosine * cosine, 0.0)) + 0.3; }
 
 float sunShadow(vec3 position, vec3 normal, float depth) {
-  vec4 scale = lighting.cascadeScale[0], offset = lighting.cascadeOffset[0];
-  for (int i = 1; i < 4; i++) {
-    bool beyond = depth > offset.w;
-    scale = beyond ? lighting.cascadeScale[i] : scale;
-    offset = beyond ? lighting.cascadeOffset[i] : offset;
-  }
-  position += normal * (scale.w * lift(dot(normal, lighting.suns[0].toward.xyz)));
-  vec3 at = (vec4(position, 1.0) * lighting.toShadow) * scale.xyz + offset.xyz;
-  float fade = clamp((depth - lighting.cascadeOffset[3].w) / lighting.shadowFade + 1.0, 0.0, 1.0);
-  return max(filterShadow(sunShadows, vec3(at.xy, min(at.z, 1.0)), lighting.sunTexel), fade);
+  vec4 end = RELAYED(cascadeEnd), x = RELAYED(shadowX), y = RELAYED(shadowY);
+  vec3 beyond = step(end.xyz, vec3(depth));
+  vec4 pick = vec4(1.0, beyond) - vec4(beyond, 0.0);
+  float scale = dot(pick, RELAYED(cascadeScale));
+  position += normal * (x.w / scale * lift(dot(normal, RELAYED(sunToward).xyz)));
+  vec3 at = vec3(dot(position, x.xyz) * scale + dot(pick, RELAYED(cascadeU)), dot(position, y.xyz) * scale + dot(pick, RELAYED(cascadeV)),
+                 dot(position, RELAYED(shadowZ).xyz) * dot(pick, RELAYED(cascadeDepthScale)) + dot(pick, RELAYED(cascadeDepth)));
+  float fade = clamp((depth - end.w) * y.w + 1.0, 0.0, 1.0);
+  return max(filterShadow(sunShadows, vec3(at.xy, min(at.z, 1.0)), x.w), fade);
 }
 
 // A spot light has one tile, which looks along its axis, and a point light has
 // six. lens holds the tangent of half a tile's angle and the two terms of depth.
-float lampShadow(vec3 fromLamp, vec3 normal, float cosine, vec3 axis, float tile, vec3 lens) {
-  fromLamp += normal * (length(fromLamp) * 2.0 * lens.x * lighting.tileTexel * lift(cosine));
+// atlas is tileTexel and tilesAcross.
+float lampShadow(vec3 fromLamp, vec3 normal, float cosine, vec3 axis, float tile, vec3 lens, vec2 atlas) {
+  fromLamp += normal * (length(fromLamp) * 2.0 * lens.x * atlas.x * lift(cosine));
   if (dot(axis, axis) < 0.5) {
     vec3 size = abs(fromLamp);
     axis = size.x >= max(size.y, size.z) ? vec3(1, 0, 0) : size.y >= size.z ? vec3(0, 1, 0) : vec3(0, 0, 1);
@@ -45,8 +45,8 @@ float lampShadow(vec3 fromLamp, vec3 normal, float cosine, vec3 axis, float tile
   vec3 across = normalize(abs(axis.y) < 0.99 ? vec3(-axis.z, 0.0, axis.x) : vec3(0.0, axis.z, -axis.y));
   float depth = max(dot(fromLamp, axis), 1e-6);
   vec2 uv = vec2(dot(fromLamp, across), dot(fromLamp, cross(axis, across))) / (depth * lens.x) * 0.5 + 0.5;
-  uv = clamp(uv, 2.0 * lighting.tileTexel, 1.0 - 2.0 * lighting.tileTexel);
-  float row = floor((tile + 0.5) / lighting.tilesAcross);
-  uv = (uv + vec2(tile - row * lighting.tilesAcross, row)) / lighting.tilesAcross;
-  return filterShadow(lampShadows, vec3(uv, lens.y + lens.z / depth), lighting.tileTexel / lighting.tilesAcross);
+  uv = clamp(uv, 2.0 * atlas.x, 1.0 - 2.0 * atlas.x);
+  float row = floor((tile + 0.5) / atlas.y);
+  uv = (uv + vec2(tile - row * atlas.y, row)) / atlas.y;
+  return filterShadow(lampShadows, vec3(uv, lens.y + lens.z / depth), atlas.x / atlas.y);
 }

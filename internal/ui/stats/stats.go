@@ -42,7 +42,7 @@ func rowsOf(s view.Stats) []row {
 		picture = "Draft"
 	}
 	rows := []row{
-		figure(picture, fmt.Sprintf("%d × %d, %d× MSAA", s.Width, s.Height, s.Samples)),
+		figure(picture, fmt.Sprintf("%d × %d, %s", s.Width, s.Height, kit.Count(s.Samples, "sample", "samples"))),
 		{"", "CPU ms", "GPU ms", kit.ColorFaint},
 		{"prepare", ms(s.Prepare), "", kit.ColorText},
 	}

@@ -1,6 +1,7 @@
-#version 450
+#define WAY out
 #include "scene.glsl"
 #include "material.glsl"
+#include "varyings.glsl"
 
 layout(set = 1, binding = 7) uniform samplerBuffer poses;
 layout(set = 1, binding = 1) uniform samplerBuffer morphDeltas;
@@ -22,12 +23,6 @@ layout(location = 11) in vec4 inColor;
 layout(location = 12) in uvec4 joints;
 layout(location = 13) in vec4 weights;
 
-layout(location = 0) out vec4 color;
-layout(location = 1) out vec4 positionMetallic;
-layout(location = 2) out vec4 normalRoughness;
-layout(location = 3) out vec4 uvs;
-layout(location = 4) out vec4 tangent;
-
 // The weight map is drawn over the same surface, and has to hit the same depth.
 invariant gl_Position;
 
@@ -43,11 +38,6 @@ void transformFrame(mat3 rows, inout vec3 normal, inout vec4 along) {
   float handedness = dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
   normal = normal * cofactors * handedness;
   along = vec4(along.xyz * rows, along.w * handedness);
-}
-
-vec3 unit(vec3 v) {
-  v /= max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-36));
-  return v * inversesqrt(max(dot(v, v), 1e-6));
 }
 
 vec3 heat(float weight) {
@@ -85,7 +75,8 @@ void main() {
   position = position * rows + offset;
   gl_Position = view.toClip * vec4(position, 1.0);
 
-  if (hasUVs) uvs = vec4(inUV0, inUV1);
+  if (hasColorMap) colorUV = mapUV(0, vec4(inUV0, inUV1));
+  if (hasMetalRoughMap || hasNormalMap || hasOcclusionMap || hasEmissiveMap) uvs = vec4(inUV0, inUV1);
   if (isShaded || isMasked) {
     color = material.color * tint;
     if (hasColors) color *= inColor;
@@ -94,7 +85,11 @@ void main() {
   if (isShaded) {
     transformFrame(rows, normal, along);
     positionMetallic = vec4(position, material.metallic * metalRough.x);
-    normalRoughness = vec4(unit(normal), material.roughness * metalRough.y);
-    if (hasNormalMap) tangent = vec4(unit(along.xyz), along.w);
+    normalRoughness = vec4(normal, material.roughness * metalRough.y);
+    if (hasNormalMap) tangent = along;
   }
+#if VARYINGS == FOR_RELAYED
+#define RELAY(place, name) relayed_##name = view.name;
+  RELAY_ALL
+#endif
 }

@@ -1,4 +1,3 @@
-#version 450
 // Light is worked out in linear HDR and tone-mapped as each sample is written.
 // So edges resolve cleanly beside bright light, unlit colours and overlays come
 // out as typed, and no pass over the whole image is needed.
@@ -7,11 +6,6 @@
 #include "material.glsl"
 #include "maps.glsl"
 #include "lighting.glsl"
-
-layout(location = 1) in vec4 positionMetallic;
-layout(location = 2) in vec4 normalRoughness;
-layout(location = 4) in vec4 tangent;
-
 #include "outputs.glsl"
 
 vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
@@ -31,7 +25,7 @@ float worldGrid(vec3 position, vec3 normal) {
 }
 
 vec3 mappedNormal(vec3 normal, float side) {
-  vec3 bump = texture(normalMap, mapUV(2)).xyz * 2.0 - 1.0;
+  vec3 bump = texture(normalMap, mapUV(2, uvs)).xyz * 2.0 - 1.0;
   vec3 along = unit(tangent.xyz) * side;
   vec3 across = cross(normal, along) * (tangent.w < 0.0 ? -side : side);
   return unit((along * bump.x + across * bump.y) * material.normalScale + normal * bump.z);
@@ -44,18 +38,19 @@ void main() {
 
   Surface s;
   s.position = position;
-  s.toEye = view.forward.w > 0.5 ? -unit(position) : -view.forward.xyz;
+  s.toEye = isOrthographic ? -view.forward.xyz : -unit(position);
   s.flatNormal = unit(normalRoughness.xyz) * side;
   s.normal = hasNormalMap ? mappedNormal(s.flatNormal, side) : s.flatNormal;
   if (hasWorldGrid) base.rgb *= worldGrid(position, s.flatNormal);
 
   vec2 metalRough = vec2(positionMetallic.w, normalRoughness.w);
-  if (hasMetalRoughMap) metalRough *= texture(metalRoughMap, mapUV(1)).bg;
+  if (hasMetalRoughMap) metalRough *= texture(metalRoughMap, mapUV(1, uvs)).bg;
   s.diffuse = base.rgb * (1.0 - metalRough.x);
   s.f0 = mix(vec3(0.04), base.rgb, metalRough.x);
   s.roughness = clamp(metalRough.y, 0.06, 1.0);
-  s.occlusion = hasOcclusionMap ? mix(1.0, texture(occlusionMap, mapUV(3)).r, material.occlusionStrength) : 1.0;
-  vec3 emissive = hasEmissiveMap ? material.emissive * texture(emissiveMap, mapUV(4)).rgb : material.emissive;
+  s.occlusion = hasOcclusionMap ? mix(1.0, texture(occlusionMap, mapUV(3, uvs)).r, material.occlusionStrength) : 1.0;
+  vec3 emissive = isEmissive ? material.emissive : vec3(0.0);
+  if (hasEmissiveMap) emissive *= texture(emissiveMap, mapUV(4, uvs)).rgb;
   // After all sampling, which needs the neighbouring pixels alive.
   if (isMasked && base.a < material.cutoff) discard;
 
@@ -73,9 +68,9 @@ void main() {
     glow = excess(light + 0.5 * emissive);
   }
   if (hasFog) {
-    float thickness = length(position) * lighting.fog.w;
-    float clear = exp(-thickness);
-    shown = mix(lighting.fog.rgb, shown, clear);
+    vec4 fog = RELAYED(fog);
+    float clear = exp(-length(position) * fog.w);
+    shown = mix(fog.rgb, shown, clear);
     glow *= clear;
   }
   emit(shown, glow, isBlended ? base.a : 1.0);

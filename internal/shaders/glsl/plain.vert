@@ -1,0 +1,3 @@
+#version 450
+#define VARYINGS FOR_PLAIN
+#include "mesh_vertex.glsl"

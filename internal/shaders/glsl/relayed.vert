@@ -1,0 +1,3 @@
+#version 450
+#define VARYINGS FOR_RELAYED
+#include "mesh_vertex.glsl"

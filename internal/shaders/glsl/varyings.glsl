@@ -1,0 +1,58 @@
+// What a mesh's vertices hand to its pixels. Mesa's software driver pays for
+// every declared output, used or not, so there are four sizes. The including
+// file defines VARYINGS as one of them, and WAY as in or out.
+#define FOR_DEPTH 0
+#define FOR_PLAIN 1
+#define FOR_MAPPED 2
+#define FOR_RELAYED 3
+
+#if VARYINGS >= FOR_PLAIN
+layout(location = 0) WAY vec4 color;
+layout(location = 1) WAY vec4 positionMetallic;
+layout(location = 2) WAY vec4 normalRoughness;
+#else
+vec4 color, positionMetallic, normalRoughness;
+#endif
+
+#if VARYINGS >= FOR_MAPPED
+layout(location = 3) WAY vec4 uvs;
+layout(location = 4) WAY vec4 tangent;
+layout(location = 5) WAY vec2 colorUV;
+#else
+vec4 uvs, tangent;
+vec2 colorUV;
+#endif
+
+// That driver also reads a uniform in a fragment shader once for each pixel,
+// which costs more than the lighting itself, while a flat input is nearly free.
+// So the largest size hands on the values of View that most pixels need.
+#define RELAY_ALL \
+  RELAY(6, sunToward) \
+  RELAY(7, sunLight) \
+  RELAY(8, irradiance0) \
+  RELAY(9, irradianceY) \
+  RELAY(10, irradianceYY) \
+  RELAY(11, zenith) \
+  RELAY(12, horizon) \
+  RELAY(13, ground) \
+  RELAY(14, shadowX) \
+  RELAY(15, shadowY) \
+  RELAY(16, shadowZ) \
+  RELAY(17, cascadeEnd) \
+  RELAY(18, cascadeScale) \
+  RELAY(19, cascadeU) \
+  RELAY(20, cascadeV) \
+  RELAY(21, cascadeDepthScale) \
+  RELAY(22, cascadeDepth) \
+  RELAY(23, pixel) \
+  RELAY(24, slices) \
+  RELAY(25, fog)
+
+#if VARYINGS == FOR_RELAYED
+#define RELAY(place, name) layout(location = place) flat WAY vec4 relayed_##name;
+RELAY_ALL
+#undef RELAY
+#define RELAYED(name) relayed_##name
+#else
+#define RELAYED(name) view.name
+#endif
