@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"github.com/diorama-editor/diorama/internal/editor"
-	inspecting "github.com/diorama-editor/diorama/internal/editor/inspect"
+	"github.com/diorama-editor/diorama/internal/editor/inspectops"
+	"github.com/diorama-editor/diorama/internal/samples"
 	"github.com/diorama-editor/diorama/internal/ui"
 	"github.com/diorama-editor/diorama/internal/ui/desktop"
 	"github.com/diorama-editor/diorama/internal/ui/prefs"
@@ -73,17 +74,21 @@ func (in *invocation) openWindow() (*desktop.Desktop, *session, *ui.Shell, error
 	return screen, s, shell, nil
 }
 
-func (s *session) samples() (samples []ui.Sample) {
+func (s *session) samples() (list []ui.Sample) {
+	summaries := map[string]string{
+		samples.Courtyard: "A small level with prefabs, lights and a game to play",
+		samples.Crowd:     "100,000 characters, to see how a large scene edits",
+	}
 	for _, name := range sampleNames() {
-		samples = append(samples, ui.Sample{Name: strings.ToLower(name), Title: name + " Sample", Summary: "A built-in scene to explore and play",
+		list = append(list, ui.Sample{Name: strings.ToLower(name), Title: name + " Sample", Summary: summaries[name],
 			Load: func(progress editor.Progress) (*editor.Document, error) { return loadSample(s.editor, name, progress) },
 		})
 	}
-	return samples
+	return list
 }
 
 func (s *session) addInspector() {
 	if s.editor.Action("copy-component") == nil {
-		inspecting.Register(s.editor)
+		inspectops.Register(s.editor)
 	}
 }

@@ -17,6 +17,14 @@ import (
 var scaleSteps = []float64{0.75, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2}
 
 var fixedGestures = []commands.Gesture{
+	{Does: "Orbit", How: "Middle drag, Alt+drag, Ctrl+right drag, or drag the view cube"},
+	{Does: "Pan", How: "Shift+middle drag, Alt+Shift+drag, or Shift+scroll"},
+	{Does: "Zoom to the pointer", How: "Scroll"},
+	{Does: "Fly", How: "Hold the right button with W A S D, Q down, E up; Shift is faster"},
+	{Does: "Select", How: "Click or drag a box; Shift adds, Ctrl toggles; click again for what is behind"},
+	{Does: "Select inside a prefab", How: "Double-click it"},
+	{Does: "While dragging the gizmo", How: "Type a number; Shift for fine motion, Ctrl inverts snapping, Escape cancels"},
+	{Does: "Duplicate by dragging", How: "Alt+drag the gizmo"},
 	{Does: "Change a number", How: "Drag it; Shift for fine steps, Escape to cancel"},
 	{Does: "Type a number", How: "Click it; takes arithmetic, and += or *= to change the old value"},
 	{Does: "Reset or copy a field", How: "Right-click its label"},
@@ -132,9 +140,7 @@ func (s *Shell) registerPanels() {
 	var titles []string
 	for _, p := range s.dock.panels {
 		if titles = append(titles, p.Title()); p.Place() != kit.Center {
-			action.Presets = append(action.Presets, editor.Preset{
-				Title: p.Title(), Args: []string{p.Title()}, Checked: func(*editor.Document) bool { return p.open },
-			})
+			action.Presets = append(action.Presets, editor.Preset{Title: p.Title(), Args: []string{p.Title()}})
 		}
 	}
 	s.handle(action, func(title string) error {

@@ -25,6 +25,8 @@ func aligned(id string, x, share float32, draw func()) {
 	imgui.SameLine()
 	imgui.SetCursorPosX(max(imgui.CursorPosX(), float32(int(x-share*imgui.StateStorage().Float(key)))))
 	imgui.BeginGroup()
+	imgui.Dummy(kit.V(0, 0)) // gives SameLine something in the group to follow
+	imgui.SameLineV(0, 0)
 	draw()
 	imgui.Dummy(kit.V(0, 0))
 	imgui.EndGroup()
@@ -45,10 +47,8 @@ func (s *Shell) drawMenuBar() {
 	if !open {
 		return
 	}
-	top := imgui.CursorPosY()
-	imgui.SetCursorPosY(kit.Px(5))
-	kit.ShowLogo(kit.Px(21))
-	imgui.SetCursorPos(kit.V(imgui.CursorPosX()+kit.Px(2), top))
+	kit.DrawLogo(imgui.WindowPos().Add(kit.V(kit.Px(9), kit.Px(5))), kit.Px(21))
+	imgui.SetCursorPosX(kit.Px(38))
 	imgui.PushStyleVarVec2(imgui.StyleVarItemSpacing, kit.V(kit.Px(8), kit.Px(8)))
 	s.commands.DrawMenus(s.drawRecentMenu)
 	imgui.PopStyleVar()

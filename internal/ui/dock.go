@@ -114,7 +114,7 @@ func (d *dock) build() {
 		imgui.InternalDockBuilderSplitNode(node, side, share, &part, &rest)
 		return part, rest
 	}
-	rightWidth, leftWidth := min(kit.Px(350), size.X*0.27), min(kit.Px(270), size.X*0.2)
+	rightWidth, leftWidth := min(kit.Px(364), size.X*0.285), min(kit.Px(270), size.X*0.2)
 	right, center := split(dockID, imgui.DirRight, rightWidth/size.X)
 	left, center := split(center, imgui.DirLeft, leftWidth/(size.X-rightWidth))
 	bottom, center := split(center, imgui.DirDown, min(kit.Px(250)/size.Y, 0.32))

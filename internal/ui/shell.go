@@ -32,8 +32,6 @@ type Options struct {
 	Samples []Sample
 	// About is shown in the About box, a line each.
 	About []string
-	// Gestures are listed on the sheet of shortcuts.
-	Gestures []commands.Gesture
 }
 
 // Shell is everything in the window.
@@ -70,7 +68,7 @@ func NewShell(ed *editor.Editor, host *kit.Host, options Options) *Shell {
 	s.palette = commands.Palette{Set: s.commands, Compose: s.console.Compose, Script: func(line string) {
 		s.commands.Later(func() { s.console.Run(line) })
 	}}
-	s.sheet = commands.Sheet{Set: s.commands, Gestures: append(options.Gestures, fixedGestures...)}
+	s.sheet = commands.Sheet{Set: s.commands, Gestures: fixedGestures}
 	s.recent = options.Store.Recent()
 	ed.Clipboard = systemClipboard{}
 
@@ -83,6 +81,11 @@ func NewShell(ed *editor.Editor, host *kit.Host, options Options) *Shell {
 	for _, problem := range []error{err, s.commands.Load(preferences.Keys)} {
 		if problem != nil {
 			ed.Log.Warn("%v", problem)
+		}
+	}
+	for _, p := range s.dock.panels {
+		if c := s.commands.Find(editor.JoinWords([]string{"panel", p.Title()})); c != nil {
+			c.Icon = p.Icon
 		}
 	}
 	return s

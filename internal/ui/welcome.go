@@ -33,7 +33,7 @@ func (s *Shell) drawWelcome() {
 	origin := kit.V(float32(int(max(imgui.WindowWidth()-2*column-gap, 0)/2)), float32(int(max((imgui.WindowHeight()-kit.Px(560))*0.4, kit.Px(16)))))
 	imgui.SetCursorPos(origin)
 	at := imgui.CursorScreenPos()
-	kit.ShowLogo(kit.Px(68))
+	kit.DrawLogo(at, kit.Px(68))
 	kit.PushFont(kit.Display)
 	kit.DrawText(at.Add(kit.V(kit.Px(84), kit.Px(4))), kit.ColorText, "Diorama")
 	imgui.PopFont()

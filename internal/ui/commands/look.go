@@ -21,9 +21,9 @@ func menuRank(name string) int {
 // menuLayout groups the actions and submenus of each menu. A group that starts with "$" goes at the end.
 var menuLayout = map[string][][]string{
 	"File": {
-		{"new-scene", "new-project", "open-dialog", RecentMenu, "open-sample"},
+		{"new-scene", "new-project", "open-dialog", RecentMenu, "Open Sample"},
 		{"save-scene", "save-as", "save-all"},
-		{"import-dialog", "export"},
+		{"import-dialog", "export", "Assets"},
 		{"$", "close", "quit"},
 	},
 	"Edit": {
@@ -40,7 +40,7 @@ var menuLayout = map[string][][]string{
 var icons = map[string]kit.Icon{
 	"new-scene": kit.IconFile, "new-project": kit.IconFolder, "open-dialog": kit.IconFolderOpen, RecentMenu: kit.IconClock,
 	"save-scene": kit.IconSave, "import-dialog": kit.IconImport, "export": kit.IconExport, "close": kit.IconClose,
-	"recover": kit.IconReset, "sync": kit.IconLoop, "open-sample": kit.IconScene,
+	"recover": kit.IconReset, "sync": kit.IconLoop, "open-sample": kit.IconScene, "Open Sample": kit.IconScene,
 	"undo": kit.IconUndo, "redo": kit.IconRedo, "cut": kit.IconCut, "copy": kit.IconCopy, "paste": kit.IconPaste,
 	"delete": kit.IconTrash, "rename-inline": kit.IconEdit, "group": kit.IconTree, "Reset": kit.IconReset,
 	"create empty": kit.IconEmpty, "Primitive": kit.IconCube, "Light": kit.IconLight, "create camera": kit.IconCamera,
@@ -50,6 +50,9 @@ var icons = map[string]kit.Icon{
 	"create light": kit.IconLight, "create spot-light": kit.IconSpot, "create directional-light": kit.IconSun,
 	"palette": kit.IconSearch, "shortcuts": kit.IconKeyboard, "welcome": kit.IconHome, "about": kit.IconInfo,
 	"reset-layout": kit.IconTiles, "frame": kit.IconFrame, "hide": kit.IconEyeClosed, "lock": kit.IconLock,
+	"show": kit.IconEye, "unlock": kit.IconUnlock, "find": kit.IconSearch, "Grid": kit.IconGrid, "Bookmarks": kit.IconBookmark,
+	"look-through": kit.IconCamera, "measure": kit.IconRuler, "scatter": kit.IconBrush, "Array": kit.IconTiles,
+	"play": kit.IconPlay, "pause": kit.IconPause, "step": kit.IconStep, "stop": kit.IconStop, "make-prefab": kit.IconPrefab,
 }
 
-func iconOf(c *Command) kit.Icon { return cmp.Or(icons[c.line], icons[c.Action.Name]) }
+func iconOf(c *Command) kit.Icon { return cmp.Or(c.Icon, icons[c.line], icons[c.Action.Name]) }

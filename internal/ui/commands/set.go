@@ -9,6 +9,7 @@ import (
 
 	"github.com/diorama-editor/diorama/internal/editor"
 	"github.com/diorama-editor/diorama/internal/ui/keys"
+	"github.com/diorama-editor/diorama/internal/ui/kit"
 	"github.com/diorama-editor/diorama/internal/ui/prefs"
 )
 
@@ -16,6 +17,8 @@ import (
 type Command struct {
 	editor.Command
 	Chords []keys.Chord
+	// Icon replaces the one that the command has by its name.
+	Icon kit.Icon
 
 	line     string
 	defaults []keys.Chord

@@ -11,7 +11,7 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/editor"
-	"github.com/diorama-editor/diorama/internal/editor/inspect"
+	"github.com/diorama-editor/diorama/internal/editor/inspectops"
 	"github.com/diorama-editor/diorama/internal/ui/kit"
 )
 
@@ -31,17 +31,17 @@ type materials struct {
 }
 
 type readMaterial struct {
-	*inspect.Material
+	*inspectops.Material
 	err error
 }
 
-func (m *materials) get(d *editor.Document, ref assets.Ref) (*inspect.Material, error) {
+func (m *materials) get(d *editor.Document, ref assets.Ref) (*inspectops.Material, error) {
 	if library := d.Library(); m.library != library || m.version != library.Version() {
 		m.read, m.library, m.version = map[assets.Ref]readMaterial{}, library, library.Version()
 	}
 	file, known := m.read[ref]
 	if !known {
-		file.Material, file.err = inspect.ReadMaterial(d, ref)
+		file.Material, file.err = inspectops.ReadMaterial(d, ref)
 		m.read[ref] = file
 	}
 	return file.Material, file.err
@@ -93,7 +93,7 @@ func (p *Panel) drawMaterialFile(ref assets.Ref) {
 	imgui.SetCursorPosX(imgui.CursorPosX() + kit.Px(6))
 	kit.Styled(kit.Small, kit.ColorFaint, kit.Fit(note, imgui.ContentRegionAvail().X))
 	if p.materials.fields == nil {
-		p.materials.fields = inspect.MaterialFields()
+		p.materials.fields = inspectops.MaterialFields()
 	}
 	imgui.PushIDStr(kit.Label(file.Path))
 	defer imgui.PopID()
@@ -107,7 +107,7 @@ func (p *Panel) drawMaterialFile(ref assets.Ref) {
 	}
 }
 
-func materialFieldApplies(m *inspect.Material, name string) bool {
+func materialFieldApplies(m *inspectops.Material, name string) bool {
 	switch name {
 	case "normal_scale":
 		return m.NormalMap.Path != ""
@@ -122,7 +122,7 @@ func materialFieldApplies(m *inspect.Material, name string) bool {
 }
 
 // bindMaterial edits a copy, so that every frame of a drag starts from the file's original text.
-func bindMaterial(file inspect.Material, f *engine.Field) binding {
+func bindMaterial(file inspectops.Material, f *engine.Field) binding {
 	start := file.Get(f)
 	return binding{
 		step: "Set " + f.Name + " of " + path.Base(file.Path), owners: 1,
@@ -174,7 +174,7 @@ func (p *Panel) askToSaveMaterial(name string, slot ...string) {
 		return r
 	}, kit.OneLine(name))
 	p.host.ChooseFile(kit.FileRequest{
-		Title: "Save Material As", Mode: kit.SaveFile, Dir: filepath.Join(d.Root(), "materials"), Name: name, Suffixes: []string{inspect.MaterialSuffix},
+		Title: "Save Material As", Mode: kit.SaveFile, Dir: filepath.Join(d.Root(), "materials"), Name: name, Suffixes: []string{inspectops.MaterialSuffix},
 		Done: func(file string) {
 			if p.editor.Active() == d {
 				p.editor.Do("save-material", append([]string{file}, slot...)...)
@@ -243,7 +243,7 @@ func (p *Panel) drawSlot(list *engine.Field, slot string, orphan bool, m mixed) 
 	c := p.drawAsset(list.Elem.Field("asset"), engine.AssetValue(ref), m, "Model's own")
 	if chosen := c.apply; chosen != nil {
 		c.apply = func(start engine.Value) engine.Value {
-			return inspect.WithSlot(start, slot, chosen(engine.Value{}).Asset())
+			return inspectops.WithSlot(start, slot, chosen(engine.Value{}).Asset())
 		}
 	}
 	imgui.SameLineV(0, kit.Px(2))

@@ -22,9 +22,8 @@ func Logo() []Face {
 	}
 }
 
-// ShowLogo shows the logo as a square item.
-func ShowLogo(side float32) {
-	at := imgui.CursorScreenPos()
+// DrawLogo paints the logo into the current window.
+func DrawLogo(at imgui.Vec2, side float32) {
 	for _, face := range Logo() {
 		c := face.Corners
 		for i := range c {
@@ -32,5 +31,4 @@ func ShowLogo(side float32) {
 		}
 		imgui.WindowDrawList().AddQuadFilled(c[0], c[1], c[2], c[3], face.Color.U32())
 	}
-	imgui.Dummy(V(side, side))
 }

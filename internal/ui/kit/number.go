@@ -166,7 +166,7 @@ func dragNumber(value float64, style NumberStyle) NumberEdit {
 }
 
 func (s NumberStyle) hasBar() bool {
-	return s.Min < s.Max && s.Max-s.Min <= 1000
+	return s.Min < s.Max && s.Max-s.Min <= 360
 }
 
 func (s NumberStyle) step(value float64) float64 {

@@ -228,7 +228,7 @@ func Property(label, tooltip string) { PropertyIn(ColorDim, label, tooltip) }
 func PropertyIn(c Color, label, tooltip string) {
 	at := imgui.CursorScreenPos()
 	indent := imgui.CursorPosX() - imgui.CursorStartPos().X
-	column := min(max(round((imgui.ContentRegionAvail().X+indent)*0.33), Px(70)), Px(170))
+	column := min(max(round((imgui.ContentRegionAvail().X+indent)*0.38), Px(70)), Px(170))
 	width := max(column-indent, Px(24))
 	imgui.Dummy(V(width, imgui.FrameHeight()))
 	shown := Fit(label, width-Px(8))

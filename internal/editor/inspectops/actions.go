@@ -1,6 +1,6 @@
-// Package inspect holds the edits behind the inspector that go beyond setting a field:
+// Package inspectops holds the edits behind the inspector that go beyond setting a field:
 // copying components, editing and saving material files, and unpacking models.
-package inspect
+package inspectops
 
 import (
 	"github.com/diorama-editor/diorama/ecs"
