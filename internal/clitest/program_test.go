@@ -2,7 +2,11 @@
 package clitest
 
 import (
+	"bufio"
 	"bytes"
+	"errors"
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -55,6 +59,43 @@ func (u user) run(status int, input string, args ...string) (stdout, stderr stri
 		u.t.Fatalf("diorama %s: %v, want status %d\n%s%s", strings.Join(args, " "), err, status, &out, &problems)
 	}
 	return out.String(), problems.String()
+}
+
+// conversation is a running program that answers line by line.
+type conversation struct {
+	t       *testing.T
+	cmd     *exec.Cmd
+	input   io.Writer
+	answers *bufio.Scanner
+}
+
+func (u user) start(args ...string) conversation {
+	cmd := u.command(args...)
+	input, errIn := cmd.StdinPipe()
+	output, errOut := cmd.StdoutPipe()
+	if err := errors.Join(errIn, errOut, cmd.Start()); err != nil {
+		u.t.Fatal(err)
+	}
+	c := conversation{u.t, cmd, input, bufio.NewScanner(output)}
+	u.t.Cleanup(c.kill)
+	return c
+}
+
+// send returns the answer to the last line. All must succeed.
+func (c conversation) send(lines ...string) string {
+	c.t.Helper()
+	for _, line := range lines {
+		if fmt.Fprintln(c.input, line); !c.answers.Scan() || !strings.HasPrefix(c.answers.Text(), `{"ok": true`) {
+			c.t.Fatalf("%s: %s", line, c.answers.Text())
+		}
+	}
+	return c.answers.Text()
+}
+
+// kill fails only for a program that has already ended.
+func (c conversation) kill() {
+	_ = c.cmd.Process.Kill()
+	_ = c.cmd.Wait()
 }
 
 func (u user) write(name, content string) {

@@ -1,9 +1,6 @@
 package clitest
 
 import (
-	"bufio"
-	"errors"
-	"fmt"
 	"strings"
 	"testing"
 )
@@ -44,23 +41,11 @@ func TestAnAnsweredEditSurvivesAKill(t *testing.T) {
 	u.run(0, "", "new", "game")
 	u.run(0, "", "run", "game", "--recover")
 
-	cmd := u.command("run", "game/main.scene.yaml")
-	input, errIn := cmd.StdinPipe()
-	output, errOut := cmd.StdoutPipe()
-	if err := errors.Join(errIn, errOut, cmd.Start()); err != nil {
-		t.Fatal(err)
-	}
-	answers := bufio.NewScanner(output)
-	for _, line := range []string{"create sphere Moon", "move 0 9 0"} {
-		fmt.Fprintln(input, line)
-		answers.Scan()
-		wantText(t, answers.Text(), `"ok": true`)
-	}
+	first := u.start("run", "game/main.scene.yaml")
+	first.send("create sphere Moon", "move 0 9 0")
 	_, problems := u.run(0, "", "run", "game")
 	wantText(t, problems, "also open in another editor")
-	if err := cmd.Process.Kill(); err != nil || cmd.Wait() == nil {
-		t.Fatal("it was not killed:", err)
-	}
+	first.kill()
 
 	_, problems = u.run(1, "select Moon\n", "run", "game")
 	wantText(t, problems, "--recover")

@@ -2,7 +2,9 @@ package clitest
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"testing"
 
@@ -18,7 +20,7 @@ func (u user) inspect(path string) (report measure.Report) {
 	return report
 }
 
-func TestTheCourtyardIsSmallValidAndPlays(t *testing.T) {
+func TestTheCourtyardIsSmallAndValid(t *testing.T) {
 	u := newUser(t)
 	u.run(0, "", "sample", ".")
 	var size int64
@@ -36,10 +38,38 @@ func TestTheCourtyardIsSmallValidAndPlays(t *testing.T) {
 	if scene, exported := u.inspect("."), u.inspect("level.glb"); scene.Triangles != exported.Triangles || scene.Centroid.Sub(exported.Centroid).Len() > 1e-3 {
 		t.Errorf("the scene is %+v, but its export is %+v", scene, exported)
 	}
-	out, problems := u.run(0, "select Portcullis\nplay\nstep 120\nstatus\nstop\nstatus\n", "run", ".")
-	if wantText(t, out, `"dirty":false,"mode":"play"`, `"selected":1,"dirty":false,"mode":"edit"`); problems != "" {
-		t.Errorf("playing warned: %s", problems)
+}
+
+func TestTheCourtyardCanBeWon(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "", "sample", ".")
+	game := u.start("run", ".")
+	walk := func(places ...[2]float64) {
+		for _, goal := range places {
+			for tries := 0; ; tries++ {
+				var world struct{ Result [16]float64 }
+				if err := json.Unmarshal([]byte(game.send("get world")), &world); err != nil || tries == 120 {
+					t.Fatalf("the hero is stuck at %v on the way to %v: %v", world.Result[12:15], goal, err)
+				}
+				dx, dz := goal[0]-world.Result[12], goal[1]-world.Result[14]
+				distance := math.Hypot(dx, dz)
+				if distance < 0.35 {
+					break
+				}
+				game.send(fmt.Sprintf("input %f %f", dx/distance, dz/distance), "step 6")
+			}
+		}
 	}
+	game.send("select Hero", "play")
+	walk([][2]float64{{7.5, 7.5}, {0.5, 9.6}, {-2.5, 7}, {-4.6, 5}, {-9.5, 3}, {-4, 2.2}, {3, 0.5}, {3.4, -4.5}, {4, -1}, {6.5, 3.5}, {8, 5}}...)
+	wantText(t, game.send("input 0 0 1", "step 5", "sim-status"), "+1 Iron key")
+	walk([][2]float64{{4, 1}, {-5, 0}, {-5, -4}}...)
+	for range 12 {
+		game.send("input 0 0 attack", "step 30")
+	}
+	walk([2]float64{-6.5, -7.4})
+	wantText(t, game.send("input 0 0 interact", "step 5", "sim-status"), "+1 The lost crown")
+	wantText(t, game.send("stop", "status"), `"selected":1,"dirty":false,"mode":"edit"`)
 }
 
 func TestTheCrowdHolds100000People(t *testing.T) {

@@ -21,6 +21,8 @@ type diskState struct {
 	seen    []byte
 	stamp   stamp
 	problem error
+	// project is diorama.yaml as the user was last told of it.
+	project []byte
 	// settled is set by the watcher when the file has changed and come to rest.
 	settled atomic.Bool
 	stop    chan struct{}
@@ -50,7 +52,8 @@ func (d *Document) watchDisk() {
 	if !d.editor.Interactive() || d.path == "" {
 		return
 	}
-	stop, path, reported := make(chan struct{}), d.path, d.disk.stamp
+	stop, path, projectFile := make(chan struct{}), d.path, d.projectFile()
+	reported := [2]stamp{d.disk.stamp, stampOf(projectFile)}
 	d.disk.stop = stop
 	go func() {
 		ticker := time.NewTicker(diskPoll)
@@ -61,7 +64,7 @@ func (d *Document) watchDisk() {
 				return
 			case <-ticker.C:
 			}
-			current := stampOf(path)
+			current := [2]stamp{stampOf(path), stampOf(projectFile)}
 			if current == previous && current != reported {
 				reported = current
 				d.disk.settled.Store(true)
@@ -84,6 +87,7 @@ func (d *Document) followDisk() (changed bool) {
 	if d.open != nil || d.Playing() || !d.disk.settled.Swap(false) {
 		return false
 	}
+	d.noticeProjectChange()
 	d.editor.Log.Error(d.applyDisk())
 	return true
 }
@@ -97,6 +101,7 @@ func (d *Document) DiskProblem() error { return d.disk.problem }
 func (d *Document) Sync() error {
 	d.finishOpenEdit()
 	d.library.Sync()
+	d.noticeProjectChange()
 	err := d.applyDisk()
 	d.authored.refresh()
 	d.LoadAssets()

@@ -155,3 +155,15 @@ func TestTheWindowFollowsTheDiskByItself(t *testing.T) {
 		}
 	}
 }
+
+func TestReopeningTakesInNewlyDeclaredComponents(t *testing.T) {
+	b := openText(t, courtyard)
+	b.must(os.WriteFile(filepath.Join(b.dir, "diorama.yaml"), []byte("components:\n  switch:\n    fields: {opens: entity, delay: float}\n"), 0o644))
+	b.run("sync", "select Gate", "set name Door")
+	b.wantLog("diorama.yaml has changed")
+	b.refuse("reopen", "save the scene")
+	b.run("save", "reopen", "select Lever", "set switch.delay 2")
+	if logged := b.Log.Since(0); strings.Contains(logged[len(logged)-1].Text, "another editor") || len(b.Documents()) != 1 {
+		t.Errorf("%d documents are open; the log is %v", len(b.Documents()), logged)
+	}
+}

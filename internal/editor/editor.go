@@ -7,6 +7,7 @@ package editor
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/google/uuid"
 
@@ -61,6 +62,7 @@ type Editor struct {
 	actions   []*Action
 	byName    map[string]*Action
 	onOpen    []func(*Document)
+	journals  sync.Map // the paths of those that this editor has held
 	// scripted is set while a typed command runs, whose result must not depend
 	// on the view.
 	scripted bool

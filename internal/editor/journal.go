@@ -58,6 +58,7 @@ func (ed *Editor) startJournal(from origin, text []byte) journal {
 	if err := file.Append(recordOrigin, header); err != nil {
 		return journal{broken: errors.Join(err, file.Discard())}
 	}
+	ed.journals.Store(file.Path(), nil)
 	file.AppendInBackground(recordText, text)
 	return journal{file: file}
 }

@@ -48,8 +48,13 @@ func (ed *Editor) Recoveries(path string) []Recovery {
 
 func (ed *Editor) hasOtherEditor(d *Document) bool {
 	return d.journal.file != nil && slices.ContainsFunc(ed.skimJournals(false), func(r Recovery) bool {
-		return r.running && r.Journal != d.journal.file.Path() && sameFile(r.Path, d.path)
+		return r.running && !ed.ownsJournal(r.Journal) && sameFile(r.Path, d.path)
 	})
+}
+
+func (ed *Editor) ownsJournal(path string) bool {
+	_, own := ed.journals.Load(path)
+	return own
 }
 
 // skimJournals also deletes those of ended editors that hold no edit.
@@ -133,6 +138,7 @@ func (ed *Editor) Recover(r Recovery) (*Document, error) {
 	}
 	d := replay.doc
 	d.journal.file = file
+	ed.journals.Store(file.Path(), nil)
 	if !ed.Interactive() && d.Dirty() {
 		d.journal.inherited = file.Size()
 	}

@@ -186,6 +186,11 @@ func fileActions() []Action {
 		Help: "Returns once every change on disk so far has been imported and applied.",
 		Run:  func(d *Document, _ Args) (any, error) { return nil, d.Sync() },
 	}, {
+		Name: "reopen", Title: "Reopen Scene", Menu: "File",
+		Help:    "Opens the saved scene afresh, with diorama.yaml as it is now and an empty history.",
+		Enabled: func(d *Document) bool { return d.path != "" },
+		Run:     func(d *Document, _ Args) (any, error) { return nil, d.reopen() },
+	}, {
 		Name: "status", Help: "Counts entities and the selection, and tells whether there are unsaved edits and the mode.",
 		Run: runStatus,
 	}, {

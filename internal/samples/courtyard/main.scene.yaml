@@ -54,8 +54,8 @@ entities:
     parent: aab74d52-727c-4024-a3a9-97abdea927da
     components:
       transform:
-        position: [9.3, 0, 2]
-        rotation: [0, -50, 0]
+        position: [9, 0, 4.7]
+        rotation: [0, -20, 0]
       model:
         asset: models/villager.glb
       animator:

@@ -56,7 +56,7 @@ func addSky(top entity) {
 func addPeople(people entity) {
 	people.child("Hero").at(3.5, 0, 8.5).turned(20).figure("hero").
 		with("character", "kind", "player", "faction", "village", "speed", "3", "damage", "25").with("inventory")
-	people.child("Merchant").at(9.3, 0, 2).turned(-50).figure("villager").
+	people.child("Merchant").at(9, 0, 4.7).turned(-20).figure("villager").
 		with("character").with("merchant").with("inventory", "items", "[{item: key}]")
 	people.child("Villager").at(-7, 0, 6).turned(70).figure("villager").with("animator", "start", "0.7").
 		with("character", "speed", "1.4").with("behavior", "type", "wander", "radius", "4")
