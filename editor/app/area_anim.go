@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/internal/atomicfile"
 	"github.com/diorama-editor/diorama/internal/catalog"
 	"github.com/diorama-editor/diorama/internal/editor"
@@ -50,7 +51,10 @@ func (s *session) addAnimPanels(host *kit.Host) {
 	s.editor.OnOpen(func(d *editor.Document) {
 		// The viewport by itself frames one moment, and nothing of a file without a mesh.
 		if p := preview.Of(d); d.Model() != "" && p.Rig() != nil {
-			s.tools.View(d).Frame(p.Reach())
+			// Framing leaves room for the gizmo and the surroundings, which a preview does without.
+			reach := p.Reach()
+			inset := reach.Size().Mul(0.14)
+			s.tools.View(d).Frame(geom.Box{Min: reach.Min.Add(inset), Max: reach.Max.Sub(inset)})
 		}
 	})
 }

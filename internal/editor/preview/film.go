@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
@@ -147,24 +149,20 @@ func (f *Film) pose(s shot) error {
 	return err
 }
 
-func (f *Film) shoot(shots []shot, frame view.Frame, take func(int, *image.NRGBA)) error {
-	w, library := frame.World, frame.Library
-	if f.Fit {
-		box := geom.EmptyBox()
-		for _, s := range shots {
-			if err := f.pose(s); err != nil {
-				return err
-			}
-			box = box.Union(worldExtent(w, library))
-		}
-		frame.Camera = frame.Camera.Framing(box, float64(frame.Width)/float64(frame.Height))
-	}
+// shoot renders the shots. Those of one clip share a camera.
+func (f *Film) shoot(shots []shot, frame view.Frame, take func(int, *image.NRGBA)) (err error) {
 	frame.Overlay = &view.Overlay{}
 	for i, s := range shots {
+		if f.Fit && (i == 0 || s.clip != shots[i-1].clip) {
+			alike := slices.DeleteFunc(slices.Clone(shots), func(other shot) bool { return other.clip != s.clip })
+			if frame.Camera, err = f.fit(alike, float64(frame.Width)/float64(frame.Height)); err != nil {
+				return err
+			}
+		}
 		if err := f.pose(s); err != nil {
 			return err
 		}
-		frame.Overlay.Lines = BareBones(w, library)
+		frame.Overlay.Lines = BareBones(frame.World, frame.Library)
 		picture, err := f.Imager.Image(&frame)
 		if err != nil {
 			return err
@@ -174,35 +172,49 @@ func (f *Film) shoot(shots []shot, frame view.Frame, take func(int, *image.NRGBA
 	return nil
 }
 
-// worldExtent encloses what a world draws as it is posed.
-func worldExtent(w *engine.World, library *assets.Library) geom.Box {
-	all := geom.EmptyBox()
-	for _, e := range slices.Concat(w.Models.Entities(), w.Meshes.Entities()) {
-		if model := w.Geometry(e, library); model != nil {
-			pose := w.Skinnings.Get(e)
-			box := Extent(model, pose)
-			if pose != nil {
-				box = posedExtent(pose, w.Skinnings.Len())
+// fit frames the shots by a box along the camera's own axes, which wastes less of the picture than one along the world's.
+func (f *Film) fit(shots []shot, aspect float64) (view.Camera, error) {
+	w, camera, all := f.Frame.World, f.Frame.Camera, geom.EmptyBox()
+	turn := camera.Rotation
+	toView := geom.TRS(mgl64.Vec3{}, turn.Conjugate(), mgl64.Vec3{1, 1, 1})
+	for i, s := range shots {
+		if err := f.pose(s); err != nil {
+			return camera, err
+		}
+		entities := w.Skinnings.Entities()
+		if i == 0 || w.Attachments.Len() > 0 {
+			entities = slices.Concat(w.Models.Entities(), w.Meshes.Entities())
+		}
+		for _, e := range entities {
+			place := toView.Mul(*w.Matrix(e))
+			if pose := w.Skinnings.Get(e); pose != nil {
+				all = all.Union(posedExtent(pose, &place, w.Skinnings.Len()))
+			} else if model := w.Geometry(e, f.Frame.Library); model != nil {
+				all = all.Union(Extent(model, nil).Transform(&place))
 			}
-			all = all.Union(box.Transform(w.Matrix(e)))
 		}
 	}
-	return all
+	camera.Rotation = mgl64.QuatIdent()
+	camera = camera.Framing(all, aspect)
+	camera.Position, camera.Rotation = turn.Rotate(camera.Position), turn
+	return camera, nil
 }
 
-// posedExtent encloses one of a number of poses. A pose's own bounds are roomy,
-// so the triangles are measured when they are few enough.
-func posedExtent(pose *engine.Skinning, poses int) geom.Box {
+// posedExtent encloses one of a number of poses, moved by a matrix. A pose's own
+// bounds are roomy, so the triangles are measured when they are few enough.
+func posedExtent(pose *engine.Skinning, place *geom.Affine, poses int) geom.Box {
 	const mostTriangles = 100_000
 	switch {
 	case pose.Bounds.IsEmpty():
-		return Extent(pose.Model, pose)
+		return Extent(pose.Model, pose).Transform(place)
 	case pose.Model.Triangles()*poses > mostTriangles:
-		return pose.Bounds
+		return pose.Bounds.Transform(place)
 	}
 	box := geom.EmptyBox()
 	for triangle := range anim.Triangles(pose.Model, pose) {
-		box = box.Extend(triangle[0]).Extend(triangle[1]).Extend(triangle[2])
+		for _, corner := range triangle {
+			box = box.Extend(place.Point(corner))
+		}
 	}
 	return box
 }

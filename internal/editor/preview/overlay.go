@@ -89,7 +89,12 @@ func (p *Preview) Decorate(f *view.Frame) {
 			if parent == selected {
 				color = selectedColor
 			}
-			drawBone(f.Overlay, &matrices[parent], matrices[node].Translation(), color)
+			if p.rig.idle[node] {
+				color.A = 0x50
+				f.Overlay.TopLines = append(f.Overlay.TopLines, view.Line{From: matrices[parent].Translation(), To: matrices[node].Translation(), Color: color, Width: 1})
+			} else {
+				drawBone(f.Overlay, &matrices[parent], matrices[node].Translation(), color)
+			}
 		}
 		f.Overlay.Dot(matrices[node].Translation(), 2.5, boneColor)
 		if p.Names {

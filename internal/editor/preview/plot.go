@@ -77,7 +77,7 @@ func (p *Preview) Reach() geom.Box {
 	for step := range steps + 1 {
 		p.sample(p.main.clip, p.Duration()*float64(step)/steps, &pose)
 		p.rig.Skeleton.Skin(&pose, &skinning)
-		box = box.Union(posedExtent(&skinning, 1))
+		box = box.Union(posedExtent(&skinning, new(geom.Identity()), 1))
 	}
 	return box
 }

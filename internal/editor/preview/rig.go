@@ -18,6 +18,8 @@ type Rig struct {
 	Morphs []Morph
 
 	rest anim.Pose
+	// idle marks the nodes that move no vertex, such as the targets of inverse kinematics.
+	idle []bool
 }
 
 // Morph names one morph target of a node.
@@ -39,7 +41,36 @@ func newRig(skeleton *anim.Skeleton) *Rig {
 			r.Bones[joint] = true
 		}
 	}
+	r.idle = idleNodes(model)
 	return r
+}
+
+func idleNodes(model *assets.Model) []bool {
+	idle := slices.Repeat([]bool{!model.Bounds.IsEmpty()}, len(model.Nodes))
+	for i := range model.Nodes {
+		node := &model.Nodes[i]
+		if node.Mesh == assets.None {
+			continue
+		}
+		if idle[i] = false; node.Skin == assets.None {
+			continue
+		}
+		for _, surface := range model.Meshes[node.Mesh].Surfaces {
+			for v, joints := range surface.Joints {
+				for k, joint := range joints {
+					if surface.Weights[v][k] > 0 {
+						idle[model.Skins[node.Skin].Joints[joint]] = false
+					}
+				}
+			}
+		}
+	}
+	for i := len(idle) - 1; i >= 0; i-- {
+		if parent := model.Nodes[i].Parent; !idle[i] && parent != assets.None {
+			idle[parent] = false
+		}
+	}
+	return idle
 }
 
 // targetName adds the number to a name that is empty or taken.

@@ -94,7 +94,9 @@ func (p *Panel) drawTimeline() {
 	p.axis.left, p.axis.width = ruler.min.X+kit.Px(10), ruler.max.X-ruler.min.X-kit.Px(20)
 	p.axis.fit(p.preview.Duration())
 	imgui.SetCursorScreenPos(ruler.min)
-	imgui.SetNextItemAllowOverlap()
+	if p.curves {
+		imgui.SetNextItemAllowOverlap() // for the buttons that choose the curves
+	}
 	imgui.InvisibleButtonV("timeline", body.max.Sub(ruler.min), imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonRight|imgui.ButtonFlagsMouseButtonMiddle)
 	clip, _ := p.preview.Clip()
 	if clip != nil {
