@@ -13,8 +13,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/prefab"
 )
 
-// Menu holds the prefab actions.
-const Menu = "Prefab"
+const menu = "Prefab"
 
 var (
 	errPlaying    = errors.New("prefabs cannot be changed in play; stop first")
@@ -29,27 +28,27 @@ func actions() []editor.Action {
 	}
 	const which = "[FIELD | NUMBER... | --orphans]"
 	return []editor.Action{{
-		Name: "make-prefab", Usage: "[PATH]", Run: runMake,
+		Name: "make-prefab", Usage: "[PATH]", Title: "Make Prefab...", Menu: menu, Keys: []string{"Ctrl+Shift+M"}, Scope: editor.OverScene, Run: runMake,
 		Enabled: func(d *editor.Document) bool { return !d.Playing() && editor.HasSelection(d) },
 		Help:    "Moves the selection into a new scene file (by default in prefabs/), which the next save writes, and selects an instance in its place. Result: the instance's id.",
 	}, {
-		Name: "open-prefab", Title: "Open Prefab", Menu: Menu, Enabled: inPrefab, Run: runOpen,
+		Name: "open-prefab", Title: "Open Prefab", Menu: menu, Enabled: inPrefab, Run: runOpen,
 		Help: "Opens the source of the active entity's prefab and makes it the current scene.",
 	}, {
-		Name: "select-instance", Title: "Select Prefab Instance", Menu: Menu, Enabled: inPrefab, Run: runSelectInstance,
+		Name: "select-instance", Title: "Select Prefab Instance", Menu: menu, Enabled: inPrefab, Run: runSelectInstance,
 		Help: "Selects the instances that the selected entities belong to.",
 	}, {
 		Name: "overrides", Enabled: inPrefab, Run: runOverrides,
 		Help: "Lists, numbered, how the active entity's instance differs from its source, orphans included.",
 	}, {
-		Name: "apply", Usage: "[FIELD | NUMBER...]", Title: "Apply Overrides to Prefab", Menu: Menu, Enabled: inPrefab, Run: runApply,
+		Name: "apply", Usage: "[FIELD | NUMBER...]", Title: "Apply Overrides to Prefab", Menu: menu, Enabled: inPrefab, Run: runApply,
 		Help: "Moves the overrides of the selected instances or members into the source, which the next save writes. Result: their count.",
 	}, {
-		Name: "revert", Usage: which, Title: "Revert Overrides", Menu: Menu, Enabled: inPrefab, Run: runRevert,
+		Name: "revert", Usage: which, Title: "Revert Overrides", Menu: menu, Enabled: inPrefab, Run: runRevert,
 		Presets: []editor.Preset{{Title: "Remove Orphaned Overrides", Args: []string{"--orphans"}}},
 		Help:    "Takes back the overrides and added children of the selected instances, or the overrides of the selected members. Result: their count.",
 	}, {
-		Name: "unpack-prefab", Usage: "[--completely]", Title: "Unpack Prefab", Menu: Menu, Enabled: inPrefab, Run: runUnpack,
+		Name: "unpack-prefab", Usage: "[--completely]", Title: "Unpack Prefab", Menu: menu, Enabled: inPrefab, Run: runUnpack,
 		Presets: []editor.Preset{{Title: "Unpack Prefab Completely", Args: []string{"--completely"}}},
 		Help:    "Turns the members of the selected instances into entities of the scene. Nested prefabs stay instances unless --completely.",
 	}}

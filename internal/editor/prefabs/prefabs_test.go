@@ -102,6 +102,19 @@ func TestABrokenSourceKeepsItsLastGoodVersion(t *testing.T) {
 	b.run("sync; select A/Post/Flame 'A 2/Post/Flame' Street/North/Post/Flame")
 }
 
+func TestAddedChildrenWaitForAMissingSource(t *testing.T) {
+	b := openTown(t)
+	b.run("create cube Moth; create cube Gnat; select Moth Gnat; parent A/Post/Bulb; save")
+	whole, saved := b.describe(true), b.read("town")
+	b.must(os.Remove(b.path("lamp")))
+	b.open("town")
+	b.expect("select Moth; get parent", "null")
+	b.write("lamp", lamp)
+	b.run("sync; save")
+	b.same("with the source back,", whole, b.describe(true))
+	b.same("saved,", saved, b.read("town"))
+}
+
 func TestAPrefabCannotContainItself(t *testing.T) {
 	b := openTown(t)
 	b.refuses("create town.scene.yaml", "cannot contain itself: town.scene.yaml contains town.scene.yaml")

@@ -25,18 +25,19 @@ func Add(host *kit.Host, ed *editor.Editor) {
 	u := &ui{host, ed}
 	host.Markers = append(host.Markers, u)
 	host.Sections = append(host.Sections, kit.Section{Draw: u.drawMember}, kit.Section{Component: "prefab", Draw: u.drawInstance})
-	ed.Register(editor.Action{
-		Name: "make-prefab-dialog", Title: "Make Prefab...", Menu: prefabs.Menu, Keys: []string{"Ctrl+Shift+M"}, Scope: editor.OverScene,
-		Enabled: ed.Action("make-prefab").Enabled, Run: u.askForPath,
-		Help: "Asks where to keep a new prefab of the selection.",
-	})
+	action := ed.Action("make-prefab")
+	makeNow := action.Run
+	action.Run = func(d *editor.Document, args editor.Args) (any, error) {
+		// A project that has never been saved has no folder to choose in.
+		if len(args.Words) > 0 || ed.Scripted() || d.Path() == "" || !action.Enabled(d) {
+			return makeNow(d, args)
+		}
+		u.askForPath(d)
+		return nil, nil
+	}
 }
 
-func (u *ui) askForPath(d *editor.Document, _ editor.Args) (any, error) {
-	// An unsaved project has no folder to show yet.
-	if d.Path() == "" || !u.editor.Action("make-prefab").Enabled(d) {
-		return u.editor.Call("make-prefab")
-	}
+func (u *ui) askForPath(d *editor.Document) {
 	suggested, dir := prefabs.SuggestPath(d), filepath.Join(d.Root(), prefabs.Folder)
 	if _, err := os.Stat(dir); err != nil {
 		dir = d.Root()
@@ -45,7 +46,6 @@ func (u *ui) askForPath(d *editor.Document, _ editor.Args) (any, error) {
 		Title: "Make Prefab", Mode: kit.SaveFile, Button: "Make", Dir: dir, Name: path.Base(suggested), Suffixes: []string{editor.SceneSuffix},
 		Done: func(path string) { u.editor.Do("make-prefab", path) },
 	})
-	return nil, nil
 }
 
 func (u *ui) open() {
@@ -129,7 +129,7 @@ func (u *ui) Menu(component, field string) {
 	if kit.MenuItem(kit.IconReset, "Revert to Prefab", true) {
 		u.editor.Do("revert", fieldName(component, field))
 	}
-	if kit.MenuItem(kit.IconUp, "Apply to Prefab", true) {
+	if kit.MenuItem(kit.IconCheck, "Apply to Prefab", true) {
 		u.editor.Do("apply", fieldName(component, field))
 	}
 }

@@ -37,7 +37,8 @@ func TestMakeOverrideRevertApplyAndOpen(t *testing.T) {
 	h.Show(sections{h.Host})
 	marker := h.Host.Markers[0]
 
-	run("select --all", "make-prefab-dialog")
+	run("select --all")
+	ed.Do("make-prefab")
 	h.Host.TakeRequests().Files[0].Done(filepath.Join(dir, "Lamp.scene.yaml"))
 	h.Settle()
 	h.Expect("No overrides")

@@ -39,7 +39,7 @@ func (u *ui) drawMember() {
 	imgui.SetCursorPosX(right - 3*side)
 	imgui.BeginDisabledV(len(s.own) == 0)
 	count := kit.Count(len(s.own), "override", "overrides")
-	apply := kit.IconButton(kit.IconUp, "Apply "+count+" to the prefab")
+	apply := kit.IconButton(kit.IconCheck, "Apply "+count+" to the prefab")
 	imgui.SameLineV(0, 0)
 	revert := kit.IconButton(kit.IconReset, "Revert "+count)
 	imgui.EndDisabled()
@@ -151,7 +151,7 @@ func (u *ui) drawChange(c prefabs.Change, side float32) {
 
 	imgui.SameLine()
 	imgui.BeginDisabledV(c.Orphan != "")
-	if kit.IconButton(kit.IconUp, "Apply to the prefab") {
+	if kit.IconButton(kit.IconCheck, "Apply to the prefab") {
 		u.editor.Do("apply", strconv.Itoa(c.Number))
 	}
 	imgui.EndDisabled()
