@@ -114,7 +114,7 @@ func (s *Sim) classify(e ecs.Entity) (kind Kind, hasBody bool) {
 func (s *Sim) admitBody(e ecs.Entity, row int, kind Kind, isCarried bool) int {
 	m := s.world.Matrix(e)
 	c := s.collider(e)
-	shape := boxShape(c.bodyBox(drawnBox(s.world, s.library, e), kind), m, s.origin)
+	shape := boxShape(bodyBox(s.world, s.library, e, kind), m, s.origin)
 	if !(shape.Center.Len() < maxDistance) {
 		s.warn(e, "is over 1,000 km from the start of play, so it is not simulated")
 		if row >= 0 {

@@ -14,6 +14,9 @@ import (
 // maxFitted bounds the descendants that are looked at to fit one box.
 const maxFitted = 256
 
+// maxStoutness is the largest radius fitted to a character's model, over its height.
+const maxStoutness = 0.22
+
 // ColliderBox returns the box of an entity's collider in the entity's own
 // space. Sides that are not given fit what it draws, else what its descendants
 // draw. World matrices must be up to date.
@@ -24,7 +27,7 @@ func ColliderBox(w *engine.World, library *assets.Library, e ecs.Entity) geom.Bo
 // CharacterCylinder returns the upright cylinder that a character is in play.
 func CharacterCylinder(w *engine.World, library *assets.Library, e ecs.Entity) (feet mgl64.Vec3, radius, height float64) {
 	m := w.Matrix(e)
-	shape := boxShape(colliderOf(w, e).bodyBox(drawnBox(w, library, e), KindCharacter), m, m.Translation())
+	shape := boxShape(bodyBox(w, library, e, KindCharacter), m, m.Translation())
 	half := upright(&shape, narrow(m.Axis(2)).Yaw(), KindCharacter)
 	return m.Translation().Add(mgl64.Vec3{0, float64(shape.Center.Y - half.Y), 0}), float64(half.X), 2 * float64(half.Y)
 }
@@ -36,12 +39,18 @@ func colliderOf(w *engine.World, e ecs.Entity) *Collider {
 	return &Collider{}
 }
 
-// bodyBox is fit for a body of a kind.
-func (c *Collider) bodyBox(drawn geom.Box, kind Kind) geom.Box {
-	if kind == KindCharacter && drawn.IsEmpty() {
+// bodyBox is ColliderBox for a body of a kind.
+func bodyBox(w *engine.World, library *assets.Library, e ecs.Entity, kind Kind) geom.Box {
+	drawn := drawnBox(w, library, e)
+	switch {
+	case kind != KindCharacter || w.Meshes.Has(e) && !drawn.IsEmpty():
+	case drawn.IsEmpty():
 		drawn = geom.Box{Min: mgl64.Vec3{-0.3, 0, -0.3}, Max: mgl64.Vec3{0.3, 1.8, 0.3}}
+	default: // A model's rest pose spreads its arms and weapons wider than a door.
+		radius := min(drawn.Size()[0]/2, drawn.Size()[2]/2, maxStoutness*drawn.Size()[1])
+		drawn = geom.Box{Min: mgl64.Vec3{-radius, drawn.Min[1], -radius}, Max: mgl64.Vec3{radius, drawn.Max[1], radius}}
 	}
-	return c.fit(drawn)
+	return colliderOf(w, e).fit(drawn)
 }
 
 // boxShape places a box by a matrix, relative to an origin.
@@ -54,7 +63,7 @@ func boxShape(box geom.Box, m *geom.Affine, origin mgl64.Vec3) collide.Shape {
 }
 
 // upright returns half the size of the level box round a shape that faces a
-// yaw. A character takes the narrower side, which leaves out its arms.
+// yaw. A character takes the narrower side.
 func upright(shape *collide.Shape, yaw float32, kind Kind) (half vec.V) {
 	forward := vec.Heading(yaw)
 	for _, axis := range shape.Axes {

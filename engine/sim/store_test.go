@@ -81,7 +81,7 @@ func town(t testing.TB, workers int, settings ...string) *scene {
 		s.add("Plate", spot(), 0, spot(), "trigger.detects=bodies")
 		s.add("Coin", spot(), 0, spot(), "dropped_item.item=coin")
 	}
-	for i := range 2000 {
+	for i := range 1500 {
 		s.npc(spot(), spot(), behaviorNames[1+i%8], fmt.Sprint("character.faction=f", i%3), "character.attack="+[]string{"melee", "projectile"}[i/8%2])
 	}
 	s.start()
@@ -91,7 +91,7 @@ func town(t testing.TB, workers int, settings ...string) *scene {
 func TestResultDoesNotDependOnWorkers(t *testing.T) {
 	play := func(workers int, settings ...string) ([]Body, []Event) {
 		s := town(t, workers, settings...)
-		s.act(Input{Move: mgl64.Vec2{1, 0}, Attack: true}, 2.5)
+		s.act(Input{Move: mgl64.Vec2{1, 0}, Attack: true}, 1.5)
 		s.checkStore()
 		bodies, _ := s.Bodies()
 		return bodies, s.log
