@@ -28,6 +28,7 @@ type agent struct {
 	mass    float32
 	facing  float32 // the yaw that it turns to
 	slope   float32 // of the ground under it
+	free    float32 // how far it can walk on level ground without meeting anything
 	faction uint16
 	pose    pose
 	settled bool

@@ -76,6 +76,7 @@ const (
 	flagRestless // it must be checked against the level although it is not moving
 	flagMoved    // its transform is out of date
 	flagPosed    // its animator or stamina is out of date
+	flagCrowded  // it touched another body when it last looked
 	flagNested   // it has a parent
 	flagCarried  // an ancestor moves
 )

@@ -3,6 +3,8 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"gopkg.in/yaml.v3"
 )
@@ -60,6 +62,9 @@ func (c *Catalog) Declare(item Item) (*Item, error) {
 
 // Lookup returns the item of a name, or nil.
 func (c *Catalog) Lookup(name string) *Item { return c.items[name] }
+
+// Names lists the items in alphabetical order.
+func (c *Catalog) Names() []string { return slices.Sorted(maps.Keys(c.items)) }
 
 // ParseCatalog reads the items that the text of a diorama.yaml declares: a
 // list of items with names, or a mapping from name to item.

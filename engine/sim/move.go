@@ -15,7 +15,10 @@ const (
 	elbowRoom     = 0.1 // that NPCs keep between them
 	// maxNeighbours bounds the work for a body in a heap of any size.
 	maxNeighbours = 96
-	fallLimit     = 100 // metres below the lowest static body
+	// lookInterval is the ticks between looks of an NPC that has no neighbour.
+	lookInterval   = 3
+	clearanceRange = 2
+	fallLimit      = 100 // metres below the lowest static body
 )
 
 // snapshot copies the active bodies into the broad phase.
@@ -89,7 +92,7 @@ func (s *Sim) moveCharacter(l *lane, probe *collide.Probe, e ecs.Entity, row uin
 		Step:      float32(s.settings.StepHeight), Floor: s.level.floor, Slope: a.slope,
 	}
 	velocity.Y = b.Velocity[1]
-	s.advance(probe, &m, row, b, a.mass, velocity)
+	s.advance(probe, &m, row, b, a.mass, velocity, &a.free)
 	a.slope = m.Slope
 	// What walls and neighbours let it do is its velocity.
 	b.Velocity[0], b.Velocity[2] = (b.Position[0]-b.Previous[0])/dt, (b.Position[2]-b.Previous[2])/dt
@@ -111,10 +114,11 @@ func (s *Sim) moveRigid(probe *collide.Probe, e ecs.Entity, row uint32, b *Body)
 	if b.Flags&FlagGrounded != 0 && velocity.FlatLenSq() > 0 {
 		m.Step += velocity.FlatLen() * dt * s.level.maxSlope
 	}
-	m.Slope = s.physics.Get(e).slope
+	body := s.physics.Get(e)
+	m.Slope = body.slope
 	before := b.Velocity
-	s.advance(probe, &m, row, b, s.physics.Get(e).mass, velocity)
-	s.physics.Get(e).slope = m.Slope
+	s.advance(probe, &m, row, b, body.mass, velocity, new(float32))
+	body.slope = m.Slope
 	wall := vec.V{X: m.WallX, Z: m.WallZ}.Unit()
 	velocity = velocity.Sub(wall.Scale(min(velocity.Dot(wall), 0)))
 	b.Velocity[0], b.Velocity[2] = velocity.X, velocity.Z
@@ -124,8 +128,9 @@ func (s *Sim) moveRigid(probe *collide.Probe, e ecs.Entity, row uint32, b *Body)
 }
 
 // advance applies gravity, neighbours and the level to a body that wants a
-// velocity. It writes the body's position and vertical velocity.
-func (s *Sim) advance(probe *collide.Probe, m *collide.Mover, row uint32, b *Body, mass float32, velocity vec.V) {
+// velocity. It writes the body's position and vertical velocity, and keeps free,
+// the distance within which the level need not be consulted.
+func (s *Sim) advance(probe *collide.Probe, m *collide.Mover, row uint32, b *Body, mass float32, velocity vec.V, free *float32) {
 	m.Feet, m.Height = b.Position[1]-b.Half[1], 2*b.Half[1]
 	m.Filter, m.Grounded = b.filter(), b.Flags&FlagGrounded != 0
 	delta := velocity.Scale(dt)
@@ -136,15 +141,30 @@ func (s *Sim) advance(probe *collide.Probe, m *collide.Mover, row uint32, b *Bod
 		delta.Y = (before + velocity.Y) / 2 * dt
 	}
 	floor := m.Floor
-	if b.Flags&FlagSolid != 0 {
+	turn := row/32 + s.now // in runs of rows, which the branch predictor can follow
+	alone := b.Kind == KindCharacter && b.Flags&(FlagPlayer|flagCrowded|flagKnocked|flagRestless) == 0
+	if b.Flags&FlagSolid != 0 && (!alone || turn%lookInterval == 0) {
 		delta = s.jostle(m, row, b, mass, delta)
 	}
-	atRest := delta.X == 0 && delta.Z == 0 && (m.Grounded && delta.Y <= 0 || delta.Y == 0)
-	if atRest && b.Flags&flagRestless == 0 && !s.level.changed {
-		b.Velocity[1] = 0
-		return
+	if b.Flags&flagRestless == 0 && !s.level.changed && m.Floor == floor && (m.Grounded && delta.Y <= 0 || delta.Y == 0) {
+		if delta.X == 0 && delta.Z == 0 {
+			b.Velocity[1] = 0
+			return
+		}
+		if *free -= delta.FlatLen(); *free > 0 {
+			b.Position[0], b.Position[2] = m.X+delta.X, m.Z+delta.Z
+			b.Flags |= flagMoved
+			return
+		}
 	}
 	probe.Move(m, delta)
+	// Where the last look found no room, such as on rough ground, looking is rare.
+	wasFree := *free > -delta.FlatLen()+1e-4
+	if *free = 0; b.Kind == KindCharacter && m.Grounded && m.Floor == floor && (wasFree || turn%8 == 0) {
+		if room := probe.Clearance(m, clearanceRange); room > 3*delta.FlatLen() {
+			*free = room
+		}
+	}
 	if m.Grounded || m.HitCeiling {
 		velocity.Y = 0
 	}
@@ -184,6 +204,7 @@ func (s *Sim) jostle(m *collide.Mover, row uint32, b *Body, mass float32, delta 
 			}
 		}
 	}
+	b.set(flagCrowded, seen > 0)
 	if length := push.FlatLen(); length > radius/2+travel {
 		push = push.Scale((radius/2 + travel) / length)
 	}

@@ -36,6 +36,7 @@ func (s *Sim) publish(_ *lane, lo, hi int) {
 		b := &s.bodies.Values()[row]
 		if b.Flags&(flagMoved|flagCarried) == flagMoved {
 			s.showPlace(row, &cache)
+			s.world.UpdateSubtree(s.bodies.Entities()[row])
 		}
 		if b.Flags&flagPosed != 0 {
 			s.showState(s.bodies.Entities()[row], b)

@@ -85,7 +85,9 @@ func (s *Sim) Install(tick *engine.WorldTick) {
 		}}},
 		{{Name: "sim.commit", Exclusive: true, Run: func(*engine.Context) { s.commit() }}},
 		{{Name: "sim.publish", Exclusive: true, Run: func(c *engine.Context) {
+			s.world.UpdateTransforms()
 			publish(c, len(s.lists.active)+len(s.backgroundShare()))
+			s.world.AcceptMatrices()
 			s.publishCarried()
 			s.world.UpdateTransforms()
 			s.forgetEdits()

@@ -74,6 +74,38 @@ func (p *Probe) step(m *Mover, d vec.V) {
 	}
 }
 
+// Clearance returns how far, up to a limit, a round mover on the ground can go
+// in any direction and stay on level ground with nothing in its way.
+func (p *Probe) Clearance(m *Mover, limit float32) float32 {
+	r := m.HalfX + limit
+	p.gather(vec.V{X: m.X - r, Y: m.Feet - skin, Z: m.Z - r}, vec.V{X: m.X + r, Y: m.Feet + m.Height, Z: m.Z + r}, m.Filter)
+	var level float32
+	if m.Feet == m.Floor {
+		level = limit
+	}
+	for _, c := range p.near {
+		switch underfoot := c.hi.Y <= m.Feet+skin; {
+		case c.isBox:
+			if _, _, depth := m.Against(&c.box); underfoot {
+				level = max(level, depth-m.HalfX)
+			} else {
+				limit = min(limit, -depth)
+			}
+		case !underfoot:
+			gap := vec.V{X: vec.Clamp(m.X, c.lo.X, c.hi.X) - m.X, Z: vec.Clamp(m.Z, c.lo.Z, c.hi.Z) - m.Z}
+			limit = min(limit, gap.FlatLen()-m.HalfX)
+		case c.lo.Y >= m.Feet-skin:
+			if edge, inside := nearestOnOutline(c.corners[:], m.X, m.Z); inside {
+				level = max(level, vec.V{X: edge.X - m.X, Z: edge.Z - m.Z}.FlatLen())
+			}
+		}
+		if limit <= 0 {
+			return 0
+		}
+	}
+	return min(limit, level)
+}
+
 // deepest finds the gathered piece that reaches furthest into a footprint
 // between two heights.
 func (p *Probe) deepest(f *Footprint, bottom, top float32) (nx, nz, depth float32) {

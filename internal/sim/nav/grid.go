@@ -49,6 +49,7 @@ var directions = [4][2]int32{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}
 type node struct {
 	x, z int32
 	spot
+	tile *tile
 }
 
 // NewGrid returns a grid over a world's shapes.
@@ -161,8 +162,9 @@ func (g *Grid) joined(probe *collide.Probe, a, b vec.V) bool {
 	return y >= b.Y-0.01
 }
 
-func (g *Grid) spots(x, z int32) []spot {
-	t := g.tiles.Get(x>>tileBits, z>>tileBits)
+func (g *Grid) tileAt(x, z int32) *tile { return g.tiles.Get(x>>tileBits, z>>tileBits) }
+
+func (t *tile) at(x, z int32) []spot {
 	i := (z&(tileCells-1))<<tileBits | x&(tileCells-1)
 	return t.spots[t.starts[i]:t.starts[i+1]]
 }
@@ -173,8 +175,11 @@ func (g *Grid) neighbour(n node, direction int) (node, bool) {
 		return n, false
 	}
 	d := directions[direction&3]
-	next := node{x: n.x + d[0], z: n.z + d[1]}
-	spots := g.spots(next.x, next.z)
+	next := node{x: n.x + d[0], z: n.z + d[1], tile: n.tile}
+	if ((next.x^n.x)|(next.z^n.z))>>tileBits != 0 {
+		next.tile = g.tileAt(next.x, next.z)
+	}
+	spots := next.tile.at(next.x, next.z)
 	if len(spots) == 0 {
 		return n, false
 	}
@@ -194,8 +199,9 @@ func (g *Grid) locate(feet vec.V, rings int32) (nearest node, ok bool) {
 	for ring := int32(0); ring <= rings && !ok; ring++ {
 		for z := cz - ring; z <= cz+ring; z++ {
 			for x := cx - ring; x <= cx+ring; x++ {
-				for _, s := range g.spots(x, z) {
-					n := node{x, z, s}
+				t := g.tileAt(x, z)
+				for _, s := range t.at(x, z) {
+					n := node{x, z, s, t}
 					d := g.point(n).Sub(feet)
 					if d.Dot(d) < best && vec.Abs(d.Y) <= g.config.Height*0.75 {
 						best, nearest, ok = d.Dot(d), n, true
@@ -209,7 +215,8 @@ func (g *Grid) locate(feet vec.V, rings int32) (nearest node, ok bool) {
 
 // Drop returns the ground under a point, or the point when there is none.
 func (g *Grid) Drop(p vec.V) vec.V {
-	for _, s := range g.spots(g.cell(p.X), g.cell(p.Z)) { // highest first
+	x, z := g.cell(p.X), g.cell(p.Z)
+	for _, s := range g.tileAt(x, z).at(x, z) { // highest first
 		if s.y <= p.Y+g.config.Step {
 			p.Y = s.y
 			break
@@ -275,8 +282,8 @@ func (g *Grid) line(n node, x, z int32) (node, bool) {
 func (g *Grid) Visit(center vec.V, half float32, visit func(at vec.V, edge bool)) {
 	for z := g.cell(center.Z - half); z <= g.cell(center.Z+half); z++ {
 		for x := g.cell(center.X - half); x <= g.cell(center.X+half); x++ {
-			for _, s := range g.spots(x, z) {
-				visit(g.point(node{x, z, s}), s.links != 15)
+			for _, s := range g.tileAt(x, z).at(x, z) {
+				visit(g.point(node{x: x, z: z, spot: s}), s.links != 15)
 			}
 		}
 	}

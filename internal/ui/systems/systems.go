@@ -7,6 +7,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"github.com/diorama-editor/diorama/engine/sim"
 	"github.com/diorama-editor/diorama/internal/editor"
 	"github.com/diorama-editor/diorama/internal/editor/play"
 	"github.com/diorama-editor/diorama/internal/editor/tools"
@@ -29,6 +30,10 @@ func Add(host *kit.Host, t *tools.Tools, mode *play.Mode) {
 	host.AddPanel(panel{u})
 	host.ToolbarCenter = append(host.ToolbarCenter, u.drawTransport)
 	host.Sections = append(host.Sections, kit.Section{Draw: u.drawLive})
+	if host.Choices == nil {
+		host.Choices = map[string]func() []string{}
+	}
+	host.Choices["item"] = u.itemNames
 	t.Extend(tools.Extension{Capture: u.capture, Decorate: func(d *editor.Document, f *view.Frame) {
 		mode.Decorate(d, f)
 		if r := play.Of(d); r != nil {
@@ -38,6 +43,15 @@ func Add(host *kit.Host, t *tools.Tools, mode *play.Mode) {
 }
 
 func (u *ui) run() *play.Run { return play.Of(u.editor.Active()) }
+
+// itemNames offers nothing when the items are wrong; Play and check say why.
+func (u *ui) itemNames() []string {
+	items, err := sim.ParseCatalog(u.editor.Active().Project().Text)
+	if err != nil {
+		return nil
+	}
+	return items.Names()
+}
 
 func modeColor(r *play.Run) kit.Color {
 	if r.Paused {
