@@ -86,7 +86,7 @@ func (c canvas) note(top float32, text string, color kit.Color, opacity float32)
 	size := imgui.CalcTextSizeV(text, false, wrap)
 	at := kit.V(c.centered(size.X), top+pad.Y)
 	c.list.AddRectFilledV(at.Sub(pad), at.Add(size).Add(pad), kit.ColorBackdrop.Alpha(0.8*opacity), kit.Px(6), 0)
-	c.list.AddTextFontPtrV(imgui.CurrentFont(), imgui.FontSize(), at, color.Alpha(opacity), text, wrap, nil)
+	c.list.AddTextFontPtrV(imgui.CurrentFont(), imgui.FontSize(), at, color.Alpha(opacity), text, wrap, &imgui.Vec4{X: c.min.X, Y: c.min.Y, Z: c.max.X, W: c.max.Y})
 	return size.Y + 2*pad.Y
 }
 

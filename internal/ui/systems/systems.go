@@ -90,7 +90,6 @@ func (u *ui) drawLive() {
 	if r == nil {
 		return
 	}
-	kit.Banner(kit.IconPlay, modeColor(r), "These are live values. Edits last until you stop.")
 	live := r.Live(u.editor.Active().Selection().Active())
 	if live == nil || !kit.Header(kit.IconBolt, modeColor(r), "Simulation") {
 		return
