@@ -26,7 +26,18 @@ func FromMat4(m mgl64.Mat4) Affine {
 
 // SetMul sets m to a·b, which applies b first. m may be a or b.
 func (m *Affine) SetMul(a, b *Affine) {
-	mul((*[12]float64)(m), (*[12]float64)(a), (*[12]float64)(b))
+	// a is held in locals and each column of b is read before it is written, which
+	// lets m alias either. Sharing this with Affine32 through a generic function
+	// would make callers in other packages move their arguments to the heap.
+	a0, a1, a2, a3, a4, a5, a6, a7, a8 := a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8]
+	x, y, z := b[9], b[10], b[11]
+	m[9], m[10], m[11] = a0*x+a3*y+a6*z+a[9], a1*x+a4*y+a7*z+a[10], a2*x+a5*y+a8*z+a[11]
+	x, y, z = b[0], b[1], b[2]
+	m[0], m[1], m[2] = a0*x+a3*y+a6*z, a1*x+a4*y+a7*z, a2*x+a5*y+a8*z
+	x, y, z = b[3], b[4], b[5]
+	m[3], m[4], m[5] = a0*x+a3*y+a6*z, a1*x+a4*y+a7*z, a2*x+a5*y+a8*z
+	x, y, z = b[6], b[7], b[8]
+	m[6], m[7], m[8] = a0*x+a3*y+a6*z, a1*x+a4*y+a7*z, a2*x+a5*y+a8*z
 }
 
 // Mul returns m·b, which applies b first. Hot loops use [Affine.SetMul].
@@ -114,18 +125,4 @@ func trs[F float](pos, v [3]F, w F, scale [3]F) [12]F {
 		2 * (x*z + w*y) * c, 2 * (y*z - w*x) * c, ((ww + zz) - (xx + yy)) * c,
 		pos[0], pos[1], pos[2],
 	}
-}
-
-// mul holds a in locals and reads each column of b before it writes that
-// column, which is what lets m alias either.
-func mul[F float](m, a, b *[12]F) {
-	a0, a1, a2, a3, a4, a5, a6, a7, a8 := a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8]
-	x, y, z := b[9], b[10], b[11]
-	m[9], m[10], m[11] = a0*x+a3*y+a6*z+a[9], a1*x+a4*y+a7*z+a[10], a2*x+a5*y+a8*z+a[11]
-	x, y, z = b[0], b[1], b[2]
-	m[0], m[1], m[2] = a0*x+a3*y+a6*z, a1*x+a4*y+a7*z, a2*x+a5*y+a8*z
-	x, y, z = b[3], b[4], b[5]
-	m[3], m[4], m[5] = a0*x+a3*y+a6*z, a1*x+a4*y+a7*z, a2*x+a5*y+a8*z
-	x, y, z = b[6], b[7], b[8]
-	m[6], m[7], m[8] = a0*x+a3*y+a6*z, a1*x+a4*y+a7*z, a2*x+a5*y+a8*z
 }

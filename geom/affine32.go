@@ -15,7 +15,15 @@ func TRS32(pos mgl32.Vec3, rot mgl32.Quat, scale mgl32.Vec3) Affine32 {
 
 // SetMul sets m to a·b, which applies b first. m may be a or b.
 func (m *Affine32) SetMul(a, b *Affine32) {
-	mul((*[12]float32)(m), (*[12]float32)(a), (*[12]float32)(b))
+	a0, a1, a2, a3, a4, a5, a6, a7, a8 := a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8]
+	x, y, z := b[9], b[10], b[11]
+	m[9], m[10], m[11] = a0*x+a3*y+a6*z+a[9], a1*x+a4*y+a7*z+a[10], a2*x+a5*y+a8*z+a[11]
+	x, y, z = b[0], b[1], b[2]
+	m[0], m[1], m[2] = a0*x+a3*y+a6*z, a1*x+a4*y+a7*z, a2*x+a5*y+a8*z
+	x, y, z = b[3], b[4], b[5]
+	m[3], m[4], m[5] = a0*x+a3*y+a6*z, a1*x+a4*y+a7*z, a2*x+a5*y+a8*z
+	x, y, z = b[6], b[7], b[8]
+	m[6], m[7], m[8] = a0*x+a3*y+a6*z, a1*x+a4*y+a7*z, a2*x+a5*y+a8*z
 }
 
 // Mul returns m·b, which applies b first. Hot loops use [Affine32.SetMul].
