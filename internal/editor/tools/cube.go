@@ -12,7 +12,7 @@ import (
 // Sizes of the view cube in pixels at 100%.
 const (
 	cubeHalf   = 25.0
-	cubeMargin = 62.0
+	cubeMargin = 66.0
 )
 
 // side is one of the six axis views, named by where the eye is.
@@ -88,6 +88,7 @@ func (c viewCube) hit(pointer mgl64.Vec2) (found mgl64.Vec3) {
 }
 
 func (c viewCube) draw(s *Screen, hot mgl64.Vec3) {
+	c.drawAxes(s)
 	for _, face := range sides {
 		facing := c.facing(face)
 		if facing <= 0.01 {
@@ -99,7 +100,7 @@ func (c viewCube) draw(s *Screen, hot mgl64.Vec3) {
 		fill.Color = color.NRGBA{shade, shade + 4, shade + 14, 235}
 		edge.Color, edge.Width = color.NRGBA{150, 158, 174, 200}, c.scale
 		s.add(fill, edge)
-		if facing > 0.45 {
+		if facing > 0.55 {
 			ink := gizmo.Faded(textColor, min(1, facing*1.4))
 			s.Captions = append(s.Captions, Caption{At: c.pixel(face.normal()), Text: face.name, Color: ink, Small: true})
 		}
@@ -112,13 +113,22 @@ func (c viewCube) draw(s *Screen, hot mgl64.Vec3) {
 			}
 		})
 	}
-	for _, face := range sides {
-		// An axis sticks out of its face, so it shows unless the cube is in the way.
-		n, ink := face.normal(), gizmo.AxisColor(face.axis)
-		if face.sign > 0 && c.facing(face) > -0.45 && c.facing(face) < 0.9 {
-			s.add(gizmo.Line(c.pixel(n.Mul(1.62)), c.pixel(n.Mul(1.85)), 2*c.scale, ink))
-			out := c.pixel(n).Sub(c.center).Normalize().Mul(8 * c.scale)
-			s.Captions = append(s.Captions, Caption{At: c.pixel(n.Mul(1.85)).Add(out), Text: string(rune('X' + face.axis)), Color: ink, Small: true})
+}
+
+// drawAxes comes before the faces: the axes run along the edges from the cube's
+// lowest corner, and the cube covers what is behind it.
+func (c viewCube) drawAxes(s *Screen) {
+	corner := mgl64.Vec3{-1, -1, -1}
+	for axis := range 3 {
+		ink, tip := gizmo.AxisColor(axis), c.pixel(corner.Add(along(axis, 2.45)))
+		shown := tip.Sub(c.pixel(corner))
+		if shown.Len() < cubeHalf*c.scale/2 {
+			continue
+		}
+		s.add(gizmo.Line(c.pixel(corner), tip, 2.5*c.scale, ink))
+		if label := tip.Add(shown.Normalize().Mul(7 * c.scale)); c.hit(label) == (mgl64.Vec3{}) {
+			s.add(gizmo.Circle(label, 7.5*c.scale, 0, ink))
+			s.Captions = append(s.Captions, Caption{At: label, Text: string(rune('X' + axis)), Color: color.NRGBA{A: 255}, Small: true})
 		}
 	}
 }

@@ -37,6 +37,8 @@ type Caption struct {
 	Small bool
 	// Boxed text has a dark background, and is kept inside the viewport.
 	Boxed bool
+	// Beside puts the text to the right of At instead.
+	Beside bool
 }
 
 func (s *Screen) reset() {
@@ -49,9 +51,10 @@ func (s *Screen) box(at mgl64.Vec2, text string) {
 	s.Captions = append(s.Captions, Caption{At: at, Text: text, Color: textColor, Boxed: true})
 }
 
-// readout shows text under the pointer.
+// readout shows text beside the pointer.
 func (v *Viewport) readout(text string) {
-	v.screen.box(v.in.Pointer.Add(mgl64.Vec2{0, 42 * v.in.Scale}), text)
+	at := v.in.Pointer.Add(mgl64.Vec2{36, -28}.Mul(v.in.Scale))
+	v.screen.Captions = append(v.screen.Captions, Caption{At: at, Text: text, Color: textColor, Boxed: true, Beside: true})
 }
 
 // dot marks a point of the world.

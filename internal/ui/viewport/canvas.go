@@ -137,6 +137,9 @@ func (c canvas) caption(caption tools.Caption) {
 		defer imgui.PopFont()
 	}
 	at, text := c.at(caption.At), kit.Fit(caption.Text, c.size.X-kit.Px(24))
+	if caption.Beside {
+		at.X += kit.TextWidth(text) / 2
+	}
 	if caption.Boxed {
 		half := kit.V(kit.TextWidth(text)/2+kit.Px(8), imgui.FontSize()/2+kit.Px(5))
 		at.X = min(max(at.X, c.origin.X+half.X), c.origin.X+c.size.X-half.X)
