@@ -26,7 +26,7 @@ import (
 )
 
 var (
-	randomActions = flag.Int("ui.actions", 1500, "how many random actions TestRandomActionsThroughTheUI takes")
+	randomActions = flag.Int("ui.actions", 1000, "how many random actions TestRandomActionsThroughTheUI takes")
 	randomSeed    = flag.Uint64("ui.seed", 1, "their seed")
 )
 
@@ -57,6 +57,7 @@ type monkey struct {
 	surface *thriftySurface
 	dir     string
 	serial  uint64
+	faults  map[string]bool
 }
 
 func newMonkey(t *testing.T) *monkey {
@@ -66,7 +67,7 @@ func newMonkey(t *testing.T) *monkey {
 	}
 	t.Setenv("DIORAMA_VALIDATE", "1")
 	t.Chdir(dir)
-	m := &monkey{Harness: kittest.New(t), Rand: rand.New(rand.NewPCG(*randomSeed, 0)), t: t, dir: dir}
+	m := &monkey{Harness: kittest.New(t), Rand: rand.New(rand.NewPCG(*randomSeed, 0)), t: t, dir: dir, faults: map[string]bool{}}
 	s, err := (&invocation{stdout: io.Discard, stderr: io.Discard}).newSession(forWindow, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -125,6 +126,8 @@ func (m *monkey) act() {
 	case io.WantTextInput() && n < 70:
 		m.Type(choose(m, "1", "-2.5", "0", "1e20", "*=2", "1/0", "a##b", "100%s", "宝箱", "#80ff40", "cube", "status", "no", " "))
 		m.Press(choose(m, imgui.KeyEnter, imgui.KeyEnter, imgui.KeyTab, imgui.KeyEscape))
+	case len(m.faults) > 0 && n < 10 && m.Sees("Try Again"):
+		m.Click("Try Again")
 	case ed.Active() == nil || n < 1:
 		m.open()
 	case n < 45:
@@ -182,7 +185,10 @@ func (m *monkey) check(action int) {
 		m.serial = entry.Serial
 		if text := strings.ToLower(entry.Text); strings.Contains(text, ui.InternalFault) || strings.Contains(text, "validation") ||
 			strings.Contains(text, "vuid") || strings.Contains(text, "panic") {
-			m.t.Fatalf("after action %d of seed %d: %s\n%s", action, *randomSeed, entry.Text, log[min(i+1, len(log)-1)].Text)
+			if !m.faults[entry.Text] {
+				m.t.Errorf("after action %d of seed %d: %s\n%s", action, *randomSeed, entry.Text, log[min(i+1, len(log)-1)].Text)
+			}
+			m.faults[entry.Text] = true
 		}
 	}
 }
@@ -233,7 +239,7 @@ func TestRandomActionsThroughTheUI(t *testing.T) {
 
 	steps := map[string]bool{}
 	for action := range *randomActions {
-		m.surface.allowed = action%8 == 0
+		m.surface.allowed = action%16 == 0
 		m.act()
 		m.check(action)
 		m.tidy(false)

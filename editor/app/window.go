@@ -64,8 +64,11 @@ func (in *invocation) openWindow() (*desktop.Desktop, *session, *ui.Shell, error
 		screen.Close()
 		return nil, nil, nil, err
 	}
-	s.editor.Log.Echo(s.printEntry)
-	s.addInspector()
+	s.editor.Log.Echo(func(entry editor.Entry) {
+		if entry.Level >= editor.LevelWarning {
+			s.printEntry(entry)
+		}
+	})
 	s.addPanels(screen.Host)
 	shell := ui.NewShell(s.editor, screen.Host, ui.Options{Store: store, Samples: s.samples(), About: []string{
 		"Version " + programVersion() + ", built with " + runtime.Version(),
@@ -87,8 +90,4 @@ func (s *session) samples() (list []ui.Sample) {
 	return list
 }
 
-func (s *session) addInspector() {
-	if s.editor.Action("copy-component") == nil {
-		inspectops.Register(s.editor)
-	}
-}
+func (s *session) addInspector() { inspectops.Register(s.editor) }

@@ -123,9 +123,11 @@ func (d *dock) build() {
 	taken := map[kit.Place]int{}
 	for _, p := range d.panels {
 		imgui.InternalDockBuilderDockWindow(p.label(), nodes[p.Place()])
-		if p.open = !p.Closed; p.open {
+		// A panel that was asked for before there was a layout stays in front.
+		asked := slices.ContainsFunc(d.panels, func(other *dockedPanel) bool { return other.raise && other.Place() == p.Place() })
+		if p.open = !p.Closed || p.raise; p.open {
 			taken[p.Place()]++
-			p.raise = taken[p.Place()] == 1
+			p.raise = p.raise || !asked
 		}
 	}
 	if taken[kit.Center] == 1 {

@@ -100,7 +100,7 @@ func (d *Desktop) Run(shell *ui.Shell, ed *editor.Editor) error {
 // build makes frames until ImGui has taken all the queued input, of which it takes one click or key a frame.
 // Only the last is shown, so a slow display does not fall behind the hands.
 func (d *Desktop) build(shell *ui.Shell, width, height int, elapsed time.Duration) time.Duration {
-	const maxFrames = 64
+	const maxFrames = 200
 	io := imgui.CurrentIO()
 	for frame := 1; ; frame++ {
 		shell.Prepare(d.window.Scale())

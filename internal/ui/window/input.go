@@ -17,6 +17,7 @@ type input struct {
 	host *kit.Host
 	// pressed remembers what each key was reported as, in case the layout changes before its release.
 	pressed map[glfw.Key]imgui.Key
+	fenced  bool
 }
 
 var modifiers = []struct {
@@ -41,6 +42,10 @@ func (in *input) key(position glfw.Key, label string, down bool) {
 		key = keyByLabel(position, label)
 		in.pressed[position] = key
 	}
+	// Pressing Ctrl+S and letting go of Ctrl first must not reach ImGui as one frame with S and no Ctrl.
+	// ImGui starts a new frame when one key changes twice, so a key that nothing uses changes with each event.
+	in.fenced = !in.fenced
+	imgui.CurrentIO().AddKeyEvent(imgui.KeyAppBack, in.fenced)
 	// On X11 a modifier's own event carries the modifiers from before it, so they are tracked here.
 	for _, m := range modifiers {
 		if position == m.left || position == m.right {
@@ -67,6 +72,7 @@ func (in *input) focus(focused bool) {
 	imgui.CurrentIO().AddFocusEvent(focused)
 	if !focused {
 		clear(in.pressed)
+		in.fenced = false
 		in.host.ReleaseAll()
 	}
 }

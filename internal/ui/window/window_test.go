@@ -52,6 +52,26 @@ func TestShortcutsFollowLabelsAndFlyKeysPositions(t *testing.T) {
 	}
 }
 
+func TestAChordOutlastsASlowFrame(t *testing.T) {
+	h := kittest.New(t)
+	saved := 0
+	h.Draw = func() {
+		if imgui.IsKeyChordPressed(imgui.KeyChord(imgui.ModCtrl | imgui.KeyS)) {
+			saved++
+		}
+	}
+	in := input{host: h.Host}
+	in.key(glfw.KeyLeftControl, "", true)
+	h.Settle()
+	in.key(glfw.KeyS, "s", true)
+	in.key(glfw.KeyLeftControl, "", false)
+	in.key(glfw.KeyS, "s", false)
+	h.Settle()
+	if saved != 1 {
+		t.Errorf("Ctrl+S was seen %d times", saved)
+	}
+}
+
 func TestNoDisplayIsExplained(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only X11 can lack a display")
