@@ -33,6 +33,8 @@ type panel struct {
 	editor *editor.Editor
 	// choice waits for the end of the frame, since it changes the list being drawn.
 	choice []string
+	// framesToAsk outlasts the making of a new window's layout, which closes the panel.
+	framesToAsk int
 }
 
 // shownCount is how many conflicts a document had when the panel last looked.
@@ -47,7 +49,7 @@ func Add(host *kit.Host, ed *editor.Editor) {
 
 func (p *panel) Title() string             { return title }
 func (p *panel) Place() kit.Place          { return kit.Bottom }
-func (p *panel) Options() kit.PanelOptions { return kit.PanelOptions{Closed: true} }
+func (p *panel) Options() kit.PanelOptions { return kit.PanelOptions{Icon: kit.IconMerge, Closed: true} }
 
 func (p *panel) Tick() {
 	d := p.editor.Active()
@@ -56,6 +58,10 @@ func (p *panel) Tick() {
 	}
 	shown := editor.StateOf[shownCount](d)
 	if d.Conflicts() > int(*shown) {
+		p.framesToAsk = 5
+	}
+	if p.framesToAsk > 0 {
+		p.framesToAsk--
 		p.host.Show(title)
 	}
 	*shown = shownCount(d.Conflicts())
@@ -74,6 +80,7 @@ func (p *panel) drawStatus() {
 }
 
 func (p *panel) Draw() {
+	p.framesToAsk = 0
 	d := p.editor.Active()
 	all := scenefile.Conflicts(d.AuthoredWorld())
 	if len(all) == 0 {
