@@ -1,7 +1,6 @@
 package scenefile
 
 import (
-	"encoding/binary"
 	"errors"
 	"runtime"
 	"slices"
@@ -32,7 +31,7 @@ type loader struct {
 	faults, notes Faults
 	references    []reference
 	unplaced      []unplaced
-	ordinals      map[namesake]uint64
+	ids           *idDeriver // made for the first entity that has no id
 	lastParent    struct {
 		id     uuid.UUID
 		entity ecs.Entity
@@ -44,11 +43,6 @@ type unplaced struct {
 	entity ecs.Entity
 	parent uuid.UUID
 	offset int
-}
-
-type namesake struct {
-	parent uuid.UUID
-	name   string
 }
 
 func (l *loader) open(name string, data []byte, w *engine.World) (*File, error) {
@@ -224,10 +218,13 @@ func (l *loader) reserve(total int) {
 
 func (l *loader) spawn(e *entity) {
 	r := record{id: e.id, derived: e.id == uuid.Nil}
-	if l.textOnly {
-		if r.derived {
-			r.id = l.deriveID(e)
+	if r.derived {
+		if l.ids == nil {
+			l.ids = newIDDeriver(l.layout)
 		}
+		r.id = l.ids.derive(e.parent, e.name)
+	}
+	if l.textOnly {
 		l.records = append(l.records, r)
 		return
 	}
@@ -236,44 +233,19 @@ func (l *loader) spawn(e *entity) {
 		l.lastParent.id = e.parent
 		l.lastParent.entity, _ = w.Find(e.parent)
 	}
-	for {
-		if r.derived {
-			r.id = l.deriveID(e)
+	var err error
+	if r.entity, err = w.Spawn(r.id, e.name, l.lastParent.entity); err != nil {
+		if len(l.faults) < maxProblems {
+			l.faults.Add(e.idAt, "duplicate id %s, which %s has too; remove this id and one is made up", r.id, label(w, r.id))
 		}
-		var err error
-		if r.entity, err = w.Spawn(r.id, e.name, l.lastParent.entity); err == nil {
-			break
-		}
-		if !r.derived {
-			l.duplicate(e)
-			r.derived = true
-		}
+		l.records = append(l.records, r)
+		return
 	}
 	if l.lastParent.entity == 0 {
 		l.unplaced = append(l.unplaced, unplaced{r.entity, e.parent, e.parentAt})
 	}
 	e.applyTo(w, r.entity)
 	l.records = append(l.records, r)
-}
-
-// derivedIDs is the namespace of derived ids. It is part of the format.
-var derivedIDs = uuid.MustParse("d10a3a00-5ce4-4e1d-9a57-6f0c1b7e2d94")
-
-// deriveID makes an id from the parent, the name and how many such entities came before.
-func (l *loader) deriveID(e *entity) uuid.UUID {
-	if l.ordinals == nil {
-		l.ordinals = map[namesake]uint64{}
-	}
-	key := namesake{e.parent, e.name}
-	seed := binary.BigEndian.AppendUint64(key.parent[:], l.ordinals[key])
-	l.ordinals[key]++
-	return uuid.NewSHA1(derivedIDs, append(seed, e.name...))
-}
-
-func (l *loader) duplicate(e *entity) {
-	if len(l.faults) < maxProblems {
-		l.faults.Add(e.idAt, "duplicate id %s, which %s has too; remove this id and one is made up", e.id, label(l.world, e.id))
-	}
 }
 
 // placeRest puts entities under parents that came later in the text or come from prefabs.
@@ -305,8 +277,8 @@ func (l *loader) placeRest() {
 	}
 }
 
-// mayBeMember spares a scene whose prefab is missing or has changed. Members' ids are never random ones.
-func (f *File) mayBeMember(id uuid.UUID) bool { return f.world.Prefabs.Len() > 0 && id.Version() != 4 }
+// mayBeMember spares a scene whose prefab is missing or has changed. Members have ids of version 5.
+func (f *File) mayBeMember(id uuid.UUID) bool { return f.world.Prefabs.Len() > 0 && id.Version() == 5 }
 
 func (l *loader) place(u unplaced, parent, after ecs.Entity) {
 	w := l.world

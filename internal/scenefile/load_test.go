@@ -109,6 +109,10 @@ func TestBadInputNamesPlaceAndCause(t *testing.T) {
 	for i := 1; i < 30; i++ {
 		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
 	}
+	keys := ""
+	for i := range maxUnknown + 1 {
+		keys += fmt.Sprintf("k%d: 0\n", i)
+	}
 	for _, c := range []struct{ old, new, want string }{
 		{pair, "", "1:1: the file is empty"},
 		{pair, "\x89PNG\r\n", "1:1: invalid leading UTF-8"},
@@ -116,6 +120,7 @@ func TestBadInputNamesPlaceAndCause(t *testing.T) {
 		{pair, "diorama: 1\nentities: {a: 1}", "2:11: entities: expected a list"},
 		{pair, pair + "---\ndiorama: 1\n", "17:1: a second YAML document"},
 		{pair, pair + "entities: []\n", `17:1: duplicate key "entities"`},
+		{pair, pair + keys, "1017:1: this is beyond the limit of 1000 unknown keys"},
 		{pair, pair + bomb, "aliases expand to more than the limit"},
 		{pair, pair + "a: &a [*a]\n", "17:8: the alias *a is inside its own anchor"},
 		{pair, "diorama: 2\nentities: [}", "1:10: the scene has format version 2, which is newer"},

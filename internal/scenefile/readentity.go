@@ -22,6 +22,9 @@ const (
 	keyComponents = "components"
 )
 
+// maxUnknown bounds the mappings whose keys the writer searches one by one.
+const maxUnknown = 1000
+
 var (
 	sceneKeys  = []string{keyVersion, keyName, keySettings, keyConflicts, keyEntities}
 	entityKeys = []string{keyID, keyName, keyParent, keyComponents}
@@ -147,6 +150,10 @@ func textOf(n *node) string {
 func (r *entityReader) keepUnknown(e *entity, component, field string, n *node, what string, known func() []string) {
 	if n.Key == "" {
 		r.faults.Add(n.KeyStart, "a key cannot be empty")
+		return
+	}
+	if len(e.unknown) == maxUnknown {
+		r.faults.Add(n.KeyStart, "this is beyond the limit of %d unknown keys for one entity, or for the top level", maxUnknown)
 		return
 	}
 	if strings.HasPrefix(n.Key, "\u00a0") {

@@ -241,6 +241,9 @@ func (r *valueReader) members(v *engine.Value, f *engine.Field, n *node) error {
 	if n.Kind != yamltext.Map {
 		return expected(f, n)
 	}
+	if n.Len() > len(f.Fields)+maxUnknown {
+		return faultAt(n, "this is beyond the limit of %d unknown keys", maxUnknown)
+	}
 	v.List = make([]engine.Value, len(f.Fields))
 	for i, member := range f.Fields {
 		v.List[i] = member.Default

@@ -214,6 +214,13 @@ func TestDerivedIDsAreWrittenAfterAnEdit(t *testing.T) {
 	s.wantText(text)
 }
 
+func TestACopyWithoutIDMayStandBeforeItsOriginal(t *testing.T) {
+	const original = "- id: ecef551c-17c5-548f-bc98-066401c2e0af\n  name: A\n"
+	s := open(t, "diorama: 1\nentities:\n- name: A\n"+original)
+	s.SetName(s.Root(), "Edited")
+	s.wantText("diorama: 1\nname: Edited\nentities:\n- id: b5fc157f-6425-5454-bbe0-9d18865c6032\n  name: A\n" + original)
+}
+
 func TestTextStaysTextAndNumbersStayExact(t *testing.T) {
 	names := []string{"no", "null", "~", "1e3", "a: b", "# x", "", " a ", "y", "010", "a\nb", "100%s", "宝箱", "- a", "[a]", "2024-01-01", "\u2028", "<<", "*a", `"'\`}
 	w := engine.NewWorld(testRegistry())

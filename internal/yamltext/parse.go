@@ -9,7 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// Limits on what is parsed in one piece. yaml.v3 needs about 200 bytes for each value.
+// Limits on what is parsed in one piece. MaxSize is for yaml.v3 alone, which needs about 200 bytes for each value.
 const (
 	MaxSize       = 32 << 20
 	MaxDepth      = 64
@@ -37,15 +37,15 @@ type Alias struct {
 // Parse reads src[start:end], which begins a line, with the scanner or else with yaml.v3.
 // Its errors are of type *Error.
 func Parse(src string, start, end int) (*Document, error) {
-	if end-start > MaxSize {
-		return nil, &Error{Offset: start, Message: fmt.Sprintf("this YAML has to be read in one piece, and the limit for that is %d MiB", MaxSize>>20)}
-	}
 	if end-start > maxSeparators && countSeparators(src[start:end]) > maxSeparators {
 		return nil, &Error{Offset: start, Message: fmt.Sprintf("this YAML has to be read in one piece, and the limit for that is %d values", maxSeparators)}
 	}
 	scanner := Scanner{slab: make([]Node, 0, min(4+(end-start)/8, slabSize))}
 	if root := scanner.Scan(src, start, end); root != nil {
 		return &Document{Root: root, Scanned: true}, nil
+	}
+	if end-start > MaxSize {
+		return nil, &Error{Offset: start, Message: fmt.Sprintf("this YAML has to be read in one piece, and the limit for that is %d MiB", MaxSize>>20)}
 	}
 	return parseGeneral(src, start, end)
 }
