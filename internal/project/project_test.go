@@ -68,7 +68,7 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		{"diorama: 1", "diorama: 2", "1:10: the project has format version 2, which is newer"},
 		{"locked: bool", "locked: flag", "8:15: expected a type (bool, int"},
 		{"default: 2,", "default: 20,", "7:37: 20 is above the maximum"},
-		{"default: 2,", "defualt: 2,", "did you mean default?"},
+		{"default: 2,", "Default: 2,", "did you mean default?"},
 		{"min: 0,", "min: 30,", "7:7: field speed: the minimum"},
 		{"options: [left, right], ", "", "9:7: field side: an enum needs options"},
 		{"  marker:", "  light:", "19:3: there is already a component named light"},

@@ -44,6 +44,7 @@ func Check(source Source, w *engine.World, checks Checks) Report {
 		return report
 	}
 	defer f.Close()
+	l.faults.merge(l.tolerated)
 	l.checkReferences(checks)
 	text := indexText(f)
 	for _, finding := range findings {

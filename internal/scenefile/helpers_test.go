@@ -100,11 +100,6 @@ func (s scene) set(name, path, value string) {
 	s.Set(s.named(name), s.field(path), v)
 }
 
-func (s scene) get(name, path string) string {
-	s.Helper()
-	return FormatValue(s.field(path), s.Get(s.named(name), s.field(path)))
-}
-
 // saved returns the text, after checking that it opens as the same world.
 func (s scene) saved() string {
 	s.Helper()

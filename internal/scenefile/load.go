@@ -28,11 +28,12 @@ type loader struct {
 	textOnly   bool // find the entities' ids and leave the world as it is
 
 	*File
-	faults, notes Faults
-	references    []reference
-	unplaced      []unplaced
-	ids           *idDeriver // made for the first entity that has no id
-	lastParent    struct {
+	// Faults stop the file from opening, tolerated ones only fail a check, and notes are a check's warnings.
+	faults, tolerated, notes Faults
+	references               []reference
+	unplaced                 []unplaced
+	ids                      *idDeriver // made for the first entity that has no id
+	lastParent               struct {
 		id     uuid.UUID
 		entity ecs.Entity
 	}
@@ -68,7 +69,7 @@ func (l *loader) open(name string, data []byte, w *engine.World) (*File, error) 
 		}
 		return nil, l.faults.Locate(name, l.layout.text)
 	}
-	l.warnings, l.watcher = l.notes.Locate(name, l.layout.text), w.Watch()
+	l.warnings, l.watcher = l.tolerated.Locate(name, l.layout.text), w.Watch()
 	return l.File, nil
 }
 
@@ -255,7 +256,7 @@ func (l *loader) placeRest() {
 	// These came before their parents, and so before the children that are in place.
 	for _, u := range slices.Backward(l.unplaced) {
 		if parent, ok := w.Find(u.parent); ok {
-			l.place(u, parent, 0)
+			l.placeFirst(u, parent)
 		} else {
 			missing = append(missing, u)
 		}
@@ -266,11 +267,12 @@ func (l *loader) placeRest() {
 	for _, u := range slices.Backward(missing) {
 		parent, ok := w.Find(u.parent)
 		switch {
+		case ok && w.Place(u.entity, parent, w.LastChild(parent)) == nil:
 		case ok:
-			l.place(u, parent, w.LastChild(parent))
+			// A merge cannot see this coming, since it does not expand prefabs.
+			l.leaveStray(u, "parent cycle: the prefab member %s is inside its child %s, which stands at the top level")
 		case l.mayBeMember(u.parent):
-			l.setStray(w.ID(u.entity), u.parent)
-			l.notes.Add(u.offset, "missing parent: no entity or prefab member has the id %s, so %s stands at the top level", u.parent, label(w, w.ID(u.entity)))
+			l.leaveStray(u, "missing parent: no entity or prefab member has the id %s, so %s stands at the top level")
 		default:
 			l.faults.Add(u.offset, "missing parent: no entity has the id %s, which %s names as its parent", u.parent, label(w, w.ID(u.entity)))
 		}
@@ -280,9 +282,16 @@ func (l *loader) placeRest() {
 // mayBeMember spares a scene whose prefab is missing or has changed. Members have ids of version 5.
 func (f *File) mayBeMember(id uuid.UUID) bool { return f.world.Prefabs.Len() > 0 && id.Version() == 5 }
 
-func (l *loader) place(u unplaced, parent, after ecs.Entity) {
+// leaveStray takes a message with places for the parent and the child.
+func (l *loader) leaveStray(u unplaced, format string) {
+	id := l.world.ID(u.entity)
+	l.setStray(id, u.parent)
+	l.tolerated.Add(u.offset, format, label(l.world, u.parent), label(l.world, id))
+}
+
+func (l *loader) placeFirst(u unplaced, parent ecs.Entity) {
 	w := l.world
-	if w.Place(u.entity, parent, after) == nil {
+	if w.Place(u.entity, parent, 0) == nil {
 		return
 	}
 	const shown = 8

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/uuid"
+
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/yamltext"
@@ -215,6 +217,33 @@ func TestCheckFollowsReferences(t *testing.T) {
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the report lacks %s:\n%s", want, got)
+		}
+	}
+}
+
+func TestAChildOfALostOrEnclosedMemberOpensButFailsCheck(t *testing.T) {
+	const member = "11111111-2222-5333-8444-555555555555"
+	text := ids("diorama: 1\nentities:\n- {id: @1, name: Child, parent: " + member + "}\n- {id: @2, parent: @1, components: {prefab: {}}}\n")
+	for want, supplied := range map[string]bool{"3:67: missing parent": false, "3:67: parent cycle": true} {
+		expand := func(w *engine.World) {
+			if instance := w.Prefabs.Entities()[0]; supplied {
+				e, _ := w.Spawn(uuid.MustParse(member), "Member", instance)
+				w.Members.Set(e, engine.Member{Instance: w.ID(instance)})
+			}
+		}
+		w := engine.NewWorld(testRegistry())
+		f, err := Open("s", []byte(text), w, Options{Expand: func() { expand(w) }})
+		if err != nil || len(f.Warnings()) != 1 {
+			t.Fatal(err)
+		}
+		w.SetName(w.FirstChild(w.Root()), "Renamed")
+		if saved, _ := f.Bytes(); string(saved) != edited(text, "Child", "Renamed") {
+			t.Errorf("saved as\n%s", saved)
+		}
+		w = engine.NewWorld(testRegistry())
+		report := Check(Source{"s", []byte(text)}, w, Checks{Expand: func() []Finding { expand(w); return nil }})
+		if len(report.Problems) != 1 || !strings.Contains(report.Problems.Error(), want) {
+			t.Errorf("got %v, want %s", []Problem(report.Problems), want)
 		}
 	}
 }

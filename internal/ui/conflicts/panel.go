@@ -47,9 +47,11 @@ func Add(host *kit.Host, ed *editor.Editor) {
 	host.Status = append(host.Status, p.drawStatus)
 }
 
-func (p *panel) Title() string             { return title }
-func (p *panel) Place() kit.Place          { return kit.Bottom }
-func (p *panel) Options() kit.PanelOptions { return kit.PanelOptions{Icon: kit.IconMerge, Closed: true} }
+func (p *panel) Title() string    { return title }
+func (p *panel) Place() kit.Place { return kit.Bottom }
+func (p *panel) Options() kit.PanelOptions {
+	return kit.PanelOptions{Icon: kit.IconMerge, Closed: true}
+}
 
 func (p *panel) Tick() {
 	d := p.editor.Active()
