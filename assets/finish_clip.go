@@ -18,6 +18,11 @@ func (m *Model) finishClip(c *Clip) error {
 		if t.Interpolation == CubicSpline {
 			perKey *= 3
 		}
+		for _, time := range t.Times {
+			if finite(time) {
+				c.Duration = max(c.Duration, time) // also of a track that is left out, so that loops keep their length
+			}
+		}
 		if len(t.Times) == 0 || width == 0 {
 			continue
 		}
@@ -27,7 +32,6 @@ func (m *Model) finishClip(c *Clip) error {
 		}
 		if m.finishKeys(c.Name, &t, width); len(t.Times) > 0 {
 			kept = append(kept, t)
-			c.Duration = max(c.Duration, t.Times[len(t.Times)-1])
 		}
 	}
 	c.Tracks = kept

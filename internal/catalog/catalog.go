@@ -138,6 +138,9 @@ func mounted(name string) string {
 	if vfs.IsAbs(name) {
 		return path.Join(outsideMount, path.Clean(name))
 	}
+	if _, ok := vfs.Under(outsideMount, name); ok {
+		return "" // no file has this name, so a relative path cannot reach the mount
+	}
 	return name
 }
 

@@ -108,8 +108,9 @@ func (w *Watcher) run(events <-chan fsnotify.Event, failures <-chan error) {
 		case <-failures:
 			lost = true
 		case <-poll.C:
-			if w.polling.Load() {
+			if start := time.Now(); w.polling.Load() {
 				w.report(nil)
+				poll.Reset(max(pollPeriod, 20*time.Since(start))) // a huge tree must not take a whole core
 			}
 			continue
 		case <-flush:

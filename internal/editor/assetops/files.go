@@ -251,6 +251,7 @@ func (o *Ops) relink(d *editor.Document, old, replacement string) (count int, er
 		}
 		return failure
 	})
+	editor.StateOf[monitor](d).library = nil // so that it looks again
 	return count, err
 }
 

@@ -23,6 +23,10 @@ type Problem struct {
 	Missing bool `json:"missing"`
 }
 
+// maxRechecked is the largest scene whose problems are listed anew after every edit.
+// A larger one is looked through only when an asset changes or is relinked.
+const maxRechecked = 20_000
+
 // monitor follows a document's imports for the console and the browser.
 type monitor struct {
 	library  *assets.Library
@@ -37,8 +41,8 @@ type monitor struct {
 // update logs the problems that are new, and those that have been mended.
 func (m *monitor) update(d *editor.Document) bool {
 	library := d.Library()
-	// An edit can settle a problem. It can also cause one, but then through an import.
-	if edited := len(m.problems) > 0 && d.History().State() != m.edits; library == m.library && library.Version() == m.version && !edited {
+	edited := d.History().State() != m.edits && d.World().Len() <= maxRechecked
+	if library == m.library && library.Version() == m.version && !edited || d.Editing() {
 		return false
 	}
 	before := m.problems

@@ -160,8 +160,9 @@ func (j *job) stage(w *engine.World, box geom.Box) {
 	w.UpdateTransforms()
 	camera := view.DefaultCamera()
 	camera.FOV = 25
+	// Drawn at twice the size and shrunk, since multisampling would need pipelines of its own.
 	j.frame = &view.Frame{
-		World: w, Library: j.library, Camera: camera.Framing(box, 1), Width: Side, Height: Side, Quality: view.Low, MSAA: 4,
+		World: w, Library: j.library, Camera: camera.Framing(box, 1), Width: 2 * Side, Height: 2 * Side, Quality: view.Low, MSAA: 1,
 		Overlay: &view.Overlay{Lines: preview.BareBones(w, j.library)},
 	}
 }
@@ -169,7 +170,7 @@ func (j *job) stage(w *engine.World, box geom.Box) {
 // shrink averages a few samples of each part of an image, so its cost does not grow with the image.
 func shrink(img *assets.Image) *image.NRGBA {
 	const samples = 4
-	longest := max(img.Width, img.Height)
+	longest := max(img.Width, img.Height, Side)
 	width, height := max(1, img.Width*Side/longest), max(1, img.Height*Side/longest)
 	out := image.NewNRGBA(image.Rect(0, 0, width, height))
 	for i := range width * height {

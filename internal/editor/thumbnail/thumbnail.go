@@ -148,9 +148,10 @@ func (m *Maker) Finish(mayDraw bool) (Subject, *Preview) {
 		return Subject{}, nil
 	}
 	if j.frame != nil {
-		var err error
-		if j.preview.Picture, err = m.imager.Image(j.frame); err != nil {
+		if drawn, err := m.imager.Image(j.frame); err != nil {
 			j.preview.Warnings = append(j.preview.Warnings, "no thumbnail: "+err.Error())
+		} else {
+			j.preview.Picture = shrink(&assets.Image{Width: drawn.Rect.Dx(), Height: drawn.Rect.Dy(), Pix: drawn.Pix})
 		}
 		m.working.Go(func() { m.keep(j) })
 	}

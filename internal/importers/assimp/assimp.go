@@ -90,7 +90,8 @@ func ask(ctx context.Context, req *request, limit time.Duration, program string,
 	defer cancel()
 	var output, complaints bytes.Buffer
 	child := exec.CommandContext(limited, program, args...)
-	child.Env = append(os.Environ(), childVariable+"=1", "GOTRACEBACK=none")
+	// The stack of every thread counts towards the memory limit.
+	child.Env = append(os.Environ(), childVariable+"=1", "GOTRACEBACK=none", "GOMAXPROCS=2")
 	child.Stdout, child.Stderr, child.WaitDelay = &output, &complaints, time.Second
 	// The pipe stays open while the child runs: its end tells the child that the parent has died.
 	input, err := child.StdinPipe()

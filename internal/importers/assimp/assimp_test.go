@@ -144,8 +144,18 @@ func TestMaterialLibrariesAndSeparateMaps(t *testing.T) {
 	}
 	leaf := m.Materials[0]
 	got := fmt.Sprint(leaf.Color, leaf.Alpha, leaf.ColorMap.Image.Pix[:4], leaf.MetalRoughMap.Image.Pix[:4], m.Meshes[0].Surfaces[0].UVs[0], m.Warnings)
-	if want := "[1 1 1 1] 1 [5 7 200 77] [255 255 200 255] [[0 1] [1 1] [0 0]] [material library gone.mtl: file does not exist]"; got != want {
+	if want := "[1 1 1 1] 2 [5 7 200 77] [255 255 200 255] [[0 1] [1 1] [0 0]] [material library gone.mtl: file does not exist]"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestOnlyASheetIsDrawnFromBothSides(t *testing.T) {
+	const tent = "v -0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv 0 0 0\nf 1 3 2\nf 5 2 4\nf 2 3 4\n"
+	if open := mustLoad(t, "a.obj", []byte(tent)); len(open.Materials) != 1 || !open.Materials[0].DoubleSided {
+		t.Errorf("an open mesh has %+v", open.Materials)
+	}
+	if closed := mustLoad(t, "a.obj", []byte(tent+"f 1 4 3\n")); len(closed.Materials) != 0 {
+		t.Errorf("a closed mesh has %+v", closed.Materials)
 	}
 }
 

@@ -17,9 +17,10 @@ type separateMaps struct{ Opacity, Roughness, Metallic assets.Texture }
 
 // merger packs separate maps. It runs in the parent, which alone can read image files.
 type merger struct {
-	read     func(string) ([]byte, error)
-	merged   map[mergeKey]*assets.Image
-	warnings []string
+	read        func(string) ([]byte, error)
+	merged      map[mergeKey]*assets.Image
+	translucent map[*assets.Image]bool
+	warnings    []string
 }
 
 type mergeKey struct {
@@ -28,7 +29,7 @@ type mergeKey struct {
 }
 
 func mergeMaps(m *assets.Model, maps []separateMaps, read func(string) ([]byte, error)) (warnings []string) {
-	g := merger{read: read, merged: map[mergeKey]*assets.Image{}}
+	g := merger{read: read, merged: map[mergeKey]*assets.Image{}, translucent: map[*assets.Image]bool{}}
 	for i, s := range maps {
 		material := &m.Materials[i]
 		if s.Opacity.Image != nil {
@@ -57,15 +58,25 @@ func (g *merger) opacity(m *assets.Material, opacity assets.Texture) {
 	if m.ColorMap.Image != nil && m.ColorMap.Image.Name == opacity.Image.Name {
 		return
 	}
+	pixels, partial := 0, 0
 	merged := g.merge(mergeKey{"colour and opacity", m.ColorMap.Image, opacity.Image}, func(color, mask []uint8, maskIsGrey bool) [4]uint8 {
+		alpha := mask[3]
 		if maskIsGrey {
-			return [4]uint8{color[0], color[1], color[2], mask[0]}
+			alpha = mask[0]
 		}
-		return [4]uint8{color[0], color[1], color[2], mask[3]}
+		if pixels++; 16 < alpha && alpha < 240 {
+			partial++
+		}
+		return [4]uint8{color[0], color[1], color[2], alpha}
 	})
-	if merged != nil {
-		m.ColorMap = cmp.Or(m.ColorMap, opacity)
-		m.ColorMap.Image = merged
+	if merged == nil {
+		return
+	}
+	m.ColorMap = cmp.Or(m.ColorMap, opacity)
+	m.ColorMap.Image = merged
+	// A cut-out is partly clear only along its edges.
+	if g.translucent[merged] = g.translucent[merged] || 4*partial > pixels; g.translucent[merged] {
+		m.Alpha = assets.AlphaBlend
 	}
 }
 

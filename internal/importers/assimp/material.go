@@ -104,6 +104,10 @@ func (c *converter) material(use materialUse) int {
 		c.readFactors(&m, p)
 		separate = c.readMaps(&m, p)
 	}
+	return c.add(use, m, separate)
+}
+
+func (c *converter) add(use materialUse, m assets.Material, separate separateMaps) int {
 	c.used[use] = len(c.model.Materials)
 	c.model.Materials, c.maps = append(c.model.Materials, m), append(c.maps, separate)
 	return c.used[use]

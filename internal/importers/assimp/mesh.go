@@ -55,6 +55,9 @@ func (c *converter) readMeshes(index int) error {
 		weld(&s)
 		mesh.Surfaces = append(mesh.Surfaces, s)
 	}
+	if isOpen(mesh.Surfaces) {
+		c.showBothSides(mesh.Surfaces)
+	}
 	if skin != nil {
 		out.Skin, c.model.Skins = len(c.model.Skins), append(c.model.Skins, skin.Skin)
 	}

@@ -21,8 +21,12 @@ func (p *Panel) activate(e catalog.Entry) {
 		p.openInTab(e.Path)
 	case catalog.Model:
 		p.editor.Do("create", e.Path)
-	case catalog.Image, catalog.Material:
+	case catalog.Image:
 		p.editor.Do("apply-asset", e.Path)
+	case catalog.Material:
+		if p.host.EditMaterial != nil {
+			p.host.EditMaterial(e.Path)
+		}
 	}
 }
 
@@ -40,6 +44,9 @@ func (p *Panel) itemMenu(e catalog.Entry) {
 	case catalog.Image, catalog.Material:
 		title := map[bool]string{true: "Use as Sky", false: "Apply to Selection"}[assetops.IsSky(e.Path)]
 		if kit.MenuItem(kit.IconBrush, title, assetops.IsSky(e.Path) || p.doc.Selection().Len() > 0) {
+			p.editor.Do("apply-asset", e.Path)
+		}
+		if e.Type == catalog.Material && kit.MenuItem(kit.IconMaterial, "Edit", true) {
 			p.activate(e)
 		}
 	}

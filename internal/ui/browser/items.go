@@ -72,7 +72,7 @@ func (p *Panel) drawItems(width float32) {
 	columns, size := 1, kit.V(0, kit.RowHeight())
 	if !p.asList {
 		room := imgui.ContentRegionAvail().X
-		columns = max(1, int(room/kit.Px(92)))
+		columns = max(1, int(room/kit.Px(84)))
 		size = kit.V(float32(int(room)/columns), kit.Px(76)+imgui.FontSize()+kit.Px(6))
 	}
 	if row := -1; p.reveal {

@@ -131,10 +131,10 @@ func (p *Panel) Draw() {
 	room, gap := imgui.ContentRegionAvail().X, kit.Px(6)
 	detailsWidth := float32(0)
 	if room > kit.Px(520) {
-		detailsWidth = min(kit.Px(280), room*0.32)
+		detailsWidth = min(kit.Px(320), max(kit.Px(210), room*0.24))
 	}
 	if len(p.listing.folders) > 1 && room > kit.Px(700) {
-		p.drawTree(min(kit.Px(190), room*0.2))
+		p.drawTree(min(kit.Px(240), room*0.19))
 		imgui.SameLineV(0, gap)
 	}
 	if detailsWidth == 0 {

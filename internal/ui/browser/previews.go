@@ -9,6 +9,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/editor"
 	"github.com/diorama-editor/diorama/internal/editor/assetops"
 	"github.com/diorama-editor/diorama/internal/editor/thumbnail"
+	"github.com/diorama-editor/diorama/internal/project"
 	"github.com/diorama-editor/diorama/internal/ui/kit"
 )
 
@@ -52,6 +53,11 @@ func (ps *previews) get(d *editor.Document, name string) *preview {
 		p = &preview{stale: true}
 		ps.known[key] = p
 	}
+	if isShown(d, name) {
+		// Making it anew after every save would hold up the window, for a picture of what is on the screen.
+		p.shown, p.made = ps.frame, true
+		return p
+	}
 	if now := (moment{files.Ready(), d.Library().Version()}); now != p.checked {
 		hasProblems := p.Error != "" || len(p.Warnings) > 0
 		p.stale = p.stale || !p.Current(files) || hasProblems && now.index != p.checked.index
@@ -64,6 +70,10 @@ func (ps *previews) get(d *editor.Document, name string) *preview {
 	}
 	p.shown = ps.frame
 	return p
+}
+
+func isShown(d *editor.Document, name string) bool {
+	return name == d.ProjectPath() || d.IsTemplate() && name == project.MainScene
 }
 
 func (ps *previews) tick(d *editor.Document) {
