@@ -26,12 +26,6 @@ type holding struct {
 	tracked       *Bag
 }
 
-func (s *Sim) admitAll() {
-	n := s.authored.characters.Len()
-	s.growCharacters(n)
-	s.admitTree(s.world.Root())
-}
-
 func (s *Sim) growCharacters(n int) {
 	s.bodies.Grow(n)
 	s.anchors.Grow(n)
@@ -53,6 +47,7 @@ func (s *Sim) admit(e ecs.Entity) {
 	if e == w.Root() {
 		return
 	}
+	s.noteModel(e)
 	parent := w.Parent(e)
 	toggle := s.authored.toggles.Get(e)
 	off := toggle != nil && !toggle.Enabled || w.Disabled.Has(parent)
@@ -84,7 +79,7 @@ func (s *Sim) admit(e ecs.Entity) {
 		s.carried.Remove(e)
 	}
 	if isCarried && w.FirstChild(e) != 0 {
-		s.edits.ride(e)
+		s.edits.riders[e] = true
 	} else if len(s.edits.riders) > 0 {
 		delete(s.edits.riders, e)
 	}
@@ -222,8 +217,13 @@ func (s *Sim) configureRigid(e ecs.Entity, b *Body) {
 	b.Flags |= FlagMoves
 	b.set(FlagGravity, body.Gravity)
 	b.set(FlagSolid, c != nil && !c.Trigger && b.Kind != KindItem)
-	b.Velocity = narrow(body.Velocity).Max(vec.V{X: -maxSpeed, Y: -maxSpeed, Z: -maxSpeed}).Min(vec.V{X: maxSpeed, Y: maxSpeed, Z: maxSpeed}).Array()
+	b.Velocity = limitSpeed(body.Velocity).Array()
 	s.physics.Set(e, physics{mass: s.mass(e, body.Mass)})
+}
+
+func limitSpeed(v mgl64.Vec3) vec.V {
+	limit := vec.V{X: maxSpeed, Y: maxSpeed, Z: maxSpeed}
+	return narrow(v).Max(limit.Scale(-1)).Min(limit)
 }
 
 func (s *Sim) mass(e ecs.Entity, authored float64) float32 {

@@ -107,6 +107,11 @@ func (s *Sim) configureCharacter(e ecs.Entity, b *Body, fresh, displaced bool) {
 	collider, body := s.collider(e), s.world.RigidBodies.Get(e)
 	b.Flags |= FlagMoves
 	b.set(FlagGravity, body == nil || body.Gravity)
+	if b.set(flagRigid, body != nil); body != nil && body.Velocity != shownVelocity(b) {
+		launch := limitSpeed(body.Velocity)
+		b.Velocity[1] = launch.Y
+		s.knock(e, b, launch.Scale(a.mass))
+	}
 	s.findClips(e, c, a)
 	wasDead := b.Flags&FlagDead != 0
 	b.set(FlagDead, c.Health <= 0 && wasDead)

@@ -77,6 +77,7 @@ const (
 	flagMoved    // its transform is out of date
 	flagPosed    // its animator or stamina is out of date
 	flagCrowded  // it touched another body when it last looked
+	flagRigid    // a character whose rigid_body shows its velocity
 	flagNested   // it has a parent
 	flagCarried  // an ancestor moves
 )

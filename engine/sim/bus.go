@@ -156,8 +156,8 @@ type timer struct {
 
 // commit makes every change that the tick's workers asked for.
 func (s *Sim) commit() {
-	s.applyEdits()
 	s.level.changed = false
+	s.applyEdits()
 	s.fireTriggers()
 	s.actForPlayer()
 	for _, set := range s.lanes {

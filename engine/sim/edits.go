@@ -3,6 +3,7 @@ package sim
 import (
 	"slices"
 
+	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 )
 
@@ -14,6 +15,7 @@ type edits struct {
 	inventory *ecs.Tracker
 	settings  *ecs.Tracker
 	assets    uint64 // the library's version
+	models    map[assets.Ref]*assets.Model
 	// pending holds the entities to admit again; wide marks those whose
 	// descendants must be too.
 	pending []edit
@@ -27,13 +29,6 @@ type edit struct {
 	wide   bool
 }
 
-func (e *edits) ride(parent ecs.Entity) {
-	if e.riders == nil {
-		e.riders = map[ecs.Entity]bool{}
-	}
-	e.riders[parent] = true
-}
-
 func (s *Sim) watchEdits() {
 	w, a := s.world, &s.authored
 	s.edits.subtree = []*ecs.Tracker{
@@ -45,9 +40,6 @@ func (s *Sim) watchEdits() {
 		a.containers.Track(), a.merchants.Track(), a.harvestables.Track(), a.areas.Track(), a.spawners.Track(),
 	}
 	s.edits.inventory, s.edits.settings = a.inventories.Track(), a.settings.Track()
-	if s.library != nil {
-		s.edits.assets = s.library.Version()
-	}
 	s.forgetEdits()
 }
 
@@ -87,9 +79,7 @@ func (s *Sim) applyEdits() {
 		s.dropBag(w.ECS.EntityAt(slot))
 		collect(slot, false)
 	})
-	if s.library != nil && s.library.Version() != e.assets {
-		// A model was loaded or reloaded, so boxes may fit differently.
-		e.assets = s.library.Version()
+	if s.modelsChanged() { // so boxes may fit differently
 		e.pending = append(e.pending[:0], edit{w.Root(), true})
 	}
 	if len(e.pending) == 0 {
@@ -106,6 +96,35 @@ func (s *Sim) applyEdits() {
 			s.admit(change.entity)
 		}
 	}
+}
+
+// noteModel remembers which version of its model an entity was fitted to.
+func (s *Sim) noteModel(e ecs.Entity) {
+	var ref assets.Ref
+	if model := s.world.Models.Get(e); model != nil {
+		ref = model.Asset
+	} else if mesh := s.world.Meshes.Get(e); mesh != nil {
+		ref = mesh.Asset
+	}
+	if ref == (assets.Ref{}) {
+		return
+	}
+	if _, known := s.edits.models[ref]; !known {
+		s.edits.models[ref] = s.library.Model(ref).Get()
+	}
+}
+
+func (s *Sim) modelsChanged() (changed bool) {
+	if s.library == nil || s.library.Version() == s.edits.assets {
+		return false
+	}
+	s.edits.assets = s.library.Version()
+	for ref, was := range s.edits.models {
+		if now := s.library.Model(ref).Get(); now != was {
+			s.edits.models[ref], changed = now, true
+		}
+	}
+	return changed
 }
 
 // carry moves the triggers and bodies that ride on something.

@@ -125,7 +125,7 @@ func (s *Sim) configureBehavior(e ecs.Entity, b *Body, fresh, displaced bool) {
 		a.halt()
 		a.thinkAt, displaced = 0, true
 	default:
-		a.thinkAt = 0
+		a.thinkAt = min(a.thinkAt, s.now+b.Data/32%a.interval)
 	}
 	if displaced {
 		m.home, m.homeYaw = b.feet(), b.Yaw

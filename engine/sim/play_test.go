@@ -34,6 +34,16 @@ func TestRigidBodiesFallFlyAndStack(t *testing.T) {
 	s.expectAt(upper, 0.2, 0.5, 0, 0.001)
 }
 
+func TestACharactersRigidBodyShowsItsVelocity(t *testing.T) {
+	s := newScene(t)
+	e := s.add("Diver", 0, 50, 0, "rigid_body", "behavior")
+	s.run(1)
+	s.expect(s.w.RigidBodies.Get(e).Velocity == mgl64.Vec3{0, -9.81, 0}, "it is %v", s.w.RigidBodies.Get(e).Velocity)
+	s.set(e, "rigid_body.velocity=[0, 9.81, 0]")
+	s.run(1)
+	s.expectAt(e, 0, 50, 0, 0.01)
+}
+
 func TestPlayerPushesALightCrateButNotAHeavyOne(t *testing.T) {
 	for mass, least := range map[string]float64{"5": 4, "1e5": 0} {
 		s := newScene(t)

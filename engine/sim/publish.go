@@ -38,7 +38,7 @@ func (s *Sim) publish(_ *lane, lo, hi int) {
 			s.showPlace(row, &cache)
 			s.world.UpdateSubtree(s.bodies.Entities()[row])
 		}
-		if b.Flags&flagPosed != 0 {
+		if b.Flags&(flagPosed|flagRigid) != 0 {
 			s.showState(s.bodies.Entities()[row], b)
 		}
 	}
@@ -81,10 +81,14 @@ func (s *Sim) showPlace(row uint32, cache *parentCache) {
 	}
 }
 
+func shownVelocity(b *Body) mgl64.Vec3 { return shortVec(widen(vec.Of(b.Velocity))) }
+
 func (s *Sim) showState(e ecs.Entity, b *Body) {
 	b.Flags &^= flagPosed
+	if body := s.world.RigidBodies.Mut(e); body != nil {
+		body.Velocity = shownVelocity(b)
+	}
 	if b.Kind != KindCharacter {
-		s.world.RigidBodies.Mut(e).Velocity = shortVec(widen(vec.Of(b.Velocity)))
 		return
 	}
 	a := &s.agents.Values()[b.Data]

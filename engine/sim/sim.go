@@ -103,13 +103,14 @@ func New(w *engine.World, library *assets.Library, options Options) (*Sim, error
 	}
 	s.lists.hibernated = map[region]*[]uint32{}
 	s.level = level{solid: collide.NewWorld(), volumes: collide.NewWorld(), floor: -vec.Inf, lowest: vec.Inf}
-	s.edits.held = map[uint32]holding{}
+	s.edits = edits{held: map[uint32]holding{}, models: map[assets.Ref]*assets.Model{}, riders: map[ecs.Entity]bool{}}
 	w.UpdateTransforms()
 	s.loadModels(w)
 	s.chooseOrigin()
 	s.bus.origin = s.origin
 	s.applySettings()
-	s.admitAll()
+	s.growCharacters(s.authored.characters.Len())
+	s.admitTree(w.Root())
 	s.runSpawners()
 	s.refreshTiers()
 	s.watchEdits()
