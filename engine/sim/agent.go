@@ -144,10 +144,12 @@ func (s *Sim) steer(e ecs.Entity, b *Body, a *agent, seconds float32) vec.V {
 	if a.travel == still {
 		return vec.V{}
 	}
-	if a.travel == waiting {
-		s.collectPath(e, a)
-	}
 	feet := b.feet()
+	if a.travel == waiting {
+		if s.collectPath(e, a, feet); a.travel == still {
+			return vec.V{}
+		}
+	}
 	toGoal := a.goal.Sub(feet)
 	if toGoal.FlatLenSq() <= a.within*a.within && s.level.grid.SameFloor(toGoal.Y, 0) {
 		a.halt()
@@ -157,7 +159,7 @@ func (s *Sim) steer(e ecs.Entity, b *Body, a *agent, seconds float32) vec.V {
 	ahead := a.next.Sub(feet).Flat()
 	distance := ahead.FlatLen()
 	// A body wider than the grid's walker cannot get right onto a corner.
-	if distance <= 0.15+0.5*b.Half[0] && a.travel == routed && s.nextLeg(e, a) {
+	if distance <= 0.15+0.5*b.Half[0] && a.travel == routed && s.nextLeg(e, a, feet) {
 		ahead = a.next.Sub(feet).Flat()
 		distance = ahead.FlatLen()
 	}

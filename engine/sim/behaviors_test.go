@@ -50,6 +50,30 @@ func TestUnreachableGoalWarnsAndLaterOpens(t *testing.T) {
 	s.expectAt(chaser, 8, 0, 0, 0.9)
 }
 
+func TestPursuersStayOnTheLevelWhenTheirTargetFallsOff(t *testing.T) {
+	s := newScene(t)
+	s.block(0, -0.5, 0, 12, 1, 12)
+	s.player(2, 0)
+	pursuers := []ecs.Entity{s.npc(-1, 0, "follow"), s.npc(-2, 3, "chase"), s.npc(-2, -3, "attack", "character.knockback=0")}
+	s.walk(1, 0, 5)
+	for _, e := range pursuers {
+		s.expect(s.at(e)[1] == 0, "one is at %v", s.at(e))
+	}
+}
+
+func TestPatrolPassesAWaypointInsideAWall(t *testing.T) {
+	s := newScene(t)
+	s.block(6, 2, 0, 1, 4, 6)
+	patroller, turned := s.npc(0, 0, "patrol", s.to("behavior.target", s.add("Stop", 5.6, 0, 0))), false
+	for range 100 {
+		s.run(0.1)
+		if turned = turned || s.at(patroller)[0] > 4.5; turned && s.at(patroller)[0] < 0.5 {
+			return
+		}
+	}
+	t.Errorf("it is stuck at %v", s.at(patroller))
+}
+
 func TestSupersededPathRequestIsDropped(t *testing.T) {
 	s := newScene(t)
 	s.block(0, 1, 0, 1, 2, 400)

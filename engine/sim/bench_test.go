@@ -52,7 +52,7 @@ func crowd(t testing.TB, active, background, total, workers int) *scene {
 	s.prefabs["squad.scene.yaml"] = squad
 	s.add("Spawner", 0, 0, 0, "spawner.prefab=squad.scene.yaml", fmt.Sprint("spawner.count=", total/n), fmt.Sprint("spawner.radius=", radius(total)))
 	s.start()
-	for range 6 * tickRate { // until the grid is built and the crowd is under way
+	for range 4 * tickRate { // until the grid is built and the crowd is under way
 		s.step()
 	}
 	return s

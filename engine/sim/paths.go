@@ -3,6 +3,7 @@ package sim
 import (
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/internal/sim/nav"
+	"github.com/diorama-editor/diorama/internal/sim/vec"
 )
 
 const (
@@ -138,23 +139,20 @@ func (s *Sim) startSearch(d *desk) bool {
 }
 
 // collectPath puts a waiting agent on its route, if that has been found.
-func (s *Sim) collectPath(e ecs.Entity, a *agent) {
+func (s *Sim) collectPath(e ecs.Entity, a *agent, feet vec.V) {
 	r := s.routes.Get(e)
 	if r == nil || r.serial != a.request {
 		return
 	}
 	a.travel, a.leg, a.next = routed, 0, r.path.Points[0]
-	if r.path.Len == 0 {
-		a.next = a.goal
-		if r.path.Outcome == nav.Unreachable {
-			a.travel = still
-		}
+	if r.path.Len == 0 && !s.nextLeg(e, a, feet) {
+		a.travel = still
 	}
 }
 
 // nextLeg moves on to the route's next waypoint, and after the last to the goal
 // itself. It reports whether there was one.
-func (s *Sim) nextLeg(e ecs.Entity, a *agent) bool {
+func (s *Sim) nextLeg(e ecs.Entity, a *agent, feet vec.V) bool {
 	r := s.routes.Get(e)
 	switch {
 	case r == nil:
@@ -164,6 +162,11 @@ func (s *Sim) nextLeg(e ecs.Entity, a *agent) bool {
 		return true
 	case r.path.Outcome == nav.Complete:
 		a.travel, a.next = straight, a.goal
+		// A goal that has moved since the search may be over a drop.
+		grid, left := s.level.grid, a.goal.Sub(feet)
+		if left.FlatLen() > a.within+4*grid.Cell() || !grid.SameFloor(left.Y, 0) {
+			a.next, _ = grid.Walk(feet, feet.Add(left.Scale(min(lookahead/left.Len(), 1))))
+		}
 		return true
 	case r.path.Outcome == nav.Unreachable:
 		r.retryAt = s.now + retryTicks

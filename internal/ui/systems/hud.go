@@ -31,7 +31,7 @@ func (u *ui) drawHUD(r *play.Run) {
 	}
 	c.list = imgui.WindowDrawList()
 	c.frame(kit.Px(3), modeColor(r).U32())
-	c.badge(r)
+	defer c.badge(r)
 	if r.FreeCamera {
 		return
 	}

@@ -28,7 +28,7 @@ func (p panel) Draw() {
 		kit.Placeholder(kit.IconChart, "Press Play (F5) to see the systems of each tick and what they cost.")
 		return
 	}
-	side := min(kit.Px(380), imgui.ContentRegionAvail().X*0.45)
+	side := min(kit.Px(380), imgui.ContentRegionAvail().X*0.42)
 	if imgui.BeginChildStrV("waves", kit.V(-side, 0), 0, 0) {
 		drawWaves(r)
 	}
@@ -67,7 +67,7 @@ func drawWaves(r *play.Run) {
 		return
 	}
 	defer imgui.EndTable()
-	for _, width := range []float32{40, 150, 64, 64} {
+	for _, width := range []float32{36, 116, 60, 60} {
 		imgui.TableSetupColumnV("", imgui.TableColumnFlagsWidthFixed, kit.Px(width), 0)
 	}
 	imgui.TableSetupColumnV("", imgui.TableColumnFlagsWidthStretch, 1, 0)
