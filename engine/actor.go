@@ -175,7 +175,7 @@ func tickActor(a *Actor, dt float64) {
 func (a *Actor) guard(dt float64, fn func(*Actor, float64)) (failure *PanicError) {
 	defer func() {
 		if failure != nil {
-			failure.from(fmt.Sprintf("actor %q (%T)", a.name, a.Script))
+			failure = failure.from(fmt.Sprintf("actor %q (%T)", a.name, a.Script))
 		}
 	}()
 	defer catch(&failure)

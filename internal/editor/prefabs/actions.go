@@ -138,7 +138,10 @@ func runOpen(d *editor.Document, _ editor.Args) (any, error) {
 
 func runOverrides(d *editor.Document, _ editor.Args) (any, error) {
 	instance := Owner(d.World(), d.Selection().Active())
-	if instance == 0 {
+	switch {
+	case d.Playing():
+		return nil, errors.New("a running world has no overrides; stop first")
+	case instance == 0:
 		return nil, errNoInstance
 	}
 	return append([]Change{}, Changes(d, instance)...), nil
@@ -195,8 +198,9 @@ func editChanges(d *editor.Document, args editor.Args, verb string, applying boo
 			if err != nil {
 				return err
 			}
-			total, found = total+count, true
-			tx.Refresh()
+			if total, found = total+count, true; applying {
+				tx.Refresh() // the next instance may have the same source
+			}
 		}
 		switch {
 		case !found:
@@ -232,6 +236,7 @@ func runUnpack(d *editor.Document, args editor.Args) (any, error) {
 		return nil, err
 	}
 	return nil, d.Edit(editor.StepName("Unpack", d.World(), instances), func(tx *editor.Tx) error {
+		d.Selection().Set() // or each instance's refresh would search it for the members that went
 		ids := idMap{}
 		for _, instance := range instances {
 			if err := unpack(tx, instance, completely, ids); err != nil {

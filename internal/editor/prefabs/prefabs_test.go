@@ -254,6 +254,21 @@ func TestRemovingThePrefabComponentKeepsAddedChildren(t *testing.T) {
 	b.same("undone,", before, b.describe(true))
 }
 
+// BenchmarkUnpackAll should grow in proportion to the instances.
+func BenchmarkUnpackAll(b *testing.B) {
+	for _, count := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			town := &bench{t: b, dir: b.TempDir()}
+			town.write("lamp", lamp)
+			town.write("town", "diorama: 1\nentities:\n"+strings.Repeat("  - components: {prefab: {source: lamp.scene.yaml}}\n", count))
+			town.open("town")
+			for b.Loop() {
+				town.run("select --all; unpack-prefab; undo")
+			}
+		})
+	}
+}
+
 // BenchmarkEditMembers should not grow with the prefab for one member, and grow
 // in proportion for all.
 func BenchmarkEditMembers(b *testing.B) {
