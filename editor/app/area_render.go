@@ -1,12 +1,18 @@
 package app
 
 import (
+	"path/filepath"
+
 	"github.com/diorama-editor/diorama/internal/editor"
 	"github.com/diorama-editor/diorama/internal/render"
 	"github.com/diorama-editor/diorama/internal/render/vk"
+	"github.com/diorama-editor/diorama/internal/ui/kit"
 )
 
-type renderArea struct{ renderer *render.Renderer }
+type renderArea struct {
+	renderer *render.Renderer
+	host     *kit.Host // nil without a window
+}
 
 type renderCommands struct {
 	Render renderCommand `cmd:"" help:"Render a scene or a model to an image, without a window."`
@@ -41,8 +47,22 @@ func (s *session) renderer() (*render.Renderer, error) {
 
 func (s *session) addRender() {
 	s.editor.Register(editor.Action{
-		Name: "render", Usage: "OUT.png [FLAGS]",
-		Help: "Renders the open scene to an image. It takes the picture flags of the command line's render, such as --size and --camera.",
+		Name: "render", Usage: "OUT.png [FLAGS]", Title: "Render Image…", Menu: "File",
+		Help: "Renders the open scene to an image. It takes the picture flags of the command line's render, such as --size and --camera, and --view for the viewport's camera.",
 		Run:  s.runRenderAction,
+	})
+}
+
+func (s *session) addRenderPanels(host *kit.Host) { s.render.host = host }
+
+// askWhereToRender renders what the viewport sees to a file that the user picks.
+func (s *session) askWhereToRender(d *editor.Document) {
+	s.render.host.ChooseFile(kit.FileRequest{
+		Title: "Render Image", Mode: kit.SaveFile, Button: "Render", Dir: filepath.Dir(d.Path()), Name: d.Title() + ".png", Suffixes: []string{".png", ".jpg"},
+		Done: func(path string) {
+			if s.editor.Do("render", path, "--view", "--size", "1920x1080") {
+				s.editor.Log.Info("Rendered %s.", path)
+			}
+		},
 	})
 }

@@ -86,7 +86,12 @@ func (c *renderCommand) Run(in *invocation) error {
 }
 
 func (s *session) runRenderAction(d *editor.Document, args editor.Args) (any, error) {
+	if len(args.Words) == 0 && s.render.host != nil {
+		s.askWhereToRender(d)
+		return nil, nil
+	}
 	var line struct {
+		View    bool
 		Output  string       `arg:""`
 		Picture pictureFlags `embed:""`
 	}
@@ -100,6 +105,9 @@ func (s *session) runRenderAction(d *editor.Document, args editor.Args) (any, er
 	film, err := s.setUpFilm(d, &line.Picture, frame, line.Output)
 	if err != nil {
 		return nil, err
+	}
+	if line.View {
+		film.Frame.Camera, film.Fit = s.tools.View(d).Camera(), false
 	}
 	return nil, writePicture(film, &line.Picture, line.Output)
 }

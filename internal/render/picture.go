@@ -23,6 +23,9 @@ type picture struct {
 	lines   view.Lines
 	quality quality
 	aspect  float64
+	// fullPixels is the size of the picture when it is no draft.
+	fullPixels int
+	relaying   bool
 	// jitter shifts the scene, in clip space. The picture is averaged with as many earlier ones as given.
 	jitter  mgl64.Vec2
 	earlier int

@@ -54,6 +54,8 @@ type gpu struct {
 	*vk.Device
 	pipelines *pipelines
 	content   content
+	// shownUI is what each of the window's images holds.
+	shownUI map[vk.Image]*damage
 }
 
 // New opens a GPU. Its errors name the cause and the remedy.
@@ -90,7 +92,7 @@ func (r *Renderer) open() error {
 	if err != nil {
 		return err
 	}
-	g := &gpu{Device: device}
+	g := &gpu{Device: device, shownUI: map[vk.Image]*damage{}}
 	if g.pipelines, err = newPipelines(device, r.code); err == nil {
 		err = g.content.open(device)
 	}

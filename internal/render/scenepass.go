@@ -110,7 +110,11 @@ func (p *picture) worthRelaying() bool {
 	for _, d := range p.visible.Draws {
 		triangles += len(d.Part.Surface.Indices) / 3 * d.Count
 	}
-	return p.gpu.Adapter.Kind == vk.Software && triangles*pixelsPerTriangle < p.width*p.height
+	if p.relaying {
+		pixelsPerTriangle /= 2 // changing sides compiles other pipelines
+	}
+	p.relaying = p.gpu.Adapter.Kind == vk.Software && triangles*pixelsPerTriangle < p.fullPixels
+	return p.relaying
 }
 
 // showsLitSurfaces reports whether anything in view could receive a shadow.

@@ -58,14 +58,14 @@ func (a *atlas) aim(index int, projection lighting.Projection, scene *batch.Scen
 }
 
 // addAtlas declares the atlas, and the pass that draws its stale tiles.
-func (p *picture) addAtlas(name string, a *atlas, bothSides bool) graph.Image {
+func (p *picture) addAtlas(name string, a *atlas) graph.Image {
 	format := p.gpu.Limits.Depth
 	maps := p.keep(name, &a.image, vk.ImageSpec{Width: a.across * a.size, Height: a.across * a.size, Format: format, Target: true})
 	if len(a.stale) == 0 {
 		return maps
 	}
 	p.graph.Pass(name, func() {
-		pass := meshPass{program: depthProgram, state: vk.State{Targets: vk.Targets{Depth: format}, Depth: vk.ShadowDepth}, bothSides: bothSides}
+		pass := meshPass{program: depthProgram, state: vk.State{Targets: vk.Targets{Depth: format}, Depth: vk.ShadowDepth}}
 		p.f.BeginPass(vk.Attachment{Image: a.image})
 		area := func(index int) image.Rectangle {
 			return image.Rect(0, 0, a.size, a.size).Add(image.Pt(index%a.across, index/a.across).Mul(a.size))
@@ -102,8 +102,7 @@ func (p *picture) addSunShadows() graph.Image {
 	for i := range l.cascades {
 		p.sun.aim(i, l.cascades[i].Projection, p.scene)
 	}
-	// A wall of one quad keeps the sun out whichever way it faces.
-	return p.addAtlas("sun shadows", &p.sun, true)
+	return p.addAtlas("sun shadows", &p.sun)
 }
 
 // addLampShadows gives the atlas's tiles to the most important lamps.
@@ -132,8 +131,7 @@ func (p *picture) addLampShadows() graph.Image {
 			next++
 		}
 	}
-	// Without back faces, a lamp shines out of the bulb that it is placed in.
-	return p.addAtlas("lamp shadows", &p.lamps, false)
+	return p.addAtlas("lamp shadows", &p.lamps)
 }
 
 // describeCascades maps positions relative to the eye into the sun's atlas.

@@ -2,7 +2,10 @@ package render
 
 import (
 	"image"
-	"math"
+	"maps"
+	"slices"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/diorama-editor/diorama/internal/render/resource"
 	"github.com/diorama-editor/diorama/internal/render/vk"
@@ -42,6 +45,7 @@ type uiTexture struct {
 	width, height int
 	pixels        []byte // nil for a viewport's image
 	uploaded      bool
+	version       uint64 // the renderer's count of changes when the picture last changed
 	owner         *gpu
 	image         vk.Image
 }
@@ -63,8 +67,13 @@ func (r *Renderer) UpdateTexture(id TextureID, pixels []byte) {
 	if t := r.texture(id); t != nil {
 		copy(t.pixels, pixels)
 		t.uploaded = false
-		r.changes++
+		r.changed(t)
 	}
+}
+
+func (r *Renderer) changed(t *uiTexture) {
+	r.changes++
+	t.version = r.changes
 }
 
 // FreeTexture frees a texture. Commands that still name it draw nothing.
@@ -98,42 +107,101 @@ func (r *Renderer) Present(ui *UIFrame) error {
 	})
 }
 
+// uiDraw is a command that can be drawn.
+type uiDraw struct {
+	list    *UIList
+	command *UICommand
+	texture *uiTexture
+	// area is the command's clip, or less where it is known to touch less.
+	area image.Rectangle
+}
+
+// listUI returns the commands to draw, and the parts of the target to draw them in.
+func (r *Renderer) listUI(f *vk.Frame, target vk.Image, ui *UIFrame, scale [2]float32) (draws []uiDraw, areas []image.Rectangle, whole bool) {
+	g, spec := r.gpu, r.gpu.Spec(target)
+	bounds, tracked := image.Rect(0, 0, spec.Width, spec.Height), g.Adapter.Kind == vk.Software
+	now := &damage{}
+	if tracked {
+		now.reset(bounds, xxh3.Hash(vk.Bytes(append(ui.Clear[:], scale[:]...))))
+	}
+	for i := range ui.Lists {
+		list := &ui.Lists[i]
+		for j := range list.Commands {
+			command := &list.Commands[j]
+			pixel := func(side int) int { return toPixel(command.Clip[side] * scale[side%2]) }
+			area := image.Rectangle{image.Pt(pixel(0), pixel(1)), image.Pt(pixel(2), pixel(3))}.Intersect(bounds)
+			t := r.texture(command.Texture)
+			if area.Empty() || t == nil || !t.prepare(g, f) {
+				continue
+			}
+			if tracked {
+				area = now.add(list, command, scale, area, t.version+r.epoch<<40)
+			}
+			draws = append(draws, uiDraw{list, command, t, area})
+		}
+	}
+	maps.DeleteFunc(g.shownUI, func(shown vk.Image, _ *damage) bool { return g.Spec(shown).Width == 0 })
+	earlier := g.shownUI[target]
+	if tracked {
+		g.shownUI[target] = now
+	}
+	if earlier == nil {
+		return draws, []image.Rectangle{bounds}, true
+	}
+	return draws, now.since(earlier), false
+}
+
 func (r *Renderer) drawUI(f *vk.Frame, target vk.Image, ui *UIFrame) {
 	g, spec := r.gpu, r.gpu.Spec(target)
 	scale := ui.Scale
 	if scale[0] <= 0 || scale[1] <= 0 {
 		scale = [2]float32{1, 1}
 	}
-	v := variant{program: uiProgram, State: vk.State{Targets: vk.Targets{Colors: [2]vk.Format{spec.Format}}, Blend: vk.Over}}
-	if spec.Format.IsSRGB() {
-		v.features = targetIsSRGB
+	draws, areas, whole := r.listUI(f, target, ui, scale)
+	f.Barrier(target, resource.ColorTarget, whole)
+	f.BeginPass(vk.Attachment{}, vk.Attachment{Image: target})
+	for _, area := range areas {
+		f.ClearColor(area, ui.Clear)
 	}
-	f.BeginPass(vk.Attachment{}, vk.Attachment{Image: target, Load: vk.Clear, Clear: ui.Clear})
-	defer f.EndPass()
-	g.pipelines.use(f, v)
-	f.Push(vk.Bytes([]float32{2 * scale[0] / float32(spec.Width), 2 * scale[1] / float32(spec.Height), -1, -1}))
-	var bound TextureID
-	for _, list := range ui.Lists {
-		if len(list.Indices) == 0 {
+	var last uiDraw
+	var current variant
+	for _, d := range draws {
+		if !slices.ContainsFunc(areas, d.area.Overlaps) {
 			continue
 		}
-		f.Vertices(0, f.Stage(list.Vertices))
-		f.Indices(f.Stage(vk.Bytes(list.Indices)), 2)
-		for _, command := range list.Commands {
-			pixel := func(i int) int { return int(math.Max(-1, math.Min(float64(command.Clip[i]*scale[i%2]), 1<<20))) }
-			clip := image.Rectangle{image.Pt(pixel(0), pixel(1)), image.Pt(pixel(2), pixel(3))}.Intersect(image.Rect(0, 0, spec.Width, spec.Height))
-			t := r.texture(command.Texture)
-			if clip.Empty() || t == nil || !t.prepare(g, f) {
-				continue
+		v := imageVariant(uiProgram, spec.Format, vk.Over)
+		if v.features = targetIsSRGB.when(spec.Format.IsSRGB()); d.isOpaque() {
+			v.Blend = vk.Replace // which lets a software driver skip all that lies beneath
+		}
+		if v != current {
+			g.pipelines.use(f, v)
+			f.Push(vk.Bytes([]float32{2 * scale[0] / float32(spec.Width), 2 * scale[1] / float32(spec.Height), -1, -1}))
+		}
+		if d.list != last.list {
+			f.Vertices(0, f.Stage(d.list.Vertices))
+			f.Indices(f.Stage(vk.Bytes(d.list.Indices)), 2)
+		}
+		if d.texture != last.texture {
+			f.Bind(f.NewSet(g.pipelines.layouts[uiLayout], 0, vk.Binding{Image: d.texture.image}))
+		}
+		last, current = d, v
+		for _, area := range areas {
+			if area.Overlaps(d.area) {
+				f.Scissor(area.Intersect(d.area))
+				f.DrawIndexed(d.command.IndexOffset, d.command.Count, d.command.VertexOffset, 0, 1)
 			}
-			if command.Texture != bound {
-				bound = command.Texture
-				f.Bind(f.NewSet(g.pipelines.layouts[uiLayout], 0, vk.Binding{Image: t.image}))
-			}
-			f.Scissor(clip)
-			f.DrawIndexed(command.IndexOffset, command.Count, command.VertexOffset, 0, 1)
 		}
 	}
+	f.EndPass()
+	if f.Fail(nil) {
+		delete(g.shownUI, target)
+	}
+}
+
+// isOpaque reports whether the command shows a viewport's picture at full strength.
+func (d *uiDraw) isOpaque() bool {
+	vertices, indices := d.list.vertices()[d.command.VertexOffset:], d.list.Indices[d.command.IndexOffset:][:d.command.Count]
+	return d.texture.pixels == nil && !slices.ContainsFunc(indices, func(i uint16) bool { return vertices[i].color[3] < 255 })
 }
 
 // prepare reports whether the texture can be drawn in this frame.

@@ -192,11 +192,9 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 		v.pacer.observe(time.Since(start))
 		v.changed = time.Now()
 	}
-	if t := v.renderer.texture(v.texture); t != nil {
+	if t := v.renderer.texture(v.texture); t != nil && why == interactive {
 		t.owner, t.image = p.gpu, p.shownImage()
-	}
-	if why == interactive {
-		v.renderer.changes++
+		v.renderer.changed(t)
 	}
 	return v.err
 }
@@ -288,7 +286,7 @@ func (v *Viewport) configure(why purpose) {
 		p.quality.samples = p.msaa
 	}
 	p.quality.samples = p.gpu.Limits.Samples(p.quality.samples)
-	p.aspect = float64(p.width) / float64(p.height)
+	p.aspect, p.fullPixels = float64(p.width)/float64(p.height), p.width*p.height
 	p.width, p.height = int(math.Ceil(float64(p.width)*shrink)), int(math.Ceil(float64(p.height)*shrink))
 	p.scale = max(p.scale*shrink, 1)
 	if why == fromScratch {

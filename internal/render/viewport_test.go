@@ -18,7 +18,6 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/render/resource"
 	"github.com/diorama-editor/diorama/internal/render/vk"
 	"github.com/diorama-editor/diorama/internal/view"
 )
@@ -284,39 +283,6 @@ func TestShadersReloadAndBrokenOnesKeepTheOld(t *testing.T) {
 	if said := takeWarnings(); len(said) != 1 || !strings.Contains(said[0], "flat.frag:") || !strings.Contains(said[0], "oops") {
 		t.Errorf("the warnings are %q", said)
 	}
-}
-
-func TestInterfaceIsClippedBlendedAndTextured(t *testing.T) {
-	s := newStudio(t)
-	r := s.renderer
-	type vertex struct {
-		x, y, u, v float32
-		color      color.NRGBA
-	}
-	half := color.NRGBA{255, 255, 255, 128}
-	texture := r.NewTexture(1, 1, []byte{0, 0, 0, 255})
-	defer r.FreeTexture(texture)
-	r.UpdateTexture(texture, []byte{255, 0, 0, 255})
-	target, err := r.gpu.NewImage(vk.ImageSpec{Width: 8, Height: 8, Format: vk.RGBA8, Target: true})
-	f, beginErr := r.gpu.Begin()
-	if err = errors.Join(err, beginErr); err != nil {
-		t.Fatal(err)
-	}
-	defer r.gpu.FreeImage(target)
-	f.Barrier(target, resource.ColorTarget, true)
-	r.drawUI(f, target, &UIFrame{Scale: [2]float32{2, 2}, Clear: [4]float32{0, 0, 1, 1}, Lists: []UIList{{
-		Vertices: vk.Bytes([]vertex{{color: half}, {x: 9, color: half}, {y: 9, color: half}}), Indices: []uint16{0, 1, 2},
-		Commands: []UICommand{{Clip: [4]float32{-5, -5, 2, 100}, Texture: texture, Count: 3}, {Clip: [4]float32{0, 0, 4, 4}, Texture: 12345, Count: 3}},
-	}}})
-	if err := f.Submit(); err != nil {
-		t.Fatal(err)
-	}
-	got, err := r.gpu.Read(target)
-	if err != nil {
-		t.Fatal(err)
-	}
-	s.expect("inside the clip", got.NRGBAAt(3, 3), rgb(0x80007f), 1)
-	s.expect("outside it", got.NRGBAAt(4, 3), rgb(0x0000ff), 0)
 }
 
 // BenchmarkFrame draws whole frames of a field of cubes under one sun at

@@ -89,9 +89,18 @@ func (f *Frame) Scissor(r goimage.Rectangle) {
 
 // ClearDepth sets a part of the pass's depth target.
 func (f *Frame) ClearDepth(r goimage.Rectangle, depth float32) {
+	f.clear(r, C.VK_IMAGE_ASPECT_DEPTH_BIT, [4]float32{depth})
+}
+
+// ClearColor sets a part of the pass's first colour target.
+func (f *Frame) ClearColor(r goimage.Rectangle, color [4]float32) {
+	f.clear(r, C.VK_IMAGE_ASPECT_COLOR_BIT, color)
+}
+
+func (f *Frame) clear(r goimage.Rectangle, aspect C.VkImageAspectFlags, to [4]float32) {
 	a := f.device.arena.reset()
-	value := put(a, C.VkClearAttachment{aspectMask: C.VK_IMAGE_ASPECT_DEPTH_BIT})
-	copy(value.clearValue[:], BytesOf(&depth))
+	value := put(a, C.VkClearAttachment{aspectMask: aspect})
+	copy(value.clearValue[:], Bytes(to[:]))
 	C.vkCmdClearAttachments(f.commands, 1, value, 1, put(a, C.VkClearRect{rect: rectangle(r), layerCount: 1}))
 }
 

@@ -30,8 +30,9 @@ func (f Format) IsSRGB() bool {
 	return f == SRGBA8 || f == C.VK_FORMAT_B8G8R8A8_SRGB || f == C.VK_FORMAT_A8B8G8R8_SRGB_PACK32
 }
 
-// Acquire returns the window's next image, which Submit will present. The
-// image is zero when there is none to draw to, as for a minimised window.
+// Acquire returns the window's next image, which Submit will present. It holds
+// what it held when last presented, and a new one needs a barrier that discards.
+// The image is zero when there is none to draw to, as for a minimised window.
 func (f *Frame) Acquire(width, height int) Image {
 	d, s := f.device, &f.device.swapchain
 	// A window that is being resized can outdate a new swapchain at once.
@@ -52,7 +53,6 @@ func (f *Frame) Acquire(width, height int) Image {
 			break
 		}
 		f.presents, s.index = true, int(*index)
-		f.Barrier(s.images[s.index], resource.ColorTarget, true)
 		return s.images[s.index]
 	}
 	return Image{}
@@ -108,7 +108,7 @@ func (d *Device) resizeSwapchain(width, height int) error {
 	if err := check("vkCreateSwapchainKHR", C.vkCreateSwapchainKHR(d.handle, put(a, C.VkSwapchainCreateInfoKHR{
 		sType: C.VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR, surface: d.instance.surface, minImageCount: count,
 		imageFormat: format.format, imageColorSpace: format.colorSpace, imageExtent: extent, imageArrayLayers: 1,
-		imageUsage: C.VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, preTransform: can.currentTransform, clipped: C.VK_TRUE,
+		imageUsage: C.VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, preTransform: can.currentTransform,
 		// The lowest supported bit is opaque wherever that exists.
 		compositeAlpha: C.VkCompositeAlphaFlagBitsKHR(can.supportedCompositeAlpha & -can.supportedCompositeAlpha),
 		// Every device has this mode, and it paces the editor to the display.
