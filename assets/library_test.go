@@ -287,7 +287,7 @@ func TestPathsAsPeopleTypeThem(t *testing.T) {
 	for written, want := range map[string]string{
 		"Models\\Caf\u00e9.glb": "backslashes", "models/CAF\u00c9.GLB": "letter case", "Models/Cafe\u0301.glb": "letter case",
 		"./x/../Models/Caf\u00e9.glb": "", "../Models/Caf\u00e9.glb": "outside the project", "/Models/a.glb": "outside the project",
-		".outside/a.glb": "does not exist", "Models": "folder",
+		".outside/a.glb": "invalid", "Models": "folder",
 	} {
 		found, note, err := p.Resolve(Ref{Path: written})
 		if err != nil {

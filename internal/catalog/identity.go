@@ -149,11 +149,15 @@ func (c *Catalog) reunite(x *Index, meta Meta) bool {
 	return found != ""
 }
 
-// unclaimed reports whether a file could be one that has moved.
-func (c *Catalog) unclaimed(x *Index, e Entry) bool {
+// couldHaveMoved reports whether a file could be the one that was at from, and not a twin that was there all along.
+func (c *Catalog) couldHaveMoved(x *Index, from, to string) bool {
+	since := c.state.left[from]
+	if c.watcher != nil && since > c.state.arrived[from]+1 {
+		since-- // the two halves of a move can fall into two batches
+	}
 	// A catalog that writes nothing has to find the same file at every scan.
-	couldBeNew := c.state.arrived[e.Path] || c.index.Load() == nil || !c.options.Maintain
-	return couldBeNew && x.metas[e.Path].ID == uuid.Nil
+	isNew := c.state.arrived[to] >= since && (c.state.arrived[to] > 0 || c.state.generation == 0 || !c.options.Maintain)
+	return isNew && x.metas[to].ID == uuid.Nil
 }
 
 // findContent returns the file without an identity that has the content last seen at from.
@@ -163,7 +167,7 @@ func (c *Catalog) findContent(x *Index, from string, want content) string {
 		if want.hash == "" {
 			break
 		}
-		if e.Stamp.Size == want.size && e.Type == TypeOf(from) && c.unclaimed(x, e) && c.hash(e.Path) == want.hash &&
+		if e.Stamp.Size == want.size && e.Type == TypeOf(from) && c.couldHaveMoved(x, from, e.Path) && c.hash(e.Path) == want.hash &&
 			(found == "" || sharedEnding(e.Path, from) > sharedEnding(found, from)) {
 			found = e.Path
 		}
@@ -174,7 +178,7 @@ func (c *Catalog) findContent(x *Index, from string, want content) string {
 // findName returns the only file without an identity that has the base name of from.
 func (c *Catalog) findName(x *Index, from string) string {
 	named := x.Named(path.Base(from))
-	if len(named) == 1 && c.unclaimed(x, c.state.entries[named[0]]) {
+	if len(named) == 1 && c.couldHaveMoved(x, from, named[0]) {
 		return named[0]
 	}
 	return ""

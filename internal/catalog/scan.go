@@ -22,9 +22,10 @@ type scanState struct {
 	metas     map[string]metaFile // by the path that the asset should have
 	truncated bool
 
-	// arrived holds the files that came since the first scan: where a missing file may have gone.
-	arrived map[string]bool
-	hashes  map[string]hashedFile
+	// generation counts the indexes. arrived and left hold the one in which each file did so.
+	generation    int
+	arrived, left map[string]int
+	hashes        map[string]hashedFile
 	// lost remembers identities whose file and .meta have both gone.
 	lost map[uuid.UUID]Meta
 	// moved follows files without an identity, from where they were read to where they are.
@@ -47,7 +48,7 @@ type hashedFile struct {
 
 func newScanState() scanState {
 	return scanState{
-		entries: map[string]Entry{}, metas: map[string]metaFile{}, arrived: map[string]bool{},
+		entries: map[string]Entry{}, metas: map[string]metaFile{}, arrived: map[string]int{}, left: map[string]int{},
 		hashes: map[string]hashedFile{}, lost: map[uuid.UUID]Meta{}, moved: map[string]string{}, copies: map[string]uuid.UUID{},
 	}
 }
@@ -120,8 +121,8 @@ func (s *scan) visit(name string, info fs.FileInfo) {
 		s.state.entries[name], s.differs = entry, true
 		if known {
 			s.edited = append(s.edited, name)
-		} else if s.index.Load() != nil {
-			s.state.arrived[name] = true
+		} else {
+			s.state.arrived[name] = s.state.generation
 		}
 	}
 	if info.IsDir() {
@@ -193,9 +194,8 @@ func (s *scan) drop(name string) {
 	}
 	if _, known := s.state.entries[name]; known {
 		delete(s.state.entries, name)
-		delete(s.state.arrived, name)
 		delete(s.state.hashes, name)
-		s.differs = true
+		s.state.left[name], s.differs = s.state.generation, true
 	}
 }
 
@@ -225,4 +225,5 @@ func (c *Catalog) publish(edited []string) {
 	}
 	c.assignIdentities(index, edited)
 	c.index.Store(index)
+	c.state.generation++
 }
