@@ -329,8 +329,8 @@ func (t *thought) fight(enemy mark, post vec.V, leash float32) {
 	if enemy.body != nil {
 		aim = enemy.body.at()
 	}
-	close := t.gapTo(enemy) <= a.weapon.reach && (a.weapon.ranged || t.level.grid.SameFloor(enemy.feet.Y, t.b.feet().Y))
-	if close && (enemy.body == nil || t.sees(aim)) {
+	inReach := t.gapTo(enemy) <= a.weapon.reach && (a.weapon.ranged || t.level.grid.SameFloor(enemy.feet.Y, t.b.feet().Y))
+	if inReach && (enemy.body == nil || t.sees(aim)) {
 		a.halt()
 		t.face(aim)
 		if t.now >= a.readyAt {
@@ -346,80 +346,4 @@ func (t *thought) fight(enemy mark, post vec.V, leash float32) {
 	if t.goTo(goal, within, false) != underway {
 		t.face(aim)
 	}
-}
-
-// drift moves the background's bodies: along their way, with no collision,
-// senses or combat. Wanderers and patrols take their next goal on arriving.
-func (s *Sim) drift(_ *lane, lo, hi int) {
-	const seconds = backgroundTicks * dt
-	bodies := s.bodies.Values()
-	for _, row := range s.backgroundShare()[lo:hi] {
-		b := &bodies[row]
-		velocity := vec.Of(b.Velocity)
-		switch {
-		case b.Flags&(FlagMoves|FlagDead) != FlagMoves:
-			continue
-		case b.Kind == KindCharacter:
-			velocity = s.driftAgent(s.bodies.Entities()[row], b, seconds)
-			b.Velocity = velocity.Array()
-		case b.Flags&FlagGravity != 0 || b.Kind == KindProjectile:
-			continue // without collision it would leave the level
-		}
-		if velocity != (vec.V{}) {
-			b.Position = b.at().Add(velocity.Scale(seconds)).Array()
-			b.Previous = b.Position
-			b.Flags |= flagMoved
-		}
-	}
-}
-
-func (s *Sim) driftAgent(e ecs.Entity, b *Body, seconds float32) vec.V {
-	a := &s.agents.Values()[b.Data]
-	if a.travel == still && s.now >= a.thinkAt {
-		s.driftOn(b, a)
-	}
-	velocity := s.steer(e, b, a, seconds)
-	if velocity != (vec.V{}) {
-		left := a.next.Sub(b.feet())
-		velocity.Y = left.Y * velocity.FlatLen() / left.FlatLen()
-		b.Yaw = velocity.Yaw()
-		a.facing = b.Yaw
-	}
-	return velocity
-}
-
-func (s *Sim) driftOn(b *Body, a *agent) {
-	p, m := &s.plans.Values()[b.Data], &s.minds.Values()[b.Data]
-	a.thinkAt = s.now + tickRate
-	if p.kind != wander && p.kind != patrol {
-		return
-	}
-	if m.state == roaming {
-		if m.state, a.thinkAt = resting, s.now+min(p.pause, tickRate); a.goal.Sub(b.feet()).FlatLen() <= a.within+0.05 {
-			m.waypoint++
-		}
-		m.until = s.now + p.pause
-	}
-	if s.now < m.until {
-		return
-	}
-	goal := m.home.Add(m.random.inDisc(p.radius))
-	if p.kind == patrol {
-		stop, ok := s.waypoint(p, m)
-		if !ok {
-			m.waypoint++
-			return
-		}
-		goal = stop.feet
-	}
-	// It goes only as far as is open, so that it never wakes inside a wall.
-	feet, toward := b.feet(), goal
-	if distance := goal.Sub(feet).FlatLen(); distance > lookahead {
-		toward = feet.Add(goal.Sub(feet).Scale(lookahead / distance))
-	}
-	a.next, _ = s.level.grid.Walk(feet, toward)
-	if a.goal = a.next; p.kind == patrol {
-		a.goal = goal
-	}
-	a.travel, a.within, m.state = straight, contactGap, roaming
 }

@@ -139,7 +139,7 @@ func (s *Sim) shoot(shooter ecs.Entity, direction vec.V) {
 		return
 	}
 	a, from := s.agents.Values()[b.Data], s.global(b.at())
-	e, err := w.Spawn(s.spawning.newID(s), "Projectile", 0)
+	e, err := w.Spawn(s.newID(), "Projectile", 0)
 	if err != nil {
 		return
 	}

@@ -50,7 +50,8 @@ type spawning struct {
 }
 
 // newID continues a sequence that depends only on the seed.
-func (p *spawning) newID(s *Sim) (id uuid.UUID) {
+func (s *Sim) newID() (id uuid.UUID) {
+	p := &s.spawning
 	if p.ids == 0 {
 		p.ids = random(s.settings.Seed)*0x2545f4914f6cdd1d | 1
 	}
@@ -227,24 +228,42 @@ func (s *Sim) crowdSpots(e ecs.Entity, spawner *Spawner, first, count int) []vec
 	return spots
 }
 
+// reserve makes room for a large crowd at once, since growing stores step by
+// step would cost more than filling them.
+func (s *Sim) reserve(t *template, count int) {
+	if count < 1000 {
+		return
+	}
+	holders := map[string]int{}
+	for _, p := range t.parts {
+		for _, schema := range p.components {
+			holders[schema.Name] += count
+		}
+	}
+	characters := max(holders["character"], holders["behavior"])
+	s.world.Grow(count * len(t.parts))
+	s.spawned.Grow(count * len(t.parts))
+	s.growCharacters(characters)
+	s.authored.characters.Grow(characters)
+	s.authored.behaviors.Grow(holders["behavior"])
+	s.world.Meshes.Grow(holders["mesh"])
+	s.world.Models.Grow(holders["model"])
+	s.world.Materials.Grow(holders["material"])
+}
+
 func (s *Sim) spawnCrowd(spawner ecs.Entity, settings *Spawner, from *lineage, first, count int) {
 	w, t := s.world, from.prefab
 	w.UpdateTransforms()
 	center := w.Matrix(spawner).Translation()
 	// Copies are listed under their spawner, unless it would move, turn or scale them.
 	parent, m, plain := spawner, *w.Matrix(spawner), geom.Identity()
-	if b := s.bodies.Get(spawner); [9]float64(m[:9]) != [9]float64(plain[:9]) || b != nil || s.carried.Has(spawner) || s.edits.riders[w.Parent(spawner)] || s.bodies.Has(w.Parent(spawner)) {
+	moves := s.bodies.Has(spawner) || s.bodies.Has(w.Parent(spawner)) || s.edits.riders[w.Parent(spawner)]
+	if moves || [9]float64(m[:9]) != [9]float64(plain[:9]) {
 		parent = w.Root()
 	} else {
 		center = mgl64.Vec3{}
 	}
-	if count > 64 {
-		w.Grow(count * len(t.parts))
-		if slices.ContainsFunc(t.parts[0].components, func(c *engine.Schema) bool { return c.Name == "character" }) {
-			s.growCharacters(count)
-			s.authored.characters.Grow(count)
-		}
-	}
+	s.reserve(t, count)
 	roots := make([]ecs.Entity, 0, count)
 	made, ids := make([]ecs.Entity, len(t.parts)), make([]uuid.UUID, len(t.parts))
 	redirect := func(v engine.Value) engine.Value {
@@ -255,7 +274,7 @@ func (s *Sim) spawnCrowd(spawner ecs.Entity, settings *Spawner, from *lineage, f
 	}
 	for _, spot := range s.crowdSpots(spawner, settings, first, count) {
 		for i := range ids {
-			ids[i] = s.spawning.newID(s)
+			ids[i] = s.newID()
 		}
 		for i := range t.parts {
 			p, under := &t.parts[i], parent
