@@ -47,13 +47,15 @@ func (s *session) addAnim() {
 
 func (s *session) addAnimPanels(host *kit.Host) {
 	s.anim.host = host
-	host.AddPanel(animation.New(s.editor, host))
+	panel := animation.New(s.editor, host)
+	host.AddPanel(panel)
+	host.Sections = append(host.Sections, kit.Section{Component: "model", Draw: panel.DrawShortcut})
 	s.editor.OnOpen(func(d *editor.Document) {
 		// The viewport by itself frames one moment, and nothing of a file without a mesh.
 		if p := preview.Of(d); d.Model() != "" && p.Rig() != nil {
 			// Framing leaves room for the gizmo and the surroundings, which a preview does without.
 			reach := p.Reach()
-			inset := reach.Size().Mul(0.14)
+			inset := reach.Size().Mul(0.1)
 			s.tools.View(d).Frame(geom.Box{Min: reach.Min.Add(inset), Max: reach.Max.Sub(inset)})
 		}
 	})

@@ -186,14 +186,23 @@ func (p *Preview) FrameRate() float64 {
 	return p.rate.perSecond
 }
 
+// frameRate goes by the gaps between keys, and lets a few of them be odd.
 func frameRate(clip *anim.Clip) float64 {
 	rates := []float64{30, 24, 25, 60, 50, 48, 120}
-	if clip != nil {
-		for _, rate := range rates {
-			between := func(time float32) bool { return math.Abs(math.Remainder(float64(time)*rate, 1)) > 0.02 }
-			if !slices.ContainsFunc(clip.Tracks, func(t assets.Track) bool { return slices.ContainsFunc(t.Times, between) }) {
-				return rate
+	if clip == nil {
+		return rates[0]
+	}
+	for _, rate := range rates {
+		var gaps, odd int
+		for _, track := range clip.Tracks {
+			for key := 1; key < len(track.Times); key++ {
+				if gaps++; math.Abs(math.Remainder(float64(track.Times[key]-track.Times[key-1])*rate, 1)) > 0.02 {
+					odd++
+				}
 			}
+		}
+		if odd*10 <= gaps {
+			return rate
 		}
 	}
 	return rates[0]

@@ -32,7 +32,7 @@ type Panel struct {
 
 // state is what the panel remembers for one document.
 type state struct {
-	introduced   bool
+	ticks        int
 	clipQuery    string
 	morphQuery   string
 	shownClip    int // the clip that the list last scrolled to, plus one
@@ -63,9 +63,30 @@ func (p *Panel) Tick() {
 	if d == nil {
 		return
 	}
-	if s := editor.StateOf[state](d); !s.introduced {
-		if s.introduced = true; d.Model() != "" && preview.Of(d).Rig() != nil {
+	// A new window's docking takes a few frames to settle, and forgets an earlier request.
+	const settling = 4
+	if s := editor.StateOf[state](d); s.ticks < settling {
+		if s.ticks++; d.Model() != "" && preview.Of(d).Rig() != nil {
 			p.host.Show(Title)
+			p.host.Redraw()
+		}
+	}
+}
+
+// DrawShortcut leads from the inspector's view of an animated model to the panel.
+func (p *Panel) DrawShortcut() {
+	d := p.editor.Active()
+	v := preview.Of(d)
+	if d.Playing() || v.Subject() != d.Selection().Active() || v.Clips() == nil {
+		return
+	}
+	label := "Preview Rig"
+	if n := len(v.Clips().Clips); n > 0 {
+		label = "Preview " + kit.Count(n, "Clip", "Clips")
+	}
+	if imgui.ButtonV(kit.IconAnimation.Label(label), kit.V(-1, 0)) {
+		if p.host.Show(Title); len(v.Clips().Clips) > 0 {
+			p.do("play")
 		}
 	}
 }
