@@ -110,10 +110,11 @@ func (r *Renderer) sweep() {
 // Draw implements [view.Surface]. After an error it tries again only when the
 // frame changes.
 func (v *Viewport) Draw(frame *view.Frame) (texture uint64, again bool, err error) {
-	if frame.Width > 0 && frame.Height > 0 {
-		err = v.renderer.attempt(func() error { return v.update(frame, interactive) })
+	if frame.Width <= 0 || frame.Height <= 0 {
+		return uint64(v.texture), false, nil
 	}
-	if errors.Is(err, vk.ErrOutOfMemory) && !v.frugal {
+	err = v.renderer.attempt(func() error { return v.update(frame, interactive) })
+	if errors.Is(err, vk.ErrOutOfMemory) && !v.frugal && v.renderer.gpu != nil {
 		v.frugal = true
 		v.renderer.options.Warn("the GPU ran out of memory; the viewport now draws at low quality")
 		v.dropPicture()
@@ -121,7 +122,7 @@ func (v *Viewport) Draw(frame *view.Frame) (texture uint64, again bool, err erro
 		return v.Draw(frame)
 	}
 	// The times of a picture's passes are known only once it is done.
-	again = err == nil && v.picture != nil && (v.draft || v.jittered > 0 || frame.Timed && v.picture.gpu.Busy())
+	again = err == nil && (v.draft || v.jittered > 0 || frame.Timed && v.picture.gpu.Busy())
 	return uint64(v.texture), again, err
 }
 

@@ -106,6 +106,12 @@ func TestAutoQualityEndsInAFullPicture(t *testing.T) {
 	s.Quality = view.Auto
 	s.shape("torus", mgl64.Vec3{0, -0.5, 2}, 0xcc331a)
 	v, _ := s.viewport()
+	if _, _, err := v.Draw(&s.Frame); err != nil {
+		t.Fatal(err)
+	}
+	if _, again, _ := v.Draw(&view.Frame{}); again {
+		t.Error("a viewport without an area asks to be drawn again")
+	}
 	for again, start := true, time.Now(); again; time.Sleep(10 * time.Millisecond) {
 		var err error
 		if _, again, err = v.Draw(&s.Frame); err != nil || time.Since(start) > time.Minute {
