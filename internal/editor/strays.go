@@ -1,9 +1,11 @@
 package editor
 
-// AdoptStrays gives prefab members the children that the file adds to them, when
-// their source could not be read at first and has been mended since.
-func (d *Document) AdoptStrays() {
-	if d.text != nil {
-		d.text.AdoptStrays()
-	}
+import "github.com/diorama-editor/diorama/internal/scenefile"
+
+// FollowStrays has the document look after the children that its file adds to
+// prefab members which are not there: they rejoin a mended prefab, and lose their
+// parent with the scene's last instance.
+func (d *Document) FollowStrays() {
+	var strays scenefile.Strays
+	d.OnRefresh(func() { strays.Update(d.text) })
 }

@@ -21,7 +21,7 @@ func Install(ed *editor.Editor) {
 		return &expander{Expander: x, drafts: x.Drafts(), log: ed.Log}
 	}
 	ed.Hooks.Members = memberEditor{}
-	ed.OnOpen(func(d *editor.Document) { d.OnRefresh(d.AdoptStrays) })
+	ed.OnOpen((*editor.Document).FollowStrays)
 	ed.Register(actions()...)
 }
 

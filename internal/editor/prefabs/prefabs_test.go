@@ -113,6 +113,14 @@ func TestAddedChildrenWaitForAMissingSource(t *testing.T) {
 	b.run("sync; save")
 	b.same("with the source back,", whole, b.describe(true))
 	b.same("saved,", saved, b.read("town"))
+
+	b.must(os.Remove(b.path("lamp")))
+	b.open("town")
+	b.run("select A B Street; delete; save; undo; save")
+	b.same("undone,", saved, b.read("town"))
+	b.run("redo; save")
+	b.open("town")
+	b.run("select Moth Gnat")
 }
 
 func TestAPrefabCannotContainItself(t *testing.T) {
