@@ -91,6 +91,7 @@ func (s *session) addPanels(host *kit.Host) {
 	s.addPlayPanels(host)
 	s.addScenesPanels(host)
 	s.addPrefabsPanels(host)
+	s.addRenderPanels(host)
 }
 
 func (s *session) printEntry(entry editor.Entry) {
