@@ -36,6 +36,8 @@ type dock struct {
 	saved string
 	scale float32
 	reset bool
+	// frames counts those in which the panels were drawn.
+	frames int
 	// center is the middle of the layout, where notices go.
 	center imgui.Rect
 }
@@ -172,6 +174,7 @@ func (d *dock) draw(ed *editor.Editor, visible bool) (overScene bool) {
 	if node := imgui.InternalDockBuilderGetCentralNode(dockID); node.CData != nil {
 		d.center = imgui.Rect{Min: node.Pos(), Max: node.Pos().Add(node.Size())}
 	}
+	d.frames++
 	for _, p := range d.panels {
 		if p.open && ed.Active() != nil {
 			overScene = d.drawPanel(p) && p.SceneKeys || overScene
@@ -179,6 +182,9 @@ func (d *dock) draw(ed *editor.Editor, visible bool) (overScene bool) {
 	}
 	return overScene
 }
+
+// warmingUp holds the viewport back until the other panels are on the screen, since its first picture compiles shaders.
+func (d *dock) warmingUp() bool { return d.frames <= 3 }
 
 func (d *dock) drawPanel(p *dockedPanel) (hovered bool) {
 	flags, padding, open := imgui.WindowFlagsNoCollapse|imgui.WindowFlagsNoFocusOnAppearing, imgui.CurrentStyle().WindowPadding(), &p.open
@@ -204,6 +210,8 @@ func (d *dock) drawPanel(p *dockedPanel) (hovered bool) {
 	switch {
 	case !visible:
 		return false
+	case p.Place() == kit.Center && d.warmingUp():
+		kit.Placeholder(p.Icon, "Preparing the view…")
 	case p.fault == "":
 		d.guard(p, p.Draw)
 	default:

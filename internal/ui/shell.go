@@ -122,6 +122,8 @@ func (s *Shell) Draw() time.Duration {
 	overScene := s.dock.draw(s.editor, s.showsScene())
 	if !s.showsScene() {
 		s.drawWelcome()
+	} else if s.dock.warmingUp() {
+		s.host.Redraw()
 	}
 	s.drawProgress()
 	s.palette.Draw()

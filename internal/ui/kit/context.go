@@ -22,6 +22,8 @@ func NewContext(fallbacks [][]byte) *Context {
 	io.SetConfigInputTextCursorBlink(false) // blinking would keep an idle editor drawing
 	io.SetConfigDebugHighlightIdConflicts(false)
 	io.SetMouseDragThreshold(4)
+	c.context.SetConfigNavWindowingKeyNext(0) // Ctrl+Tab switches scenes, not panels
+	c.context.SetConfigNavWindowingKeyPrev(0)
 	c.fonts = loadFonts(fallbacks)
 	ApplyTheme(1)
 	return c
