@@ -28,6 +28,10 @@ func (s *Shell) drawWelcome() {
 		return
 	}
 
+	if kit.Dismissed() {
+		s.welcome = nil
+	}
+
 	gap := kit.Px(40)
 	column := max(min(kit.Px(380), (imgui.WindowWidth()-2*gap)/2), kit.Px(120))
 	origin := kit.V(float32(int(max(imgui.WindowWidth()-2*column-gap, 0)/2)), float32(int(max((imgui.WindowHeight()-kit.Px(560))*0.4, kit.Px(16)))))

@@ -81,9 +81,6 @@ func (s *Set) Load(custom map[string][]string) error {
 	return problems
 }
 
-// All lists the commands in the order of registration.
-func (s *Set) All() []*Command { return s.all }
-
 // Find returns the command with that script line, or nil.
 func (s *Set) Find(line string) *Command { return s.byLine[line] }
 
