@@ -154,7 +154,13 @@ func (p *Panel) drawNotes() {
 	if n := len(clip.Unmatched); n > 0 {
 		kit.Banner(kit.IconWarning, kit.ColorWarning, kit.Count(n, "bone is", "bones are")+" not in this rig: "+strings.Join(clip.Unmatched, ", "))
 	}
-	if len(clip.Warnings) > 0 {
-		kit.Banner(kit.IconWarning, kit.ColorWarning, strings.Join(clip.Warnings, "\n"))
+	warnings := slices.Clone(clip.Warnings)
+	for _, repair := range p.preview.Clips().Warnings {
+		if strings.HasPrefix(repair, fmt.Sprintf("clip %q", clip.Name)) {
+			warnings = append(warnings, repair)
+		}
+	}
+	if len(warnings) > 0 {
+		kit.Banner(kit.IconWarning, kit.ColorWarning, strings.Join(warnings, "\n"))
 	}
 }
