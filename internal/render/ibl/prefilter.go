@@ -62,7 +62,8 @@ func lobe(roughness float64, count, levels int) (samples []lobeSample) {
 		if z <= 0 {
 			continue
 		}
-		density := a2 / (4 * math.Pi * math.Pow(nh2*(a2-1)+1, 2))
+		d := nh2*(a2-1) + 1
+		density := a2 / (4 * math.Pi * d * d)
 		texels := 6 * Size * Size / (4 * math.Pi) / (float64(count) * density)
 		ring := math.Sqrt(1 - z*z)
 		samples = append(samples, lobeSample{
