@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -272,45 +273,70 @@ func TestADeepTreeLoads(t *testing.T) {
 	wantEqual(t, "nodes", len(m.Nodes), depth+1)
 }
 
-// FuzzGLTF varies the JSON and the buffer apart, which gets further than varying a GLB's lengths.
-func FuzzGLTF(f *testing.F) {
+func fuzzSeeds() [][]byte {
 	weighted := newDocument()
 	weighted.add("VEC4", slices.Repeat([]uint8{0, 1, 2, 3}, 3), "")
 	weighted.add("VEC4", slices.Repeat([]uint8{9, 1, 0, 0}, 3), "")
 	sparse := newDocument()
 	sparse.accessors = append(sparse.accessors, `{"componentType":5121,"count":4,"type":"SCALAR","sparse":{"count":1,"indices":{"bufferView":0,"componentType":5121},"values":{"bufferView":0}}}`)
-	for _, seed := range [][]byte{
+	return [][]byte{
 		animated(), skinned(weighted, 1), sparse.glb(`"attributes":{"POSITION":0,"NORMAL":0,"TANGENT":0},"indices":1,"mode":5`, ""),
 		assettest.GLB(assettest.GLTF("", assettest.DataURI(assettest.PNG(1))), assettest.Corners(1)),
-	} {
-		text, buffer, _ := strings.Cut(string(seed[20:]), "BIN\x00")
-		f.Add(text[:len(text)-4], []byte(buffer))
+	}
+}
+
+func splitSeed(glb []byte) (text string, buffer []byte) {
+	text, rest, _ := strings.Cut(string(glb[20:]), "BIN\x00")
+	return text[:len(text)-4], []byte(rest)
+}
+
+// checkAnyInput wants an error or a model that keeps the promises of its types.
+func checkAnyInput(t *testing.T, data []byte) {
+	m, err := tryModel(data)
+	if err != nil {
+		if strings.Contains(err.Error(), "crashed") {
+			t.Fatalf("%v in %q", err, data)
+		}
+		return
+	}
+	for _, mesh := range m.Meshes {
+		for _, s := range mesh.Surfaces {
+			if s.check() != nil || len(s.Normals) != len(s.Positions) || !finite(components(s.Normals)...) || !finite(components(s.Tangents)...) {
+				t.Fatalf("the surface %+v came of %q", s, data)
+			}
+		}
+	}
+	for _, clip := range m.Clips {
+		for _, track := range clip.Tracks {
+			if !slices.IsSorted(track.Times) || !finite(track.Values...) || track.Width() == 0 {
+				t.Fatalf("the track %+v came of %q", track, data)
+			}
+		}
+	}
+}
+
+func TestAnyNumberMayBeWrong(t *testing.T) {
+	for _, seed := range fuzzSeeds() {
+		text, buffer := splitSeed(seed)
+		for _, at := range regexp.MustCompile(`\b\d+\b`).FindAllStringIndex(text, -1) {
+			for _, wrong := range []string{"0", "1", "2", "3", "6", "5120", "5126", "70000", "2147483647", "1e38", "null"} {
+				checkAnyInput(t, assettest.GLB(text[:at[0]]+wrong+text[at[1]:], buffer))
+			}
+		}
+	}
+}
+
+// FuzzGLTF varies the JSON and the buffer apart, which gets further than varying a GLB's lengths.
+func FuzzGLTF(f *testing.F) {
+	for _, seed := range fuzzSeeds() {
+		text, buffer := splitSeed(seed)
+		f.Add(text, buffer)
 		f.Add("", seed)
 	}
 	f.Fuzz(func(t *testing.T, text string, data []byte) {
 		if text != "" {
 			data = assettest.GLB(text, data)
 		}
-		m, err := tryModel(data)
-		if err != nil {
-			if strings.Contains(err.Error(), "crashed") {
-				t.Fatal(err)
-			}
-			return
-		}
-		for _, mesh := range m.Meshes {
-			for _, s := range mesh.Surfaces {
-				if s.check() != nil || len(s.Normals) != len(s.Positions) || !finite(components(s.Normals)...) || !finite(components(s.Tangents)...) {
-					t.Fatalf("a surface breaks the promises of its type: %+v", s)
-				}
-			}
-		}
-		for _, clip := range m.Clips {
-			for _, track := range clip.Tracks {
-				if !slices.IsSorted(track.Times) || !finite(track.Values...) || track.Width() == 0 {
-					t.Fatalf("a track breaks the promises of its type: %+v", track)
-				}
-			}
-		}
+		checkAnyInput(t, data)
 	})
 }

@@ -136,9 +136,12 @@ func unmatched(w *engine.World, library *assets.Library) (problems []Problem) {
 		}
 	}
 	for row, model := range w.Models.Values() {
+		if model.Asset.IsZero() {
+			continue
+		}
 		for _, slot := range model.Materials {
 			isSlot := func(m assets.Material) bool { return m.Name == slot.Slot }
-			if m := w.Geometry(w.Models.Entities()[row], library); m != nil && !slices.ContainsFunc(m.Materials, isSlot) {
+			if m := library.Model(model.Asset).Get(); m != nil && !slices.ContainsFunc(m.Materials, isSlot) {
 				tell(w.Models.Entities()[row], m, "material", slot.Slot)
 			}
 		}
