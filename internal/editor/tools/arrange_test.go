@@ -65,7 +65,7 @@ func TestMenuPutsThingsOnTheSurfaceInView(t *testing.T) {
 }
 
 func TestDraggingAssetsIn(t *testing.T) {
-	d := newDesk(t, floor, "option snap on")
+	d := newDesk(t, floor, "move 0 0.05 0; option snap on")
 	d.write("crate.scene.yaml", "diorama: 1\nentities:\n  - name: Lid\n    components: {mesh: {primitive: cube}}\n")
 	d.write("red.material.yaml", "color: \"#ff0000\"\n")
 	d.run("sync")
@@ -118,7 +118,7 @@ func TestScatterBrush(t *testing.T) {
 			t.Errorf("a rock has %v", *got)
 		}
 		for _, other := range rocks[:i] {
-			if gap := w.Transforms.Get(other).Position.Sub(got.Position).Len(); gap < 1 {
+			if gap := w.Transforms.Get(other).Position.Sub(got.Position).Len(); gap < 1.2 {
 				t.Errorf("two rocks are %v apart", gap)
 			}
 		}

@@ -67,6 +67,14 @@ func (v *Viewport) newScatterer(tx *editor.Tx, seed uint64) (*scatterer, error) 
 	if slices.Contains(s.sources, s.group) {
 		return nil, errors.New("the Scatter group cannot be scattered into itself; select what to scatter")
 	}
+	if s.settings.BrushSpacing == 0 {
+		for _, box := range v.boundsOfEach(s.sources) {
+			s.settings.BrushSpacing = max(s.settings.BrushSpacing, max(box.Size()[0], box.Size()[2])*max(s.settings.BrushMin, s.settings.BrushMax))
+		}
+	}
+	if s.settings.BrushSpacing < 1e-6 { // nothing with a size is selected
+		s.settings.BrushSpacing = 1
+	}
 	for e := range tx.World().Children(s.group) {
 		s.take(tx.World().Matrix(e).Translation())
 	}
@@ -159,7 +167,7 @@ func (s *scatterer) add(source ecs.Entity, matrix geom.Affine) (err error) {
 
 func (s *scatterer) dab(disc pick.Hit) error {
 	ratio := s.settings.BrushRadius / s.settings.BrushSpacing
-	for range int(min(1+ratio*ratio, maxDabTries)) {
+	for range int(min(3+ratio*ratio, maxDabTries)) {
 		if err := s.try(disc, s.settings.BrushRadius); err != nil {
 			return err
 		}

@@ -100,7 +100,7 @@ func (c viewCube) draw(s *Screen, hot mgl64.Vec3) {
 		fill.Color = color.NRGBA{shade, shade + 4, shade + 14, 235}
 		edge.Color, edge.Width = color.NRGBA{150, 158, 174, 200}, c.scale
 		s.add(fill, edge)
-		if facing > 0.55 {
+		if facing > 0.5 {
 			ink := gizmo.Faded(textColor, min(1, facing*1.4))
 			s.Captions = append(s.Captions, Caption{At: c.pixel(face.normal()), Text: face.name, Color: ink, Small: true})
 		}

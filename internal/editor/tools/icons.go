@@ -135,7 +135,11 @@ func (v *Viewport) iconsAt(pixel mgl64.Vec2) (found []ecs.Entity) {
 		return nil
 	}
 	for _, icon := range v.visibleIcons() {
-		if icon.At.Sub(pixel).Len() <= IconRadius*v.in.Scale && v.currentFlags().selectable(icon.Entity) {
+		radius := IconRadius * v.in.Scale
+		if icon.Kind == EmptyIcon {
+			radius /= 2
+		}
+		if icon.At.Sub(pixel).Len() <= radius && v.currentFlags().selectable(icon.Entity) {
 			found = append(found, icon.Entity)
 		}
 	}

@@ -36,7 +36,7 @@ func defaultSettings() Settings {
 	return Settings{
 		Space: "world", Pivot: "active", SnapTo: "grid", MoveStep: 1, AngleStep: 15, ScaleStep: 0.1,
 		Mode: view.Lit.String(), Quality: view.Auto.String(), Grid: true, Icons: true, FlySpeed: 1,
-		BrushRadius: 2, BrushSpacing: 1, BrushYaw: 360, BrushMin: 0.8, BrushMax: 1.2,
+		BrushRadius: 2, BrushYaw: 360, BrushMin: 0.8, BrushMax: 1.2,
 	}
 }
 
@@ -68,7 +68,7 @@ func (s *Settings) Options() map[string]Option {
 		"trackpad":         {Switch: &s.Trackpad},
 		"fly-speed":        {Number: &s.FlySpeed, Min: 0.01, Max: 100},
 		"brush-radius":     {Number: &s.BrushRadius, Min: 0.01, Max: 1000},
-		"brush-spacing":    {Number: &s.BrushSpacing, Min: 0.01, Max: 1000},
+		"brush-spacing":    {Number: &s.BrushSpacing, Min: 0, Max: 1000},
 		"brush-yaw":        {Number: &s.BrushYaw, Min: 0, Max: 360},
 		"brush-min-scale":  {Number: &s.BrushMin, Min: 0.01, Max: 100},
 		"brush-max-scale":  {Number: &s.BrushMax, Min: 0.01, Max: 100},

@@ -61,6 +61,10 @@ func (v *Viewport) tidy(spot pick.Hit) pick.Hit {
 		}
 	}
 	spot.Point[across] += rise
+	// A kit's floors are a little proud of the grid, and its pieces only fit together on the grid itself.
+	if off := math.Remainder(spot.Point[across]-origin[across], step); v.snapTo() == "grid" && math.Abs(off) <= min(step/8, 0.1) {
+		spot.Point[across] -= off
+	}
 	return spot
 }
 

@@ -30,7 +30,7 @@ func (v *Viewport) settle() {
 		return
 	}
 	key := firstViewKey{v.doc.Library().Version(), v.in.Size}
-	if v.settledWith != (firstViewKey{}) && v.doc.Dirty() && v.doc.Path() != "" || v.doc.Editing() {
+	if v.settledWith != (firstViewKey{}) && v.doc.History().Len() > 0 || v.doc.Editing() {
 		v.settling = false
 	}
 	if key == v.settledWith || !v.settling {

@@ -113,6 +113,13 @@ func (c canvas) screen(s *tools.Screen) {
 	radius := kit.Px(tools.IconRadius)
 	for _, icon := range s.Icons {
 		at := whole(c.at(icon.At))
+		if icon.Kind == tools.EmptyIcon && icon.Ring.A == 0 {
+			// Waypoints and the like are many, and matter less than what can be seen.
+			arm := kit.Px(4)
+			c.list.AddLineV(at.Sub(kit.V(arm, 0)), at.Add(kit.V(arm, 0)), kit.ColorText.Alpha(0.6), kit.Scale())
+			c.list.AddLineV(at.Sub(kit.V(0, arm)), at.Add(kit.V(0, arm)), kit.ColorText.Alpha(0.6), kit.Scale())
+			continue
+		}
 		c.list.AddCircleFilled(at, radius, kit.ColorBackdrop.Alpha(0.6))
 		c.centred(at, packed(icon.Color), iconGlyphs[icon.Kind].String())
 		if icon.Ring.A > 0 {

@@ -227,7 +227,7 @@ func (p *Panel) number(label, name, unit, tooltip string) {
 func (p *Panel) drawBrushForm() {
 	formWidth()
 	p.number("Radius", "brush-radius", "m", "")
-	p.number("Spacing", "brush-spacing", "m", "No two copies come nearer than this")
+	p.number("Spacing", "brush-spacing", "m", "No two copies come nearer than this. 0 goes by their width")
 	p.number("Yaw", "brush-yaw", "°", "The range of the random turn")
 	p.number("Min Scale", "brush-min-scale", "", "")
 	p.number("Max Scale", "brush-max-scale", "", "")
