@@ -101,9 +101,10 @@ func (p *Panel) Draw() {
 
 func (p *Panel) followDrag(v *tools.Viewport) (over, dropped bool) {
 	if path, ok := kit.DraggedAsset(); ok && tools.Accepts(path) {
-		if over, dropped = kit.DropTarget(false); over {
+		if over, _ = kit.DropTarget(false); over {
 			v.DragOver(path)
-			return over, dropped
+			// ImGui would not deliver what arrives and is let go within one slow frame.
+			return true, !imgui.IsMouseDown(imgui.MouseButtonLeft) && !kit.FocusLost()
 		}
 	}
 	v.DragAway()

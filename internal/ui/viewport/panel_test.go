@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"unsafe"
@@ -34,12 +36,20 @@ func (r *recorder) Draw(f *view.Frame) (uint64, bool, error) {
 func (r *recorder) Stats() view.Stats { return view.Stats{} }
 func (r *recorder) Close()            {}
 
-// bar is a panel that holds the tool bar.
-type bar struct{ *Panel }
+// bar is a panel that holds the tool bar and an asset to drag.
+type bar struct {
+	*Panel
+	asset string
+}
 
 func (b bar) Title() string             { return "Bar" }
 func (b bar) Options() kit.PanelOptions { return kit.PanelOptions{} }
-func (b bar) Draw()                     { b.drawToolbar() }
+
+func (b bar) Draw() {
+	imgui.Button("Crate")
+	kit.DragAsset(b.asset, kit.IconModel, "crate")
+	b.drawToolbar()
+}
 
 type window struct {
 	*kittest.Harness
@@ -52,8 +62,14 @@ type window struct {
 func open(t *testing.T, script ...string) *window {
 	ed := editor.New(editor.Options{})
 	w := &window{Harness: kittest.New(t), t: t, tools: tools.New(ed, tools.Options{}), surface: &recorder{}}
+	dir := t.TempDir()
+	for _, name := range []string{"a.scene.yaml", "crate.scene.yaml"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte("diorama: 1\nentities: []\n"), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
 	var err error
-	if w.doc, err = ed.NewScene(); err != nil {
+	if w.doc, err = ed.Open(filepath.Join(dir, "a.scene.yaml")); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = ed.CloseAll() })
@@ -63,7 +79,7 @@ func open(t *testing.T, script ...string) *window {
 		}
 	}
 	p := Add(w.Host, w.tools, w.surface)
-	w.Show(bar{p}, p)
+	w.Show(bar{p, "crate.scene.yaml"}, p)
 	return w
 }
 
@@ -162,6 +178,18 @@ func TestControlsDoNotClickThrough(t *testing.T) {
 	if engine.Setting[engine.Grid](w.doc.World()).Height <= 0 || w.doc.History().Len() != steps+1 {
 		t.Errorf("dragging the grid's height made %d steps", w.doc.History().Len()-steps)
 	}
+}
+
+func TestAssetDroppedWithinOneFrameLands(t *testing.T) {
+	w := open(t)
+	from := w.Find("Crate")
+	w.Hold(from, from.Add(kit.V(0, 200)))
+	imgui.CurrentIO().AddMousePosEvent(w.middle().X, w.middle().Y)
+	imgui.CurrentIO().AddMouseButtonEvent(int32(imgui.MouseButtonLeft), false)
+	if w.Settle(); w.doc.World().Len() != 1 || w.doc.History().Len() != 1 {
+		t.Fatalf("%d entities were made in %d steps", w.doc.World().Len(), w.doc.History().Len())
+	}
+	w.wantPosition(mgl64.Vec3{})
 }
 
 func TestRendererFailureIsShownAndLoggedOnce(t *testing.T) {
