@@ -63,6 +63,7 @@ func (m *merger) run() error {
 	m.mergePlaces(movedByUs)
 	m.mergeDeletions(deleted)
 	m.listLost(contested)
+	m.releaseStrays()
 	return m.storeConflicts()
 }
 
@@ -267,6 +268,22 @@ func (m *merger) listLost(contested []ecs.Entity) {
 			was = inline(m.base.plain(b))
 		}
 		m.conflict(their.ID(t), FieldEntity, was, "", inline(value))
+	}
+}
+
+// releaseStrays handles the children of prefab members when the merge has left no prefab. Such a
+// file could not be read with their parents, so they go to the top level as conflicts.
+func (m *merger) releaseStrays() {
+	w := m.ours.world
+	if w.Prefabs.Len() > 0 {
+		return
+	}
+	m.ours.respell(m.ours.strays)
+	for e := range w.Children(w.Root()) {
+		if id, parent := w.ID(e), m.ours.parentID(e); parent != uuid.Nil {
+			m.conflict(id, FieldParent, "", "", parent.String())
+			m.ours.setStray(id, uuid.Nil)
+		}
 	}
 }
 

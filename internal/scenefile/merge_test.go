@@ -156,6 +156,17 @@ func TestMergeKeepsChildrenOfPrefabMembers(t *testing.T) {
 	}
 }
 
+func TestAChildOfADeletedPrefabsMemberIsAConflict(t *testing.T) {
+	added := village + "  - id: @5\n    name: Hay\n    parent: 11111111-2222-5333-8444-555555555555\n"
+	deleted := edited(village, "  - id: @3\n    name: Barn\n    components:\n      prefab:\n        source: barn.scene.yaml\n", "")
+	for ours, theirs := range map[string]string{added: deleted, deleted: added} {
+		merged, conflicts := merge(t, village, ours, theirs)
+		if s := open(t, merged); conflicts != 1 || s.Parent(s.named("Hay")) != s.Root() {
+			t.Errorf("%d conflicts in\n%s", conflicts, merged)
+		}
+	}
+}
+
 func TestDiff(t *testing.T) {
 	const well = "  - id: @4\n    name: Well\n"
 	changed := edited(village, "[1, 0, 0]", "[1.0, 0, 0]\n        scale: [2, 2, 2] # big", "Village\nentities:\n", "Town\nentities:\n"+well,
