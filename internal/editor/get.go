@@ -1,16 +1,18 @@
 package editor
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/google/uuid"
-	"gopkg.in/yaml.v3"
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/plain"
 )
+
+// form gives an asset as a scene file does.
+var form = plain.Form{AssetIDs: true}
 
 func runGet(d *Document, args Args) (any, error) {
 	if err := args.Count(1, 1); err != nil {
@@ -41,11 +43,7 @@ func runGet(d *Document, args Args) (any, error) {
 		return nil, err
 	}
 	if !hasField {
-		fields := map[string]any{}
-		for _, f := range s.Fields {
-			fields[f.Name] = plainValue(f, w.Get(e, f))
-		}
-		return fields, nil
+		return form.Component(w, e, s), nil
 	}
 	path, err := parseFieldPath(w.Registry, name)
 	if err != nil {
@@ -55,7 +53,7 @@ func runGet(d *Document, args Args) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return plainValue(path.leaf, v), nil
+	return form.Value(path.leaf, v), nil
 }
 
 // ownProperty reads what an entity has apart from components.
@@ -66,7 +64,7 @@ func ownProperty(w *engine.World, e ecs.Entity, name string) (any, bool) {
 	case "name":
 		return w.Name(e), true
 	case "parent":
-		return nullable(w.ID(w.Parent(e))), true
+		return plain.ID(w.ID(w.Parent(e))), true
 	case "children":
 		ids := []uuid.UUID{}
 		for child := range w.Children(e) {
@@ -102,7 +100,7 @@ func unknownValue(w *engine.World, e ecs.Entity, name string) (any, bool) {
 		if !ok {
 			continue
 		}
-		value := plainYAML(string(entry.Value))
+		value := plain.YAML(string(entry.Value))
 		for key := range strings.FieldsFuncSeq(rest, func(c rune) bool { return c == '.' }) {
 			mapping, _ := value.(map[string]any)
 			if value, ok = mapping[key]; !ok {
@@ -112,62 +110,4 @@ func unknownValue(w *engine.World, e ecs.Entity, name string) (any, bool) {
 		return value, true
 	}
 	return nil, false
-}
-
-// plainYAML gives the text itself when that is all that JSON can hold of it.
-func plainYAML(text string) any {
-	var value any
-	if yaml.Unmarshal([]byte(text), &value) != nil {
-		return text
-	}
-	if _, err := json.Marshal(value); err != nil {
-		return text
-	}
-	return value
-}
-
-// plainValue gives a value the shape that it has in a scene file.
-func plainValue(f *engine.Field, v engine.Value) any {
-	switch v.Kind {
-	case engine.KindBool:
-		return v.Bool()
-	case engine.KindInt:
-		return v.Int()
-	case engine.KindFloat:
-		return v.Float()
-	case engine.KindVec2, engine.KindVec3:
-		return v.Num[:numbersIn(v.Kind)]
-	case engine.KindColor:
-		return v.Color().String()
-	case engine.KindEntity:
-		return nullable(v.ID)
-	case engine.KindYAML:
-		return plainYAML(v.Text)
-	case engine.KindAsset:
-		if v.Asset().IsZero() {
-			return nil
-		}
-		return map[string]any{"path": v.Text, "id": nullable(v.ID)}
-	case engine.KindList:
-		items := make([]any, len(v.List))
-		for i, item := range v.List {
-			items[i] = plainValue(f.Elem, item)
-		}
-		return items
-	case engine.KindStruct:
-		members := map[string]any{}
-		for i, member := range f.Fields {
-			members[member.Name] = plainValue(member, v.List[i])
-		}
-		return members
-	default:
-		return v.Text
-	}
-}
-
-func nullable(id uuid.UUID) any {
-	if id == uuid.Nil {
-		return nil
-	}
-	return id
 }

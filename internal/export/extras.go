@@ -1,14 +1,11 @@
 package export
 
 import (
-	"encoding/json"
 	"slices"
-
-	"github.com/google/uuid"
-	"gopkg.in/yaml.v3"
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/plain"
 )
 
 // carriedSchemas lists the components that glTF has no form for.
@@ -33,11 +30,7 @@ func (s *sceneBuilder) components(e ecs.Entity) map[string]any {
 	}
 	for _, schema := range s.carried {
 		if s.world.Has(e, schema) {
-			fields := map[string]any{}
-			for _, f := range schema.Fields {
-				fields[f.Name] = plain(f, s.world.Get(e, f))
-			}
-			put(schema.Name, fields)
+			put(schema.Name, plain.Form{}.Component(s.world, e, schema))
 		}
 	}
 	if unknown := s.world.Unknowns.Get(e); unknown != nil {
@@ -45,64 +38,13 @@ func (s *sceneBuilder) components(e ecs.Entity) map[string]any {
 			switch fields, known := all[entry.Component].(map[string]any); {
 			case entry.Component == "":
 			case entry.Field == "":
-				put(entry.Component, fromYAML(string(entry.Value)))
+				put(entry.Component, plain.YAML(string(entry.Value)))
 			case known:
-				fields[entry.Field] = fromYAML(string(entry.Value))
+				fields[entry.Field] = plain.YAML(string(entry.Value))
 			default:
-				put(entry.Component, map[string]any{entry.Field: fromYAML(string(entry.Value))})
+				put(entry.Component, map[string]any{entry.Field: plain.YAML(string(entry.Value))})
 			}
 		}
 	}
 	return all
-}
-
-// plain returns a value in the form that it has in a scene file.
-func plain(f *engine.Field, v engine.Value) any {
-	switch f.Kind {
-	case engine.KindBool:
-		return v.Bool()
-	case engine.KindInt:
-		return v.Int()
-	case engine.KindFloat:
-		return v.Float()
-	case engine.KindVec2:
-		return v.Vec2()
-	case engine.KindVec3:
-		return v.Vec3()
-	case engine.KindColor:
-		return v.Color().String()
-	case engine.KindEntity:
-		if v.ID == uuid.Nil {
-			return nil
-		}
-		return v.ID
-	case engine.KindList:
-		items := make([]any, len(v.List))
-		for i, item := range v.List {
-			items[i] = plain(f.Elem, item)
-		}
-		return items
-	case engine.KindStruct:
-		fields := map[string]any{}
-		for i, field := range f.Fields {
-			fields[field.Name] = plain(field, v.List[i])
-		}
-		return fields
-	case engine.KindYAML:
-		return fromYAML(v.Text)
-	}
-	return v.Text
-}
-
-// fromYAML returns the text itself for YAML that JSON cannot hold, such as .nan or a list as a key.
-func fromYAML(text string) any {
-	var value any
-	if yaml.Unmarshal([]byte(text), &value) != nil {
-		return text
-	}
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		return text
-	}
-	return json.RawMessage(encoded)
 }

@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"internal/ui"},
 	{"internal/render"},
 	{"internal/editor", "internal/samples"},
-	{"scenes", "internal/scenefile", "internal/project", "internal/prefab", "internal/export", "internal/measure", "internal/view", "internal/gizmo"},
+	{"scenes", "internal/scenefile", "internal/project", "internal/prefab", "internal/export", "internal/measure", "internal/plain", "internal/reference", "internal/projectcheck", "internal/shot", "internal/view", "internal/gizmo"},
 	{"engine", "internal/sim"},
 	{"assets", "internal"},
 	{"ecs", "geom", "internal/undo", "internal/shaders"},
