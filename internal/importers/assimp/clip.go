@@ -62,6 +62,9 @@ func (c *converter) readClip(source *C.struct_aiAnimation) assets.Clip {
 			q := key.mValue
 			ch.rotation.add(float64(key.mTime)/rate, mgl64.Quat{W: float64(q.w), V: mgl64.Vec3{float64(q.x), float64(q.y), float64(q.z)}}.Normalize())
 		}
+		if c.format == ".fbx" {
+			ch.rotation = withoutWraps(ch.rotation)
+		}
 		for _, key := range list(keys.mScalingKeys, keys.mNumScalingKeys) {
 			ch.scale.add(float64(key.mTime)/rate, vector(key.mValue))
 		}
