@@ -13,6 +13,8 @@ import (
 	"github.com/diorama-editor/diorama/internal/project"
 )
 
+//go:generate go test -run TestGeneratedDocsAreCurrent -update
+
 var update = flag.Bool("update", false, "write the generated pages under docs")
 
 func TestGeneratedDocsAreCurrent(t *testing.T) {
@@ -27,7 +29,7 @@ func TestGeneratedDocsAreCurrent(t *testing.T) {
 			}
 		}
 		if got, err := os.ReadFile(path); err != nil || !bytes.Equal(got, want) {
-			t.Errorf("%s is out of date; run: go test ./internal/reference -update", path)
+			t.Errorf("%s is out of date; run: make generate", path)
 		}
 	}
 }

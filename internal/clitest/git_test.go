@@ -1,4 +1,4 @@
-package gittest
+package clitest
 
 import (
 	"bytes"
@@ -10,19 +10,7 @@ import (
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
-
-	"github.com/diorama-editor/diorama/editor/app"
 )
-
-const asProgram = "DIORAMA_TEST_AS_PROGRAM"
-
-// TestMain lets this binary stand in for the program, which git has to start.
-func TestMain(m *testing.M) {
-	if os.Getenv(asProgram) != "" {
-		app.Main(app.Options{})
-	}
-	os.Exit(m.Run())
-}
 
 type folder struct {
 	*testing.T
