@@ -15,6 +15,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/importers/assimp"
 	"github.com/diorama-editor/diorama/internal/scenefile"
 )
 
@@ -33,7 +34,7 @@ func init() { runtime.LockOSThread() }
 // Main runs the command that the program's arguments name, and exits. Call it
 // first thing in main: the importer runs this same program as its child.
 func Main(options Options) {
-	serveImporter()
+	assimp.ServeIfChild()
 	os.Exit(execute(&invocation{options: options, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
 }
 
@@ -67,13 +68,20 @@ type globalFlags struct {
 type commandLine struct {
 	Flags globalFlags `embed:""`
 
-	Edit    editCommand    `cmd:"" default:"withargs" help:"Open the editor on a scene, a project folder or a model; on the sample without PATH. This is the default command."`
-	Scenes  sceneCommands  `embed:""`
-	Render  renderCommands `embed:""`
-	Inspect inspectCommand `cmd:"" help:"Describe a model or scene."`
-	Run     runCommand     `cmd:"" help:"Run script commands on a scene without a window."`
-	Export  exportCommands `embed:""`
-	Sample  sampleCommand  `cmd:"" help:"Write a sample project to a folder."`
+	Edit               editCommand    `cmd:"" default:"withargs" help:"Open the editor on a scene, a project folder or a model; on the sample without PATH. This is the default command."`
+	New                newCommand     `cmd:"" help:"Make a project with a starter scene, main.scene.yaml."`
+	Sample             sampleCommand  `cmd:"" help:"Write a sample project to a folder."`
+	Render             renderCommand  `cmd:"" help:"Render a scene or a model to an image, without a window."`
+	Inspect            inspectCommand `cmd:"" help:"Describe a model or scene."`
+	Run                runCommand     `cmd:"" help:"Run script commands on a scene without a window."`
+	Check              checkCommand   `cmd:"" help:"Validate scenes and their references."`
+	Diff               diffCommand    `cmd:"" help:"List the differences between two scenes by entity and field."`
+	Merge              mergeCommand   `cmd:"" help:"Merge two changed copies of a scene, as git's merge driver does."`
+	InstallMergeDriver driverCommand  `cmd:"" help:"Make git merge scenes by entity and field."`
+	Schema             schemaCommand  `cmd:"" help:"Print the JSON Schema of scenes, for text editors, with a project's own components."`
+	Export             exportCommand  `cmd:"" help:"Write a scene or a model as one glTF 2.0 binary file."`
+	Bake               bakeCommand    `cmd:"" help:"Pack a project into a zip for a game, with every model as GLB."`
+	Doctor             doctorCommand  `cmd:"" help:"Report on Vulkan, the display and the importer, with the fix for each problem."`
 }
 
 func execute(in *invocation, args []string) int {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/importers/assimp"
 	"github.com/diorama-editor/diorama/internal/render"
 	"github.com/diorama-editor/diorama/internal/render/surface"
 	"github.com/diorama-editor/diorama/internal/render/vk"
@@ -114,7 +115,7 @@ func tryRendering(flags globalFlags) error {
 }
 
 func tryImporter() error {
-	importer := importers()[".obj"]
+	importer := assimp.Importers()[".obj"]
 	if importer == nil {
 		return errors.New("this build reads only glTF; build it with cgo and libassimp-dev")
 	}

@@ -63,13 +63,6 @@ func inspect(d *editor.Document) measure.Report {
 	return report
 }
 
-func (s *session) addInspect() {
-	s.editor.Register(editor.Action{
-		Name: "inspect", Help: "Describes the open scene as the command line's inspect --json does.",
-		Run: func(d *editor.Document, _ editor.Args) (any, error) { return inspect(d), nil },
-	})
-}
-
 func printReport(out io.Writer, report measure.Report) {
 	point := func(v mgl64.Vec3) string {
 		return fmt.Sprintf("%g, %g, %g", editor.Round(v[0]), editor.Round(v[1]), editor.Round(v[2]))

@@ -20,8 +20,6 @@ import (
 	"github.com/diorama-editor/diorama/internal/ui/kit"
 	"github.com/diorama-editor/diorama/internal/ui/kit/kittest"
 	"github.com/diorama-editor/diorama/internal/ui/prefs"
-	"github.com/diorama-editor/diorama/internal/ui/stats"
-	"github.com/diorama-editor/diorama/internal/ui/viewport"
 	"github.com/diorama-editor/diorama/internal/view"
 )
 
@@ -77,11 +75,7 @@ func newMonkey(t *testing.T) *monkey {
 		t.Fatal(err)
 	}
 	m.session, m.surface = s, &thriftySurface{Surface: renderer.NewViewport()}
-	s.onClose(m.surface.Close)
-	s.addPanels(m.Host)
-	// The viewport, which comes first, is replaced with one on the thrifty surface.
-	m.Host.Panels, m.Host.Toolbar = m.Host.Panels[1:], m.Host.Toolbar[1:]
-	viewport.Add(m.Host, s.tools.Tools, m.surface).Stats = stats.Draw
+	s.addPanels(m.Host, m.surface)
 	m.shell = ui.NewShell(s.editor, m.Host, ui.Options{Store: prefs.Store{ConfigDir: dir, StateDir: dir}})
 	m.Before = func() {
 		s.editor.Update(1.0 / 60)

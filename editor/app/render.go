@@ -23,6 +23,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/editor/preview"
 	"github.com/diorama-editor/diorama/internal/render"
 	"github.com/diorama-editor/diorama/internal/shot"
+	"github.com/diorama-editor/diorama/internal/ui/kit"
 	"github.com/diorama-editor/diorama/internal/view"
 )
 
@@ -71,7 +72,7 @@ func (c *renderCommand) Run(in *invocation) error {
 		return err
 	}
 	if c.Frames != nil {
-		report, err := timeFrames(s.render.renderer, film.Frame, *c.Frames)
+		report, err := timeFrames(s.opened, film.Frame, *c.Frames)
 		if err != nil {
 			return err
 		}
@@ -86,7 +87,7 @@ func (c *renderCommand) Run(in *invocation) error {
 }
 
 func (s *session) runRenderAction(d *editor.Document, args editor.Args) (any, error) {
-	if len(args.Words) == 0 && s.render.host != nil {
+	if len(args.Words) == 0 && s.host != nil {
 		s.askWhereToRender(d)
 		return nil, nil
 	}
@@ -110,6 +111,18 @@ func (s *session) runRenderAction(d *editor.Document, args editor.Args) (any, er
 		film.Frame.Camera, film.Fit = s.tools.View(d).Camera(), false
 	}
 	return nil, writePicture(film, &line.Picture, line.Output)
+}
+
+// askWhereToRender renders what the viewport sees to a file that the user picks.
+func (s *session) askWhereToRender(d *editor.Document) {
+	s.host.ChooseFile(kit.FileRequest{
+		Title: "Render Image", Mode: kit.SaveFile, Button: "Render", Dir: filepath.Dir(d.Path()), Name: d.Title() + ".png", Suffixes: []string{".png", ".jpg"},
+		Done: func(path string) {
+			if s.editor.Do("render", path, "--view", "--size", "1920x1080") {
+				s.editor.Log.Info("Rendered %s.", path)
+			}
+		},
+	})
 }
 
 func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }

@@ -9,6 +9,11 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/sim"
 	"github.com/diorama-editor/diorama/internal/editor"
+	"github.com/diorama-editor/diorama/internal/editor/assetops"
+	"github.com/diorama-editor/diorama/internal/editor/play"
+	"github.com/diorama-editor/diorama/internal/editor/tools"
+	"github.com/diorama-editor/diorama/internal/importers/assimp"
+	"github.com/diorama-editor/diorama/internal/render"
 	"github.com/diorama-editor/diorama/internal/ui/kit"
 	"github.com/diorama-editor/diorama/internal/userdirs"
 )
@@ -23,19 +28,18 @@ const (
 	forWindow
 )
 
-// session is an editor with every area of the program wired into it. Each
-// area's part is in a file of its own.
+// session is an editor with every part of the program wired into it.
 type session struct {
 	*invocation
 	purpose purpose
 	editor  *editor.Editor
 	closers []func()
 
-	assets assetsArea
-	render renderArea
-	tools  toolsArea
-	anim   animArea
-	play   playArea
+	assets *assetops.Ops
+	tools  *tools.Tools
+	play   *play.Mode
+	opened *render.Renderer // nil until something draws
+	host   *kit.Host        // nil without a window
 }
 
 // newRegistry returns the standard components and the game's.
@@ -51,7 +55,7 @@ func (in *invocation) newRegistry() (*engine.Registry, error) {
 // assetOptions configures a library for a purpose.
 func assetOptions(p purpose) assets.Options {
 	return assets.Options{
-		Importers: importers(), CacheDir: filepath.Join(userdirs.Cache(), "imports"),
+		Importers: assimp.Importers(), CacheDir: filepath.Join(userdirs.Cache(), "imports"),
 		Watch: p == forWindow, Maintain: p != forReading,
 	}
 }
@@ -71,27 +75,8 @@ func (in *invocation) newSession(p purpose, wake func()) (*session, error) {
 	if p != forWindow {
 		s.editor.Log.Echo(s.printEntry)
 	}
-	s.addPrefabs()
-	s.addAssets()
-	s.addScenes()
-	s.addInspector()
-	s.addTools()
-	s.addAnim()
-	s.addPlay()
-	s.addRender()
-	s.addInspect()
+	s.addActions()
 	return s, nil
-}
-
-// addPanels gives a window every area's panels, after the shell's own.
-func (s *session) addPanels(host *kit.Host) {
-	s.addToolsPanels(host)
-	s.addAssetsPanels(host)
-	s.addAnimPanels(host)
-	s.addPlayPanels(host)
-	s.addScenesPanels(host)
-	s.addPrefabsPanels(host)
-	s.addRenderPanels(host)
 }
 
 func (s *session) printEntry(entry editor.Entry) {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/diorama-editor/diorama/internal/editor"
-	"github.com/diorama-editor/diorama/internal/editor/inspectops"
 	"github.com/diorama-editor/diorama/internal/samples"
 	"github.com/diorama-editor/diorama/internal/ui"
 	"github.com/diorama-editor/diorama/internal/ui/desktop"
@@ -69,7 +68,7 @@ func (in *invocation) openWindow() (*desktop.Desktop, *session, *ui.Shell, error
 			s.printEntry(entry)
 		}
 	})
-	s.addPanels(screen.Host)
+	s.addPanels(screen.Host, s.opened.NewViewport())
 	shell := ui.NewShell(s.editor, screen.Host, ui.Options{Store: store, Samples: s.samples(), About: []string{
 		"Version " + programVersion() + ", built with " + runtime.Version(),
 		"Preferences in " + store.ConfigDir, "Journals and layout in " + store.StateDir,
@@ -89,5 +88,3 @@ func (s *session) samples() (list []ui.Sample) {
 	}
 	return list
 }
-
-func (s *session) addInspector() { inspectops.Register(s.editor) }

@@ -12,75 +12,10 @@ import (
 
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/atomicfile"
-	"github.com/diorama-editor/diorama/internal/editor"
-	"github.com/diorama-editor/diorama/internal/editor/merges"
 	"github.com/diorama-editor/diorama/internal/project"
-	"github.com/diorama-editor/diorama/internal/projectcheck"
-	"github.com/diorama-editor/diorama/internal/reference"
 	"github.com/diorama-editor/diorama/internal/scenefile"
-	"github.com/diorama-editor/diorama/internal/ui/conflicts"
 	"github.com/diorama-editor/diorama/internal/ui/kit"
 )
-
-type sceneCommands struct {
-	New                newCommand    `cmd:"" help:"Make a project with a starter scene, main.scene.yaml."`
-	Check              checkCommand  `cmd:"" help:"Validate scenes and their references."`
-	Diff               diffCommand   `cmd:"" help:"List the differences between two scenes by entity and field."`
-	Merge              mergeCommand  `cmd:"" help:"Merge two changed copies of a scene, as git's merge driver does."`
-	InstallMergeDriver driverCommand `cmd:"" help:"Make git merge scenes by entity and field."`
-	Schema             schemaCommand `cmd:"" help:"Print the JSON Schema of scenes, for text editors, with a project's own components."`
-}
-
-func (s *session) addScenes() { s.editor.Register(merges.Actions()...) }
-
-func (s *session) addScenesPanels(host *kit.Host) { conflicts.Add(host, s.editor) }
-
-type newCommand struct {
-	Dir string `arg:"" help:"The project's folder. It may exist, but not hold a project."`
-}
-
-func (c *newCommand) Run(in *invocation) error {
-	scene, err := project.Create(c.Dir)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintln(in.stdout, scene)
-	fmt.Fprintf(in.stderr, "Open it with: diorama %s\n", editor.JoinWords([]string{scene}))
-	return nil
-}
-
-type checkCommand struct {
-	Paths  []string `arg:"" name:"path" help:"Scenes, or folders to search for them."`
-	Strict bool     `help:"Count warnings, such as unknown components, as problems."`
-}
-
-func (c *checkCommand) Run(in *invocation) error {
-	registry, err := in.newRegistry()
-	if err != nil {
-		return err
-	}
-	problems := 0
-	checker := projectcheck.Checker{Registry: registry, Assets: assetOptions(forReading), Report: func(err error, warning bool) {
-		if problem, located := errors.AsType[scenefile.Problem](err); located && warning {
-			problem.Message = "warning: " + problem.Message
-			err = problem
-		}
-		if warning && !c.Strict {
-			fmt.Fprintln(in.stderr, err)
-			return
-		}
-		problems++
-		fmt.Fprintln(in.stdout, err)
-	}}
-	defer checker.Close()
-	for _, path := range c.Paths {
-		checker.Check(path)
-	}
-	if problems > 0 {
-		return errReported
-	}
-	return nil
-}
 
 type diffCommand struct {
 	A    string `arg:"" help:"The old scene."`
@@ -207,25 +142,4 @@ func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(first, second)
-}
-
-type schemaCommand struct {
-	Dir      string `arg:"" optional:"" default:"." type:"existingdir" help:"A folder of the project."`
-	Markdown bool   `help:"Print the component reference instead."`
-}
-
-func (c *schemaCommand) Run(in *invocation) error {
-	registry, err := in.newRegistry()
-	if err != nil {
-		return err
-	}
-	if _, err := project.Read(project.FileBeside(c.Dir), registry); err != nil {
-		return err
-	}
-	generate := reference.JSONSchema
-	if c.Markdown {
-		generate = reference.Markdown
-	}
-	_, err = in.stdout.Write(generate(registry))
-	return err
 }

@@ -9,61 +9,37 @@ import (
 	"strings"
 
 	"github.com/diorama-editor/diorama/assets"
-	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/internal/atomicfile"
 	"github.com/diorama-editor/diorama/internal/catalog"
 	"github.com/diorama-editor/diorama/internal/editor"
-	"github.com/diorama-editor/diorama/internal/editor/preview"
-	"github.com/diorama-editor/diorama/internal/editor/tools"
 	"github.com/diorama-editor/diorama/internal/export"
 	"github.com/diorama-editor/diorama/internal/project"
-	"github.com/diorama-editor/diorama/internal/ui/animation"
 	"github.com/diorama-editor/diorama/internal/ui/kit"
-	"github.com/diorama-editor/diorama/internal/view"
 )
 
-type animArea struct {
-	host *kit.Host // nil without a window
+type exportCommand struct {
+	Scene  string `arg:"" help:"A scene, a project folder or a model."`
+	Output string `short:"o" required:"" placeholder:"OUT.glb" help:"The file to write."`
 }
 
-type exportCommands struct {
-	Export exportCommand `cmd:"" help:"Write a scene or a model as one glTF 2.0 binary file."`
-	Bake   bakeCommand   `cmd:"" help:"Pack a project into a zip for a game, with every model as GLB."`
-}
-
-func (s *session) addAnim() {
-	preview.Register(s.editor)
-	s.tools.Extend(tools.Extension{
-		Decorate: func(d *editor.Document, f *view.Frame) { preview.Of(d).Decorate(f) },
-		Click: func(d *editor.Document, c tools.Click) bool {
-			return preview.Of(d).Pick(c.Camera, c.Size, c.Pixel, 9*max(c.Scale, 1))
-		},
-	})
-	s.editor.Register(editor.Action{
-		Name: "export", Usage: "OUT.glb", Title: "Export as GLB…", Menu: "File", Run: s.runExport,
-		Help: "Writes the open scene, with its unsaved edits, as one glTF 2.0 binary file.",
-	})
-}
-
-func (s *session) addAnimPanels(host *kit.Host) {
-	s.anim.host = host
-	panel := animation.New(s.editor, host)
-	host.AddPanel(panel)
-	host.Sections = append(host.Sections, kit.Section{Component: "model", Draw: panel.DrawShortcut})
-	s.editor.OnOpen(func(d *editor.Document) {
-		// The viewport by itself frames one moment, and nothing of a file without a mesh.
-		if p := preview.Of(d); d.Model() != "" && p.Rig() != nil {
-			// Framing leaves room for the gizmo and the surroundings, which a preview does without.
-			reach := p.Reach()
-			inset := reach.Size().Mul(0.1)
-			s.tools.View(d).Frame(geom.Box{Min: reach.Min.Add(inset), Max: reach.Max.Sub(inset)})
-		}
-	})
+func (c *exportCommand) Run(in *invocation) error {
+	if err := wantSuffix(c.Output, ".glb"); err != nil {
+		return usageError{err}
+	}
+	s, d, err := in.openToRead(c.Scene)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if d.Conflicts() > 0 {
+		return fmt.Errorf("%s has merge conflicts to decide first; open it in the editor", c.Scene)
+	}
+	return exportDocument(d, c.Output)
 }
 
 func (s *session) runExport(d *editor.Document, args editor.Args) (any, error) {
-	if len(args.Words) == 0 && s.anim.host != nil {
-		s.anim.host.ChooseFile(kit.FileRequest{
+	if len(args.Words) == 0 && s.host != nil {
+		s.host.ChooseFile(kit.FileRequest{
 			Title: "Export as GLB", Mode: kit.SaveFile, Button: "Export", Dir: filepath.Dir(d.Path()), Name: d.Title() + ".glb", Suffixes: []string{".glb"},
 			Done: func(path string) {
 				if s.editor.Do("export", path) {
@@ -124,26 +100,6 @@ func drawsFile(d *editor.Document, path string) bool {
 		}
 	}
 	return false
-}
-
-type exportCommand struct {
-	Scene  string `arg:"" help:"A scene, a project folder or a model."`
-	Output string `short:"o" required:"" placeholder:"OUT.glb" help:"The file to write."`
-}
-
-func (c *exportCommand) Run(in *invocation) error {
-	if err := wantSuffix(c.Output, ".glb"); err != nil {
-		return usageError{err}
-	}
-	s, d, err := in.openToRead(c.Scene)
-	if err != nil {
-		return err
-	}
-	defer s.close()
-	if d.Conflicts() > 0 {
-		return fmt.Errorf("%s has merge conflicts to decide first; open it in the editor", c.Scene)
-	}
-	return exportDocument(d, c.Output)
 }
 
 type bakeCommand struct {

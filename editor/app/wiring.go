@@ -1,0 +1,121 @@
+package app
+
+import (
+	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/editor"
+	"github.com/diorama-editor/diorama/internal/editor/assetops"
+	"github.com/diorama-editor/diorama/internal/editor/inspectops"
+	"github.com/diorama-editor/diorama/internal/editor/merges"
+	"github.com/diorama-editor/diorama/internal/editor/play"
+	"github.com/diorama-editor/diorama/internal/editor/prefabs"
+	"github.com/diorama-editor/diorama/internal/editor/preview"
+	"github.com/diorama-editor/diorama/internal/editor/thumbnail"
+	"github.com/diorama-editor/diorama/internal/editor/tools"
+	"github.com/diorama-editor/diorama/internal/prefab"
+	"github.com/diorama-editor/diorama/internal/render"
+	"github.com/diorama-editor/diorama/internal/render/vk"
+	"github.com/diorama-editor/diorama/internal/ui/animation"
+	"github.com/diorama-editor/diorama/internal/ui/browser"
+	"github.com/diorama-editor/diorama/internal/ui/conflicts"
+	"github.com/diorama-editor/diorama/internal/ui/kit"
+	"github.com/diorama-editor/diorama/internal/ui/prefabui"
+	"github.com/diorama-editor/diorama/internal/ui/stats"
+	"github.com/diorama-editor/diorama/internal/ui/systems"
+	"github.com/diorama-editor/diorama/internal/ui/viewport"
+	"github.com/diorama-editor/diorama/internal/userdirs"
+	"github.com/diorama-editor/diorama/internal/view"
+)
+
+// addActions gives the editor every action and tool that works without a window.
+func (s *session) addActions() {
+	prefabs.Install(s.editor)
+	s.assets = assetops.Install(s.editor, assetOptions(s.purpose))
+	s.onClose(s.assets.Close)
+	s.editor.Register(merges.Actions()...)
+	inspectops.Register(s.editor)
+
+	var folders tools.Options
+	if s.purpose == forWindow {
+		folders = tools.Options{ConfigDir: userdirs.Config(), StateDir: userdirs.State()}
+	}
+	s.tools = tools.New(s.editor, folders)
+
+	preview.Register(s.editor)
+	s.tools.Extend(tools.Extension{
+		Decorate: func(d *editor.Document, f *view.Frame) { preview.Of(d).Decorate(f) },
+		Click: func(d *editor.Document, c tools.Click) bool {
+			return preview.Of(d).Pick(c.Camera, c.Size, c.Pixel, 9*max(c.Scale, 1))
+		},
+	})
+	s.play = play.Install(s.editor, play.Options{Systems: s.options.Systems, Prefab: prefab.Load})
+
+	s.editor.Register(editor.Action{
+		Name: "export", Usage: "OUT.glb", Title: "Export as GLB…", Menu: "File", Run: s.runExport,
+		Help: "Writes the open scene, with its unsaved edits, as one glTF 2.0 binary file.",
+	}, editor.Action{
+		Name: "render", Usage: "OUT.png [FLAGS]", Title: "Render Image…", Menu: "File", Run: s.runRenderAction,
+		Help: "Renders the open scene to an image. It takes the picture flags of the command line's render, such as --size and --camera, and --view for the viewport's camera.",
+	}, editor.Action{
+		Name: "inspect", Help: "Describes the open scene as the command line's inspect --json does.",
+		Run: func(d *editor.Document, _ editor.Args) (any, error) { return inspect(d), nil },
+	})
+}
+
+// addPanels gives a window its panels, after the shell's own. The session closes surface.
+func (s *session) addPanels(host *kit.Host, surface view.Surface) {
+	s.host = host
+	s.onClose(surface.Close)
+	viewport.Add(host, s.tools, surface).Stats = stats.Draw
+
+	options := assetOptions(s.purpose)
+	options.OnChange = s.editor.Wake
+	maker := thumbnail.NewMaker(options, s.opened)
+	s.onClose(maker.Close)
+	host.AddPanel(browser.New(host, s.editor, s.assets, maker))
+
+	clips := animation.New(s.editor, host)
+	host.AddPanel(clips)
+	host.Sections = append(host.Sections, kit.Section{Component: "model", Draw: clips.DrawShortcut})
+	s.editor.OnOpen(s.frameMotion)
+
+	systems.Add(host, s.tools, s.play)
+	conflicts.Add(host, s.editor)
+	prefabui.Add(host, s.editor)
+}
+
+// frameMotion fits a previewed model's whole clip into the view. The viewport by
+// itself frames one moment, and nothing of a file without a mesh.
+func (s *session) frameMotion(d *editor.Document) {
+	if p := preview.Of(d); d.Model() != "" && p.Rig() != nil {
+		// Framing leaves room for the gizmo and the surroundings, which a preview does without.
+		reach := p.Reach()
+		inset := reach.Size().Mul(0.1)
+		s.tools.View(d).Frame(geom.Box{Min: reach.Min.Add(inset), Max: reach.Max.Sub(inset)})
+	}
+}
+
+// openRenderer gives the session its renderer, which presents to window unless
+// that is nil, and closes with the session.
+func (s *session) openRenderer(window *vk.Window, wake func()) (*render.Renderer, error) {
+	log := s.editor.Log
+	renderer, err := render.New(render.Options{
+		GPU: s.flags.GPU, Shaders: s.flags.Shaders, Window: window, Wake: wake,
+		Warn: func(message string) { log.Add(editor.LevelWarning, message) },
+		Info: func(message string) { log.Add(editor.LevelInfo, message) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.opened = renderer
+	s.onClose(renderer.Close)
+	return renderer, nil
+}
+
+// renderer returns the session's renderer. Without a window it is opened on
+// first use, so that only what draws needs Vulkan.
+func (s *session) renderer() (*render.Renderer, error) {
+	if s.opened != nil {
+		return s.opened, nil
+	}
+	return s.openRenderer(nil, nil)
+}
