@@ -51,7 +51,8 @@ func DropTarget(outline bool) (over, dropped bool) {
 		if outline {
 			imgui.WindowDrawList().AddRectV(imgui.ItemRectMin(), imgui.ItemRectMax(), ColorAccent.U32(), Px(4), 0, Px(1.5))
 		}
-		return true, payload.IsDelivery() && !FocusLost()
+		// ImGui would not deliver what arrives and is let go within one slow frame.
+		return true, imgui.IsMouseReleased(imgui.MouseButtonLeft) && !FocusLost()
 	}
 	return false, false
 }

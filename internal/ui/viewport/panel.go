@@ -101,10 +101,9 @@ func (p *Panel) Draw() {
 
 func (p *Panel) followDrag(v *tools.Viewport) (over, dropped bool) {
 	if path, ok := kit.DraggedAsset(); ok && tools.Accepts(path) {
-		if over, _ = kit.DropTarget(false); over {
+		if over, dropped = kit.DropTarget(false); over {
 			v.DragOver(path)
-			// ImGui would not deliver what arrives and is let go within one slow frame.
-			return true, !imgui.IsMouseDown(imgui.MouseButtonLeft) && !kit.FocusLost()
+			return over, dropped
 		}
 	}
 	v.DragAway()
