@@ -61,7 +61,8 @@ func parseFieldPath(r *engine.Registry, text string) (fieldPath, error) {
 }
 
 func (p *fieldPath) descend(owner, part string) error {
-	step, leaf := -1, p.leaf
+	var step int
+	leaf := p.leaf
 	switch leaf.Kind {
 	case engine.KindVec2, engine.KindVec3:
 		axes := []string{"x", "y", "z"}[:numbersIn(leaf.Kind)]

@@ -204,7 +204,7 @@ func (ed *Editor) build(from origin, name string, text []byte, progress Progress
 		d.release()
 		return nil, err
 	}
-	d.disk.seen, d.disk.project = text, []byte(d.project.Text)
+	d.disk.seen, d.disk.project = text, d.project.Text
 	d.authored.refresh()
 	return d, nil
 }

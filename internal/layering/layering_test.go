@@ -16,12 +16,12 @@ const module = "github.com/diorama-editor/diorama/"
 // layers runs from the top down. A package belongs to the longest prefix that
 // matches it, and may import its own layer and those below.
 var layers = [][]string{
-	{"cmd", "examples", "internal/layering", "internal/clitest"},
+	{"cmd", "examples", "internal/layering", "internal/clitest", "internal/windowtest"},
 	{"editor/app"},
 	{"internal/ui"},
 	{"internal/render"},
-	{"internal/editor", "internal/samples"},
-	{"scenes", "internal/scenefile", "internal/project", "internal/prefab", "internal/export", "internal/measure", "internal/plain", "internal/reference", "internal/projectcheck", "internal/shot", "internal/view", "internal/gizmo"},
+	{"internal/editor", "internal/samples", "internal/shot"},
+	{"scenes", "internal/scenefile", "internal/project", "internal/prefab", "internal/export", "internal/measure", "internal/plain", "internal/reference", "internal/projectcheck", "internal/view", "internal/gizmo"},
 	{"engine", "internal/sim"},
 	{"assets", "internal"},
 	{"ecs", "geom", "internal/undo", "internal/shaders"},

@@ -105,8 +105,8 @@ func (w *Watcher) run(events <-chan fsnotify.Event, failures <-chan error) {
 				w.forget(event.Name)
 			}
 			batch[event.Name] = true
-		case <-failures:
-			lost = true
+		case err := <-failures: // an overflow, or anything else that may have cost events
+			lost = lost || err != nil
 		case <-poll.C:
 			if start := time.Now(); w.polling.Load() {
 				w.report(nil)

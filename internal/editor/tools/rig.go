@@ -149,7 +149,8 @@ func (g glide) at(to Rig) Rig {
 	if g.remaining <= 0 {
 		return to
 	}
-	t := 1 - math.Pow(g.remaining/glideSeconds, 3)
+	left := g.remaining / glideSeconds
+	t := 1 - left*left*left
 	return Rig{
 		Target:       geom.Lerp(g.from.Target, to.Target, t),
 		Yaw:          g.from.Yaw + math.Remainder(to.Yaw-g.from.Yaw, 360)*t,

@@ -143,7 +143,7 @@ func TestMaterialLibrariesAndSeparateMaps(t *testing.T) {
 		t.Fatal(err)
 	}
 	leaf := m.Materials[0]
-	got := fmt.Sprint(leaf.Color, leaf.Alpha, leaf.ColorMap.Image.Pix[:4], leaf.MetalRoughMap.Image.Pix[:4], m.Meshes[0].Surfaces[0].UVs[0], m.Warnings)
+	got := fmt.Sprint(leaf.Color, leaf.Alpha, [4]byte(leaf.ColorMap.Image.Pix), [4]byte(leaf.MetalRoughMap.Image.Pix), m.Meshes[0].Surfaces[0].UVs[0], m.Warnings)
 	if want := "[1 1 1 1] 2 [5 7 200 77] [255 255 200 255] [[0 1] [1 1] [0 0]] [material library gone.mtl: file does not exist]"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -75,8 +75,9 @@ func (p *Panel) drawItems(width float32) {
 		columns = max(1, int(room/kit.Px(84)))
 		size = kit.V(float32(int(room)/columns), kit.Px(76)+imgui.FontSize()+kit.Px(6))
 	}
-	if row := -1; p.reveal {
-		if row, p.reveal = p.listing.row(p.active()), false; row >= 0 {
+	if p.reveal {
+		p.reveal = false
+		if row := p.listing.row(p.active()); row >= 0 {
 			top := float32(row/columns) * size.Y
 			imgui.SetScrollYFloat(min(max(imgui.ScrollY(), top+size.Y-imgui.WindowHeight()+kit.Px(8)), top))
 		}
