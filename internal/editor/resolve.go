@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,11 +24,15 @@ func (d *Document) Resolve(text string) (ecs.Entity, error) {
 			return e, nil
 		}
 	}
+	names := &d.stage().names
+	names.update(w)
 	var matches []ecs.Entity
-	entities, isPath := w.Names.Entities(), strings.Contains(text, "/")
-	for i, name := range w.Names.Values() {
-		if e := entities[i]; e != w.Root() && (string(name) == text || isPath && endsInPath(w, e, text)) {
-			matches = append(matches, e)
+	// A name may hold slashes, so whatever follows any of them may be the last name.
+	for last, more := text, true; more; _, last, more = strings.Cut(last, "/") {
+		for e := range names.named(last) {
+			if endsInPath(w, e, text) {
+				matches = append(matches, e)
+			}
 		}
 	}
 	switch len(matches) {
@@ -36,6 +41,7 @@ func (d *Document) Resolve(text string) (ecs.Entity, error) {
 	case 1:
 		return matches[0], nil
 	}
+	slices.SortFunc(matches, func(a, b ecs.Entity) int { return cmp.Compare(a.Index(), b.Index()) })
 	var listed []string
 	for _, e := range matches[:min(len(matches), maxListed)] {
 		listed = append(listed, fmt.Sprintf("%s (%s)", PathOf(w, e), w.ID(e)))
