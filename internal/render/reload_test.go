@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/png"
+	"strings"
 	"testing"
 	"time"
 
@@ -29,6 +30,12 @@ func stripedTexture(b *testing.B, red uint8) []byte {
 	return file.Bytes()
 }
 
+// withUVs makes a test triangle read its own positions as texture coordinates.
+var withUVs = strings.NewReplacer(
+	`"POSITION":0`, `"POSITION":0,"TEXCOORD_0":1`,
+	`"type":"VEC3"}`, `"type":"VEC3"},{"bufferView":0,"componentType":5126,"count":3,"type":"VEC2"}`,
+)
+
 // BenchmarkHotReload times a change from its write to the first finished picture that shows it:
 // the watcher, the import, the upload and one frame of 960 by 540.
 func BenchmarkHotReload(b *testing.B) {
@@ -44,7 +51,7 @@ func BenchmarkHotReload(b *testing.B) {
 	for changed := range versions {
 		b.Run(changed, func(b *testing.B) {
 			dir, woken := assettest.NewDir(b), make(chan struct{}, 100)
-			dir.WriteText("model.gltf", assettest.GLTF("model.bin", "texture.png"))
+			dir.WriteText("model.gltf", withUVs.Replace(assettest.GLTF("model.bin", "texture.png")))
 			for name, contents := range versions {
 				dir.Write(name, contents[0])
 			}
