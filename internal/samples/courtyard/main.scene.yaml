@@ -39,7 +39,7 @@ entities:
     components:
       transform:
         position: [3.5, 0, 8.5]
-        rotation: [0, 20, 0]
+        rotation: [0, -160, 0]
       model:
         asset: models/hero.glb
       animator:

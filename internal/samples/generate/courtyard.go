@@ -54,7 +54,7 @@ func addSky(top entity) {
 }
 
 func addPeople(people entity) {
-	people.child("Hero").at(3.5, 0, 8.5).turned(20).figure("hero").
+	people.child("Hero").at(3.5, 0, 8.5).turned(-160).figure("hero").
 		with("character", "kind", "player", "faction", "village", "speed", "3", "damage", "25").with("inventory")
 	people.child("Merchant").at(9, 0, 4.7).turned(-20).figure("villager").
 		with("character").with("merchant").with("inventory", "items", "[{item: key}]")
