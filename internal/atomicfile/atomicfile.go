@@ -10,13 +10,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // WriteFile is [Write] for content that is already in memory.
 func WriteFile(path string, data []byte) error {
 	return Write(path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
+		// In one large write Linux takes huge cache pages, which are slow to get in a virtual machine.
+		for piece := range slices.Chunk(data, 512<<10) {
+			if _, err := w.Write(piece); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 )
@@ -136,10 +137,13 @@ func (j *Journal) write(kind byte, parts [][]byte) error {
 	j.buffer = head
 	end := j.size
 	for _, part := range append([][]byte{head}, parts...) {
-		if _, err := j.file.WriteAt(part, end); err != nil {
-			return errors.Join(err, j.file.Truncate(j.size))
+		// In one large write Linux takes huge cache pages, which are slow to get in a virtual machine.
+		for piece := range slices.Chunk(part, 512<<10) {
+			if _, err := j.file.WriteAt(piece, end); err != nil {
+				return errors.Join(err, j.file.Truncate(j.size))
+			}
+			end += int64(len(piece))
 		}
-		end += int64(len(part))
 	}
 	j.size = end
 	return nil
