@@ -207,6 +207,10 @@ func (d *dock) drawPanel(p *dockedPanel) (hovered bool) {
 		selectTab()
 		p.raise = imgui.IsWindowAppearing() && !visible
 	}
+	if p.Place() == kit.Center && d.frames == 2 {
+		// A closing menu hands the focus to the last panel that had it, which must not be a hidden tab.
+		imgui.InternalFocusWindowV(imgui.InternalCurrentWindow(), imgui.FocusRequestFlagsUnlessBelowModal)
+	}
 	switch {
 	case !visible:
 		return false
