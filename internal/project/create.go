@@ -41,7 +41,7 @@ entities:
     components:
       transform:
         position: [0, 6, 0]
-        rotation: [-50, 30, 0]
+        rotation: [-50, -35, 0]
       light:
         type: directional
   - id: %s
@@ -60,7 +60,8 @@ entities:
       mesh:
         primitive: plane
       material:
-        color: "#8a8f98"
+        color: "#8f8d88"
+        grid: true
   - id: %s
     name: Cube
     components:
