@@ -53,14 +53,14 @@ func (s *Shell) chooseToOpen() {
 func (s *Shell) chooseToImport() {
 	s.host.ChooseFile(kit.FileRequest{
 		Title: "Import", Button: "Import", Dir: s.importDir, Suffixes: slices.Concat(kit.Suffixes("model"), kit.Suffixes("image")),
-		Done: func(path string) {
-			s.importDir = filepath.Dir(path)
-			s.bringIn(path)
+		DoneMany: func(paths ...string) {
+			s.importDir = filepath.Dir(paths[0])
+			s.bringIn(paths...)
 		},
 	})
 }
 
-// Drop takes files that were dropped on the window: scenes and projects open, models are placed, and the rest is imported.
+// Drop takes files that were dropped on the window: scenes and projects open, a lone model is placed, and the rest is imported.
 func (s *Shell) Drop(paths []string) {
 	var imports []string
 	for _, path := range paths {
@@ -77,9 +77,19 @@ func (s *Shell) Drop(paths []string) {
 	s.bringIn(imports...)
 }
 
+// bringIn imports files. It places a lone model; a whole kit would only land in a heap.
 func (s *Shell) bringIn(paths ...string) {
+	models := 0
+	for _, path := range paths {
+		if kit.HasSuffix(path, kit.Suffixes("model")) {
+			models++
+		}
+	}
+	if models == 1 {
+		paths = append([]string{"--place"}, paths...)
+	}
 	if len(paths) > 0 {
-		s.editor.Do("import", append([]string{"--place"}, paths...)...)
+		s.editor.Do("import", paths...)
 	}
 }
 

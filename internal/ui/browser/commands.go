@@ -87,7 +87,7 @@ func (p *Panel) folderMenu() {
 		p.chooseImport()
 	}
 	if kit.MenuItem(kit.IconFolderOpen, "Import a Folder…", true) {
-		p.host.ChooseFile(kit.FileRequest{Title: "Import a Folder", Mode: kit.ChooseFolder, Button: "Import", Done: p.importHere})
+		p.host.ChooseFile(kit.FileRequest{Title: "Import a Folder", Mode: kit.ChooseFolder, Button: "Import", Done: func(dir string) { p.importHere(dir) }})
 	}
 	for _, kind := range []struct {
 		icon        kit.Icon
@@ -106,15 +106,14 @@ func (p *Panel) folderMenu() {
 
 func (p *Panel) chooseImport() {
 	suffixes := slices.Concat(catalog.Model.Extensions(), catalog.Image.Extensions(), catalog.Material.Extensions(), catalog.Scene.Extensions())
-	p.host.ChooseFile(kit.FileRequest{Title: "Import", Button: "Import", Suffixes: suffixes, Done: p.importHere})
+	p.host.ChooseFile(kit.FileRequest{Title: "Import", Button: "Import", Suffixes: suffixes, DoneMany: p.importHere})
 }
 
-func (p *Panel) importHere(file string) {
-	if p.folder == "." {
-		p.editor.Do("import", file)
-	} else {
-		p.editor.Do("import", "--into", p.folder, file)
+func (p *Panel) importHere(files ...string) {
+	if p.folder != "." {
+		files = append([]string{"--into", p.folder}, files...)
 	}
+	p.editor.Do("import", files...)
 }
 
 // askDelete looks for what uses the assets, and then asks.

@@ -33,6 +33,7 @@ type Dialog struct {
 
 	name       string
 	selected   int // in shown, or -1
+	marked     int // how many entries are chosen together; the name field is then empty
 	reveal     bool
 	focusName  bool
 	generation int32  // changes the name field's id, which makes it take a new text while it has the keyboard
@@ -40,7 +41,7 @@ type Dialog struct {
 	newFolder  string
 	problem    error
 
-	chosen string
+	chosen []string
 	closed bool
 }
 
@@ -72,6 +73,7 @@ func (d *Dialog) read() {
 }
 
 func (d *Dialog) applyFilter() {
+	d.unmark()
 	d.shown, d.selected = d.shown[:0], -1
 	for i := range d.entries {
 		if e := &d.entries[i]; kit.Matches(e.name, d.filter) && (e.isDir || d.request.Mode != kit.ChooseFolder) {
@@ -107,6 +109,7 @@ func (d *Dialog) setName(name string) {
 }
 
 func (d *Dialog) selectRow(row int) {
+	d.unmark()
 	d.selected, d.problem = row, nil
 	if e := d.shown[row]; !e.isDir || d.request.Mode != kit.SaveFile {
 		d.setName(e.name)
@@ -129,6 +132,8 @@ func (d *Dialog) accept() {
 	path := resolve(d.dir, typed)
 	_, err := os.Stat(path)
 	switch mode := d.request.Mode; {
+	case d.marked > 0:
+		d.finish(d.markedPaths()...)
 	case mode == kit.ChooseFolder && (isDir(path) || errors.Is(err, os.ErrNotExist) && isDir(filepath.Dir(path))):
 		d.finish(path)
 	case mode == kit.ChooseFolder:
@@ -173,4 +178,4 @@ func (d *Dialog) makeFolder() {
 	d.enter(path)
 }
 
-func (d *Dialog) finish(path string) { d.chosen, d.closed = path, true }
+func (d *Dialog) finish(paths ...string) { d.chosen, d.closed = paths, true }

@@ -3,6 +3,7 @@ package filedialog
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -95,5 +96,45 @@ func TestEscapeCancels(t *testing.T) {
 	f.Press(imgui.KeyEscape)
 	if f.open || f.chosen != "" {
 		t.Errorf("open %v, chose %q", f.open, f.chosen)
+	}
+}
+
+func TestSeveralFilesAreChosenTogether(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"a.glb", "b.glb", "c.glb", "d.glb"} {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.Mkdir(filepath.Join(dir, "folder"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for want, choose := range map[string]func(h *kittest.Harness){
+		"a.glb b.glb c.glb d.glb": func(h *kittest.Harness) { h.Click("Select All") },
+		"b.glb d.glb": func(h *kittest.Harness) {
+			h.Click("d.glb")
+			h.With(func() { h.Click("b.glb") }, imgui.ModShift)
+			h.With(func() { h.Click("c.glb") }, imgui.ModCtrl)
+		},
+		"a.glb c.glb": func(h *kittest.Harness) {
+			h.Click("c.glb")
+			h.With(func() { h.Click("a.glb") }, imgui.ModCtrl)
+		},
+		"b.glb": func(h *kittest.Harness) { h.Click("Select All"); h.Click("b.glb") },
+	} {
+		t.Run(want, func(t *testing.T) {
+			h, open, names := kittest.New(t), true, []string(nil)
+			d := New(kit.FileRequest{Title: "Pick", Dir: dir, Suffixes: []string{".glb"}, DoneMany: func(paths ...string) {
+				for _, path := range paths {
+					names = append(names, filepath.Base(path))
+				}
+			}}, nil)
+			h.Draw = func() { open = open && d.Draw() }
+			h.Settle()
+			choose(h)
+			if h.Click("Open"); strings.Join(names, " ") != want {
+				t.Errorf("chose %v", names)
+			}
+		})
 	}
 }

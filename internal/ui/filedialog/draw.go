@@ -2,6 +2,7 @@ package filedialog
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,8 +28,12 @@ func (d *Dialog) Draw() (open bool) {
 	imgui.Spacing()
 	d.drawFooter()
 	kit.EndModal(d.closed)
-	if d.chosen != "" {
-		d.request.Done(d.chosen)
+	switch {
+	case len(d.chosen) == 0:
+	case d.request.DoneMany != nil:
+		d.request.DoneMany(d.chosen...)
+	default:
+		d.request.Done(d.chosen[0])
 	}
 	return !d.closed
 }
@@ -112,10 +117,10 @@ func (d *Dialog) drawFiles(footer float32) {
 		activated := -1
 		kit.Rows(len(d.shown), kit.RowHeight(), func(row int) {
 			imgui.PushIDInt(int32(row))
-			if d.drawEntry(d.shown[row], row == d.selected) {
-				d.selectRow(row)
+			if e, io := d.shown[row], imgui.CurrentIO(); d.drawEntry(e, e.marked || row == d.selected && d.marked == 0) {
+				d.click(row, io.KeyCtrl(), io.KeyShift())
 			}
-			if imgui.IsItemHovered() && imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) && row == d.selected {
+			if imgui.IsItemHovered() && imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) && row == d.selected && d.marked == 0 {
 				activated = row
 			}
 			imgui.PopID()
@@ -159,6 +164,7 @@ func (d *Dialog) drawFooter() {
 		imgui.InputTextFlagsEnterReturnsTrue|imgui.InputTextFlagsAutoSelectAll, nil)
 	imgui.PopID()
 	if d.name != before {
+		d.unmark()
 		d.selected, d.replacing, d.problem = -1, "", nil
 	}
 
@@ -167,12 +173,17 @@ func (d *Dialog) drawFooter() {
 	switch {
 	case d.problem != nil:
 		note, ink = kit.IconError.Label(d.problem.Error()), kit.ColorError
+	case d.marked > 0:
+		note, ink = fmt.Sprintf("%d chosen", d.marked), kit.ColorDim
 	case d.replacing != "":
 		note, ink = kit.IconWarning.Label(filepath.Base(d.replacing)+" already exists. Replace it?"), kit.ColorWarning
 		label, fill = "Replace", kit.ColorDanger
 	}
 	width := max(kit.Px(96), kit.TextWidth(label)+kit.Px(24))
 	room := imgui.ContentRegionAvail().X - width - kit.Px(102)
+	if d.request.DoneMany != nil {
+		room -= kit.Px(102)
+	}
 	imgui.Spacing()
 	imgui.AlignTextToFramePadding()
 	kit.Colored(ink, kit.Fit(note, room-kit.Px(8)))
@@ -180,13 +191,19 @@ func (d *Dialog) drawFooter() {
 		kit.Tooltip(d.problem.Error())
 	}
 	imgui.SameLineV(imgui.CursorStartPos().X+room, 0)
+	if d.request.DoneMany != nil {
+		if imgui.ButtonV("Select All", kit.V(kit.Px(96), 0)) {
+			d.markRange(0, len(d.shown))
+		}
+		imgui.SameLine()
+	}
 	if imgui.ButtonV("Cancel", kit.V(kit.Px(96), 0)) {
 		d.closed = true
 	}
 	imgui.SameLine()
 	pressed := kit.FilledButton(label, fill, width)
 	switch {
-	case entered && d.selected >= 0:
+	case entered && d.selected >= 0 && d.marked == 0:
 		d.activate(d.selected)
 	case entered || pressed:
 		d.accept()

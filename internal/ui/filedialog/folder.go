@@ -14,9 +14,10 @@ import (
 )
 
 type entry struct {
-	name  string
-	isDir bool
-	info  fs.FileInfo // read when the row is first shown
+	name   string
+	isDir  bool
+	marked bool
+	info   fs.FileInfo // read when the row is first shown
 }
 
 // list reads a folder: folders first, then the files that have one of the suffixes.

@@ -35,6 +35,8 @@ type FileRequest struct {
 	Suffixes []string
 	// Done receives the absolute path. It is not called when the user cancels.
 	Done func(path string)
+	// DoneMany, in place of Done, lets the user choose several files to open.
+	DoneMany func(paths ...string)
 }
 
 // Question asks for a modal choice. Escape picks the last answer and Enter the first.
