@@ -199,6 +199,9 @@ func TestPaletteFindsCommandsAndRunsLines(t *testing.T) {
 	f.Enter("move X Y")
 	f.Enter("0 1 0")
 	f.equal("steps after finishing a command in the console", f.steps(), 4)
+	f.Press(imgui.ModCtrl, imgui.KeyP)
+	f.Enter("select --no")
+	f.equal("a line that its usage also spells is run", f.Sees(`"--no"`), true)
 }
 
 func TestConsoleRunsCompletesAndFilters(t *testing.T) {

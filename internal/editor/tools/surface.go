@@ -148,7 +148,8 @@ func (v *Viewport) placeInView(tx *editor.Tx, e ecs.Entity) error {
 	}
 	spot := v.tidy(v.spotAt(v.lens().middle(), v.apart(e)))
 	if w.Lights.Has(e) {
-		return tx.Move([]ecs.Entity{e}, spot.Point.Add(spot.Normal.Mul(min(2, editor.Round(v.rig.Distance/4)))))
+		spot.Point = spot.Point.Add(spot.Normal.Mul(min(2, v.rig.Distance/4)))
+		return tx.Move([]ecs.Entity{e}, v.tidy(spot).Point)
 	}
 	return v.standOn(tx, e, spot, 0)
 }

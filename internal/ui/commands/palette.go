@@ -70,7 +70,12 @@ func (p *Palette) search() {
 	name, rest, _ := editor.CutWord(query)
 	if action := p.Set.editor.Action(name); action != nil && action.Usage != "" && rest != "" {
 		typed := choice{kit.IconTerminal, query, "Run as a script line", "", action.Help, true, func() { p.Script(query) }}
-		place := slices.IndexFunc(p.found, func(c choice) bool { return !kit.Matches(c.group+" "+c.title, query) })
+		place := slices.IndexFunc(p.found, func(c choice) bool {
+			if c.icon == kit.IconTerminal { // a usage lists arguments, which must not hide the line that has them
+				return !strings.HasPrefix(c.title, query) || strings.ToLower(rest) == rest
+			}
+			return !kit.Matches(c.group+" "+c.title, query)
+		})
 		if place < 0 {
 			place = len(p.found)
 		}
