@@ -128,7 +128,7 @@ func (s *Sim) settle() {
 	probe, floor := s.probe(&s.level.probe), s.level.floor
 	for _, e := range s.unsettled {
 		b := s.bodies.Get(e)
-		if b == nil || b.Flags&FlagGravity == 0 || b.Kind == KindProjectile {
+		if b == nil || b.Flags&FlagMoves == 0 || b.Kind == KindProjectile {
 			continue
 		}
 		f, feet := b.footprint(), b.feet().Y
@@ -139,7 +139,7 @@ func (s *Sim) settle() {
 			b.Flags |= flagMoved
 		}
 		b.Flags |= flagRestless
-		if b.Kind != KindCharacter {
+		if b.Kind != KindCharacter || b.Flags&FlagGravity == 0 {
 			continue
 		}
 		if a := &s.agents.Values()[b.Data]; !a.settled {
