@@ -11,6 +11,7 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/prefab"
 )
 
 // primitives leaves out the first option, which is "none".
@@ -71,6 +72,12 @@ func runCreate(d *Document, args Args) (any, error) {
 // Create adds a root entity of a kind that the create command takes. An empty
 // name becomes an unused one.
 func (tx *Tx) Create(kind, name string) (ecs.Entity, error) {
+	if IsScene(kind) { // before its file is given an id
+		source := tx.World().Registry.Lookup("prefab").Field("source")
+		if err := tx.checkPrefabSource(source, engine.AssetValue(assets.Ref{Path: kind})); errors.Is(err, prefab.ErrCycle) {
+			return 0, err
+		}
+	}
 	recipe, err := tx.doc.recipeFor(kind)
 	if err != nil {
 		return 0, err

@@ -106,6 +106,16 @@ func TestADragIsOneSmallStepOrNone(t *testing.T) {
 	b.want("get transform.position.x", "9")
 }
 
+func TestSetGivesAMeshItsMaterial(t *testing.T) {
+	b := openText(t, courtyard)
+	b.run("create empty Handle")
+	b.refuse("set material.color #ff0000", "has no material component")
+	b.run("create cube", "set material.color #ff0000")
+	b.want("get material.color", `"#ff0000"`)
+	b.run("undo")
+	b.refuse("get material.color", "has no material component")
+}
+
 func TestImpossibleEditsAreRefusedWhole(t *testing.T) {
 	b := openText(t, courtyard)
 	b.refuse("undo", "nothing to undo")

@@ -39,8 +39,20 @@ func fieldActions() []Action {
 	}}
 }
 
-// owners returns the entities that an edit of s applies to, all of which have it.
-func (d *Document) owners(s *engine.Schema, selected []ecs.Entity) ([]ecs.Entity, error) {
+// implied reports whether e behaves as if it had a component that it may lack:
+// what is drawn has some material, and a model has an animator with no clip.
+func implied(w *engine.World, e ecs.Entity, s *engine.Schema) bool {
+	switch s.Name {
+	case "material":
+		return w.Meshes.Has(e) || w.Models.Has(e)
+	case "animator":
+		return w.Models.Has(e)
+	}
+	return false
+}
+
+// owners returns the entities that an edit of s applies to, all of which have it or, with orImply, imply it.
+func (d *Document) owners(s *engine.Schema, selected []ecs.Entity, orImply bool) ([]ecs.Entity, error) {
 	w := d.World()
 	if s.Setting {
 		return []ecs.Entity{w.Root()}, nil
@@ -49,7 +61,7 @@ func (d *Document) owners(s *engine.Schema, selected []ecs.Entity) ([]ecs.Entity
 		return nil, ErrNoSelection
 	}
 	for _, e := range selected {
-		if !w.Has(e, s) {
+		if !w.Has(e, s) && (!orImply || !implied(w, e, s)) {
 			return nil, fmt.Errorf("%q has no %s component; give it one with: add %s", w.Name(e), s.Name, s.Name)
 		}
 	}
@@ -71,7 +83,7 @@ func runSet(d *Document, args Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	owners, err := d.owners(path.field.Schema(), d.Selection().Entities())
+	owners, err := d.owners(path.field.Schema(), d.Selection().Entities(), true)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +98,11 @@ func (d *Document) setPart(step string, owners []ecs.Entity, path fieldPath, par
 	return d.Edit(step, func(tx *Tx) error {
 		tx.reserveFields(len(owners))
 		for _, e := range owners {
+			if s := path.field.Schema(); !tx.World().Has(e, s) {
+				if err := tx.Add(e, s); err != nil {
+					return err
+				}
+			}
 			v := part
 			if len(path.steps) > 0 {
 				var err error
@@ -168,7 +185,7 @@ func runReset(d *Document, args Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	owners, err := d.owners(s, d.Selection().Entities())
+	owners, err := d.owners(s, d.Selection().Entities(), false)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ func runGet(d *Document, args Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := d.owners(s, []ecs.Entity{e}); err != nil {
+	if _, err := d.owners(s, []ecs.Entity{e}, false); err != nil {
 		return nil, err
 	}
 	if !hasField {

@@ -126,6 +126,9 @@ func TestAddedChildrenWaitForAMissingSource(t *testing.T) {
 func TestAPrefabCannotContainItself(t *testing.T) {
 	b := openTown(t)
 	b.refuses("create town.scene.yaml", "cannot contain itself: town.scene.yaml contains town.scene.yaml")
+	if _, err := os.Stat(b.path("town") + ".meta"); err == nil {
+		t.Error("the refused edit wrote a .meta file")
+	}
 	b.run("select A/Post; open-prefab")
 	b.refuses("create town.scene.yaml", "lamp.scene.yaml contains town.scene.yaml contains")
 	b.expect("status", `{"entities":3,"selected":0,"dirty":false,"mode":"edit"}`)
