@@ -221,7 +221,10 @@ func TestRandomActionsThroughTheUI(t *testing.T) {
 			t.Fatal(err)
 		}
 		d.LoadAssets()
-		m.session.editor.Do("reset-layout")
+		m.Resize(1280, 800)
+		for _, line := range [][]string{{"reset-layout"}, {"option", "quality", "auto"}, {"option", "mode", "lit"}} {
+			m.session.editor.Do(line[0], line[1:]...)
+		}
 		for range 12 {
 			m.surface.allowed = true
 			m.Frame()
