@@ -96,6 +96,17 @@ func TestStoresOfAnotherWorldAreRefused(t *testing.T) {
 	wantPanic(t, "another world", func() { ecs.NewCommands(clone).Remove(positions, 1) })
 }
 
+func TestAGroupOfThreeHoldsWhatHasAllThree(t *testing.T) {
+	w, positions, velocities := movingWorld(5, true)
+	tags := must(ecs.Register[string](w))
+	g := must(ecs.NewGroup3(ecs.Read(positions), ecs.Read(velocities), ecs.Read(tags)))
+	e := w.EntityAt(3)
+	tags.Set(e, "ice")
+	if at, _, names := g.Columns(); !slices.Equal(names, []string{"ice"}) || at[0] != *positions.Get(e) {
+		t.Errorf("columns hold %v and %v", at, names)
+	}
+}
+
 func TestAStoreHasOneGroup(t *testing.T) {
 	w, positions, velocities := movingWorld(5, true)
 	frozen, tags := must(ecs.Register[Frozen](w)), must(ecs.Register[string](w))

@@ -31,6 +31,10 @@ func TestLoopRunsFixedSteps(t *testing.T) {
 			t.Errorf("Advance(%v) ran %d ticks, want %d; error %v", c.elapsed, steps, c.steps, err)
 		}
 	}
+	before := loop.Alpha()
+	if _, _ = loop.Advance(engine.FixedStep / 4); math.Abs(loop.Alpha()-before-0.25) > 1e-9 {
+		t.Errorf("a quarter of a step took Alpha from %v to %v", before, loop.Alpha())
+	}
 }
 
 func TestLoopInterpolatesTheLastTick(t *testing.T) {

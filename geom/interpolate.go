@@ -8,14 +8,9 @@ import (
 )
 
 // Lerp interpolates linearly; it returns exactly a at 0 and exactly b at 1.
-func Lerp(a, b mgl64.Vec3, t float64) mgl64.Vec3 { return lerp(a, b, t) }
-
-// Lerp32 is [Lerp] in single precision.
-func Lerp32(a, b mgl32.Vec3, t float32) mgl32.Vec3 { return lerp(a, b, t) }
-
-func lerp[F float](a, b [3]F, t F) [3]F {
+func Lerp(a, b mgl64.Vec3, t float64) mgl64.Vec3 {
 	s := 1 - t
-	return [3]F{a[0]*s + b[0]*t, a[1]*s + b[1]*t, a[2]*s + b[2]*t}
+	return mgl64.Vec3{a[0]*s + b[0]*t, a[1]*s + b[1]*t, a[2]*s + b[2]*t}
 }
 
 // Slerp interpolates two unit quaternions at constant speed along the shortest path.

@@ -3,7 +3,6 @@ package assimp
 /*
 #cgo pkg-config: assimp
 #include <assimp/cimport.h>
-#include <assimp/version.h>
 #include "memory_io.h"
 */
 import "C"
@@ -23,9 +22,6 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/geom"
 )
-
-// Version returns the major and minor version of the Assimp library in use.
-func Version() string { return fmt.Sprintf("%d.%d", C.aiGetVersionMajor(), C.aiGetVersionMinor()) }
 
 // converter turns Assimp's scene into a model. It runs in the child, which never frees the scene.
 type converter struct {
