@@ -31,8 +31,9 @@ var modifiers = []struct {
 	{glfw.KeyLeftSuper, glfw.KeyRightSuper, glfw.ModSuper, imgui.ModSuper},
 }
 
-// key reports a key, which GLFW names by its position on a US keyboard; label is what it prints.
-func (in *input) key(position glfw.Key, label string, down bool) {
+// key reports a key, which GLFW names by its position on a US keyboard; label is what it prints,
+// and held the modifiers that the system sent with it.
+func (in *input) key(position glfw.Key, label string, held glfw.ModifierKey, down bool) {
 	if in.pressed == nil {
 		in.pressed = map[glfw.Key]imgui.Key{}
 	}
@@ -47,10 +48,10 @@ func (in *input) key(position glfw.Key, label string, down bool) {
 	in.fenced = !in.fenced
 	imgui.CurrentIO().AddKeyEvent(imgui.KeyAppBack, in.fenced)
 	// On X11 a modifier's own event carries the modifiers from before it, so they are tracked here.
+	// A press also has those that no such key shows, as when Caps Lock is made a Ctrl key.
 	for _, m := range modifiers {
-		if position == m.left || position == m.right {
-			imgui.CurrentIO().AddKeyEvent(m.key, in.pressed[m.left] != 0 || in.pressed[m.right] != 0)
-		}
+		sent := down && held&m.bit != 0
+		imgui.CurrentIO().AddKeyEvent(m.key, sent || in.pressed[m.left] != 0 || in.pressed[m.right] != 0)
 	}
 	if key != imgui.KeyNone {
 		imgui.CurrentIO().AddKeyEvent(key, down)

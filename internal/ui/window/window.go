@@ -145,10 +145,10 @@ func (w *Window) Show(host *kit.Host) {
 
 func (w *Window) listen() {
 	h := w.handle
-	h.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, _ glfw.ModifierKey) {
+	h.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, mods glfw.ModifierKey) {
 		w.events = true
 		if action != glfw.Repeat && key != glfw.KeyUnknown {
-			w.input.key(key, glfw.GetKeyName(key, scancode), action == glfw.Press)
+			w.input.key(key, glfw.GetKeyName(key, scancode), mods, action == glfw.Press)
 		}
 	})
 	h.SetCharCallback(func(_ *glfw.Window, char rune) { w.io().AddInputCharacter(uint32(char)) })

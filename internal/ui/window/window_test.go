@@ -37,8 +37,8 @@ func TestShortcutsFollowLabelsAndFlyKeysPositions(t *testing.T) {
 			pressed := false
 			h.Draw = func() { pressed = pressed || imgui.IsKeyChordPressed(imgui.KeyChord(imgui.ModCtrl|c.shortcut)) }
 			in := input{host: h.Host}
-			in.key(glfw.KeyLeftControl, "", true)
-			in.key(c.position, c.label, true)
+			in.key(glfw.KeyLeftControl, "", 0, true)
+			in.key(c.position, c.label, 0, true)
 			h.Settle()
 			if !pressed || !h.Host.Held(c.flies) {
 				t.Errorf("the key labelled %q: shortcut %v, held by position %v", c.label, pressed, h.Host.Held(c.flies))
@@ -61,14 +61,22 @@ func TestAChordOutlastsASlowFrame(t *testing.T) {
 		}
 	}
 	in := input{host: h.Host}
-	in.key(glfw.KeyLeftControl, "", true)
+	in.key(glfw.KeyLeftControl, "", 0, true)
 	h.Settle()
-	in.key(glfw.KeyS, "s", true)
-	in.key(glfw.KeyLeftControl, "", false)
-	in.key(glfw.KeyS, "s", false)
+	in.key(glfw.KeyS, "s", 0, true)
+	in.key(glfw.KeyLeftControl, "", 0, false)
+	in.key(glfw.KeyS, "s", 0, false)
 	h.Settle()
 	if saved != 1 {
 		t.Errorf("Ctrl+S was seen %d times", saved)
+	}
+
+	in.key(glfw.KeyCapsLock, "", 0, true)
+	in.key(glfw.KeyS, "s", glfw.ModControl, true)
+	in.key(glfw.KeyS, "s", glfw.ModControl, false)
+	in.key(glfw.KeyCapsLock, "", glfw.ModControl, false)
+	if h.Frames(8); saved != 2 || imgui.CurrentIO().KeyCtrl() {
+		t.Errorf("with Caps Lock as Ctrl: %d saves in all, and Ctrl is held: %v", saved, imgui.CurrentIO().KeyCtrl())
 	}
 }
 
