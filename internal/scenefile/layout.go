@@ -106,7 +106,7 @@ func (l *layout) findDashes() error {
 				return &yamltext.Error{Offset: line, Message: fmt.Sprintf("the scene has more than the limit of %d entities", MaxEntities)}
 			}
 			l.dashes = append(l.dashes, int32(line))
-		} else if len(l.dashes) == 0 || column == 0 && first != '-' || strings.HasPrefix(text[line:], "---") {
+		} else if len(l.dashes) == 0 || column == 0 && !dash {
 			break
 		}
 	}

@@ -77,14 +77,6 @@ func (l *loader) load() error {
 	if err := l.readLayout(); err != nil {
 		return err
 	}
-	if !l.textOnly {
-		reader := l.newReader()
-		var scene entity
-		reader.scene(&scene, l.layout.doc.Root)
-		l.world.SetName(l.world.Root(), scene.name)
-		scene.applyTo(l.world, l.world.Root())
-		l.collect(&reader)
-	}
 	l.records = make([]record, 0, l.layout.count())
 	err := l.readEntities()
 	if needsWhole(err) {
@@ -93,10 +85,22 @@ func (l *loader) load() error {
 			err = l.readEntities()
 		}
 	}
-	if err == nil && len(l.faults) < maxProblems {
+	if err != nil {
+		return err
+	}
+	// Only now is it certain which lines belong to the scene itself.
+	if !l.textOnly {
+		reader := l.newReader()
+		var scene entity
+		reader.scene(&scene, l.layout.doc.Root)
+		l.world.SetName(l.world.Root(), scene.name)
+		scene.applyTo(l.world, l.world.Root())
+		l.collect(&reader)
+	}
+	if len(l.faults) < maxProblems {
 		l.placeRest()
 	}
-	return err
+	return nil
 }
 
 func needsWhole(err error) bool {
