@@ -118,7 +118,7 @@ func (d *draft) patchBlockList() {
 func (d *draft) patchOtherList() {
 	root := d.layout.doc.Root
 	old := root.Get(keyEntities)
-	list := yamltext.NewSeq(false)
+	list := yamltext.NewSeq(false).Replacing(old)
 	matches := make([]yamltext.Match, len(d.entities))
 	for k, e := range d.entities {
 		var was *node

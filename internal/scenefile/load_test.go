@@ -44,6 +44,7 @@ var spellings = map[string]string{
 	"other numbers":            edited(pair, "[1, 2, 3]", "[1.0, +2, 0x3]", "false", "no\n        type: Point", "#ff0000", "#F00"),
 	"tags and blocks":          edited(pair, "name: A", "name: !!str A", "name: B", "name: >-\n      B", "[1, 2, 3]", "\n        - 1\n        - 2\n        - 3"),
 	"anchors":                  edited(pair, "id: @1", "id: &a @1", "parent: @1", "parent: *a", "transform:", "transform: &t", "transform:\n        position: [1, 2, 3]", "transform:\n        <<: *t"),
+	"a serializer's own tags":  "--- !Scene\n" + edited(pair, "entities:", "entities: !List", "- id: @1", "- !Entity\n    id: @1", "transform:", "transform: !Transform", "[1, 2, 3]", "!Vec3 [1, 2, 3]"),
 	"anchored list":            edited(pair, "entities:", "entities: &all"),
 	"a quote over a dash line": edited(pair, "name: A", "name: A\n    x: \"\n  - id: no\""),
 	"child first, keys reversed": `entities:

@@ -33,7 +33,7 @@ type slot struct {
 
 // mapping keeps the order of old's keys, and puts a new key after the one that precedes it in slots.
 func mapping(old *node, flow bool, slots []slot) *node {
-	out := yamltext.NewMap(flow)
+	out := yamltext.NewMap(flow).Replacing(old)
 	isNew := func(s slot) bool { return old.Get(s.key) == nil }
 	addNew := func(from int) {
 		for _, s := range slots[from:] {
@@ -118,7 +118,7 @@ func (s *speller) value(f *engine.Field, v engine.Value, old *node) *node {
 }
 
 func vector(numbers []float64, old *node) *node {
-	out := yamltext.NewSeq(true)
+	out := yamltext.NewSeq(true).Replacing(old)
 	var item *node
 	if old != nil {
 		item = old.First
@@ -179,7 +179,7 @@ func raw(text string, old *node) *node {
 
 func (s *speller) list(f *engine.Field, v engine.Value, old *node) *node {
 	olds := slices.Collect(old.Children())
-	out := yamltext.NewSeq(f.Elem.Kind <= engine.KindFloat)
+	out := yamltext.NewSeq(f.Elem.Kind <= engine.KindFloat).Replacing(old)
 	for i, j := range yamltext.Align(len(olds), len(v.List), func(j, i int) bool { return s.means(olds[j], f.Elem, v.List[i]) }) {
 		var was *node
 		if j >= 0 {

@@ -195,6 +195,14 @@ func NewMap(flow bool) Builder { return Builder{Node: &Node{Kind: Map, Flow: flo
 // NewSeq starts a sequence.
 func NewSeq(flow bool) Builder { return Builder{Node: &Node{Kind: Seq, Flow: flow}} }
 
+// Replacing keeps the tag of old, the collection that this one stands for. old may be nil.
+func (b Builder) Replacing(old *Node) Builder {
+	if old != nil && old.Kind == b.Kind {
+		b.tag = old.tag
+	}
+	return b
+}
+
 // Add appends a copy of value, which may be part of a parsed tree. In a sequence the key is empty.
 // A nil value adds nothing.
 func (b *Builder) Add(key string, value *Node) {
