@@ -13,13 +13,15 @@ import (
 	"slices"
 )
 
-// WriteFile is [Write] for content that is already in memory.
-func WriteFile(path string, data []byte) error {
+// WriteFile is [Write] for content that is already in memory, in one part or several.
+func WriteFile(path string, parts ...[]byte) error {
 	return Write(path, func(w io.Writer) error {
-		// In one large write Linux takes huge cache pages, which are slow to get in a virtual machine.
-		for piece := range slices.Chunk(data, 512<<10) {
-			if _, err := w.Write(piece); err != nil {
-				return err
+		for _, part := range parts {
+			// In one large write Linux takes huge cache pages, which are slow to get in a virtual machine.
+			for piece := range slices.Chunk(part, 512<<10) {
+				if _, err := w.Write(piece); err != nil {
+					return err
+				}
 			}
 		}
 		return nil

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,7 +17,7 @@ import (
 // diskState is what a document knows of its file.
 type diskState struct {
 	// seen is the file as last read or written: the base of any merge.
-	seen    []byte
+	seen    scenefile.Text
 	stamp   stamp
 	problem error
 	// project is diorama.yaml as the user was last told of it.
@@ -156,12 +155,12 @@ func (d *Document) takeInFile() error {
 	text, name, merged := theirs, "Reload from disk", d.Dirty()
 	conflicts := 0
 	if merged {
-		ours, err := textOf(d.text, len(d.disk.seen))
+		ours, err := d.text.Bytes()
 		if err != nil {
 			return err
 		}
 		name = "Merge changes on disk"
-		if text, conflicts, err = d.merge(d.path, d.disk.seen, ours, theirs); err != nil {
+		if text, conflicts, err = d.merge(d.path, d.disk.seen.Bytes(), ours, theirs); err != nil {
 			return err
 		}
 	}
@@ -211,27 +210,15 @@ func (d *Document) parseApart(text []byte) (*engine.World, *scenefile.File, erro
 // adoptText makes file, read from text, what later saves patch.
 func (d *Document) adoptText(file *scenefile.File, onDisk, text []byte) {
 	d.text.Rebase(file)
-	d.disk.seen = onDisk
+	d.disk.seen = scenefile.Text{onDisk}
 	d.saved, d.differs = d.authored.history.State(), !bytes.Equal(onDisk, text) || len(d.pending) > 0
 }
 
-// fileHolds compares in pieces, so that a large scene is not read into memory again.
-func fileHolds(path string, want []byte) (_ bool, err error) {
+func fileHolds(path string, want scenefile.Text) (bool, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return false, err
 	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	piece := make([]byte, 256<<10)
-	for {
-		n, err := file.Read(piece)
-		if !bytes.HasPrefix(want, piece[:n]) {
-			return false, nil
-		}
-		if want = want[n:]; errors.Is(err, io.EOF) {
-			return len(want) == 0, nil
-		} else if err != nil {
-			return false, err
-		}
-	}
+	same, err := want.IsIn(file)
+	return same, errors.Join(err, file.Close())
 }

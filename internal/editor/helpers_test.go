@@ -118,7 +118,7 @@ func (b *bench) file() string {
 
 // text is what a save would write.
 func (b *bench) text() string {
-	data, err := textOf(b.Active().text, 0)
+	data, err := b.Active().text.Bytes()
 	b.must(err)
 	return string(data)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/diorama-editor/diorama/internal/scenefile"
 	"github.com/diorama-editor/diorama/internal/undo"
 )
 
@@ -30,7 +31,13 @@ type savePoint struct {
 	Hash string `json:"hash"`
 }
 
-func hashOf(text []byte) string { return fmt.Sprintf("%x", xxh3.Hash128(text).Bytes()) }
+func hashOf(text scenefile.Text) string {
+	hash := xxh3.New()
+	for _, piece := range text {
+		_, _ = hash.Write(piece) // it cannot fail
+	}
+	return fmt.Sprintf("%x", hash.Sum128().Bytes())
+}
 
 // journal is a document's record of edits. The zero value records nothing.
 type journal struct {
@@ -110,7 +117,7 @@ func (j *journal) recordDisk(d *Document, onDisk, text []byte) {
 	}
 }
 
-func (j *journal) recordSave(d *Document, to origin, text []byte) {
+func (j *journal) recordSave(d *Document, to origin, text scenefile.Text) {
 	if j.inherited = 0; j.file == nil {
 		return
 	}

@@ -109,7 +109,7 @@ func (ed *Editor) loadModel(path string) (*Document, error) {
 	ref := assets.Ref{Path: filepath.ToSlash(absolute)}
 	ref.ID = uuid.NewSHA1(uuid.NameSpaceURL, []byte(ref.Path))
 	w.Models.Set(e, engine.Model{Asset: ref})
-	text, err := textOf(scenefile.New(w), 0)
+	text, err := scenefile.New(w).Bytes()
 	if err != nil {
 		return nil, err
 	}
@@ -204,7 +204,7 @@ func (ed *Editor) build(from origin, name string, text []byte, progress Progress
 		d.release()
 		return nil, err
 	}
-	d.disk.seen, d.disk.project = text, d.project.Text
+	d.disk.seen, d.disk.project = scenefile.Text{text}, d.project.Text
 	d.authored.refresh()
 	return d, nil
 }

@@ -210,11 +210,11 @@ func (r *replayer) save(payload []byte) error {
 	if err := json.Unmarshal(payload, &point); err != nil {
 		return err
 	}
-	var text []byte
+	var text scenefile.Text
 	if r.savesLeft--; r.savesLeft <= 0 {
-		var err error
-		if text, err = scenefile.ReadFile(point.Path); err != nil || hashOf(text) != point.Hash {
-			if text, err = textOf(r.doc.text, 0); err != nil {
+		onDisk, err := scenefile.ReadFile(point.Path)
+		if text = (scenefile.Text{onDisk}); err != nil || hashOf(text) != point.Hash {
+			if text, err = r.doc.text.Text(); err != nil {
 				return err
 			}
 		}

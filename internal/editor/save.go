@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,12 +15,6 @@ import (
 
 // ErrUntitled is Save's answer for a scene that needs Save As.
 var ErrUntitled = errors.New("the scene has no file yet; give it one with: save PATH")
-
-func textOf(file *scenefile.File, sizeHint int) ([]byte, error) {
-	text := bytes.NewBuffer(make([]byte, 0, sizeHint+sizeHint/64))
-	_, err := file.WriteTo(text)
-	return text.Bytes(), err
-}
 
 // Save writes the scene and the material and prefab files that were edited with
 // it. Changes on disk are merged first. A failure leaves the old file and the
@@ -127,18 +120,18 @@ func writeWithFolders(path string, data []byte) error {
 
 // write saves to a place. diskIsSeen allows leaving alone a file that would not change.
 func (d *Document) write(to origin, diskIsSeen bool) error {
-	text, err := textOf(d.text, len(d.disk.seen))
+	text, err := d.text.Text()
 	if err != nil {
 		return err
 	}
 	if err := d.writePending(to.Root); err != nil {
 		return err
 	}
-	if !diskIsSeen || !bytes.Equal(text, d.disk.seen) {
+	if !diskIsSeen || !text.Equal(d.disk.seen) {
 		if stamp := stampOf(to.Path); diskIsSeen && stamp != d.disk.stamp {
 			return fmt.Errorf("%s changed while it was being saved; save again to merge that", to.Path)
 		}
-		if err := atomicfile.WriteFile(to.Path, text); err != nil {
+		if err := atomicfile.WriteFile(to.Path, text...); err != nil {
 			return fmt.Errorf("%w. The old file and your edits are as they were", err)
 		}
 	}
@@ -152,7 +145,7 @@ func (d *Document) write(to origin, diskIsSeen bool) error {
 }
 
 // markSaved notes that the file at a place holds text, and moves the document there.
-func (d *Document) markSaved(to origin, text []byte) error {
+func (d *Document) markSaved(to origin, text scenefile.Text) error {
 	d.dropPending()
 	d.disk.seen = text
 	d.saved, d.differs = d.authored.history.State(), false

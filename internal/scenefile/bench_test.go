@@ -2,7 +2,6 @@ package scenefile
 
 import (
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"runtime"
 	"testing"
@@ -83,7 +82,7 @@ func benchmarkWrite(b *testing.B, edit func(w *engine.World)) {
 		f := openCubes(b, data)
 		for b.Loop() {
 			edit(f.world)
-			if _, err := f.WriteTo(io.Discard); err != nil {
+			if _, err := f.Text(); err != nil {
 				b.Fatal(err)
 			}
 		}

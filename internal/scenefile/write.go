@@ -1,13 +1,8 @@
 package scenefile
 
 import (
-	"bufio"
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"strings"
-	"unsafe"
 
 	"github.com/google/uuid"
 
@@ -16,40 +11,38 @@ import (
 	"github.com/diorama-editor/diorama/internal/yamltext"
 )
 
-// WriteTo writes the world's present text: the opened bytes with the edits patched in. The opened
+// Text returns the world's present text: the opened bytes with the edits patched in. The opened
 // text stays the baseline, so undoing every edit gives its bytes again.
-func (f *File) WriteTo(w io.Writer) (int64, error) {
+func (f *File) Text() (Text, error) {
 	d := newDraft(f)
 	if len(d.entities) > MaxEntities {
-		return 0, fmt.Errorf("the scene has %d entities, and a file can hold %d", len(d.entities), MaxEntities)
+		return nil, fmt.Errorf("the scene has %d entities, and a file can hold %d", len(d.entities), MaxEntities)
 	}
-	out := newOutput(w, f.layout.encoding)
+	out := &output{encoding: f.layout.encoding}
 	switch {
 	case !d.changed:
 		out.write(f.layout.text)
 	case d.needsProof():
-		var text bytes.Buffer
-		proof := newOutput(&text, yamltext.Encoding{})
-		d.write(proof)
-		if _, err := proof.finish(); err != nil || !f.isWrittenAs(text.Bytes()) {
+		var proof output
+		d.write(&proof)
+		text, err := proof.finish()
+		if err != nil || !f.isWrittenAs(text.Bytes()) {
 			// The spelling defeated the patcher. The data matters more than the layout.
 			plain := New(f.world)
 			defer plain.Close()
 			plain.strays = f.strays
-			return plain.WriteTo(w)
+			return plain.Text()
 		}
-		out.write(text.String())
+		out.write(string(text.Bytes()))
 	default:
 		d.write(out)
 	}
 	return out.finish()
 }
 
-// Bytes returns what WriteTo writes.
+// Bytes returns a copy of [File.Text] in one piece.
 func (f *File) Bytes() ([]byte, error) {
-	var text bytes.Buffer
-	text.Grow(len(f.layout.text) + 1<<10)
-	_, err := f.WriteTo(&text)
+	text, err := f.Text()
 	return text.Bytes(), err
 }
 
@@ -69,37 +62,6 @@ func (f *File) isWrittenAs(text []byte) bool {
 	reread.strays = f.strays
 	d := newDraft(reread)
 	return !d.changed && len(d.entities) == len(reread.records)
-}
-
-// output passes text to a writer in few calls, and without copying long runs.
-type output struct {
-	buffer   *bufio.Writer
-	encoding yamltext.Encoding
-	size     int64
-	midLine  bool
-}
-
-func newOutput(w io.Writer, encoding yamltext.Encoding) *output {
-	return &output{buffer: bufio.NewWriterSize(w, 1<<16), encoding: encoding}
-}
-
-func (o *output) write(text string) {
-	if text == "" {
-		return
-	}
-	o.midLine = text[len(text)-1] != '\n'
-	text = o.encoding.Encode(text)
-	// A writer must not change the bytes, and the buffer keeps its first error for finish.
-	n, _ := o.buffer.Write(unsafe.Slice(unsafe.StringData(text), len(text)))
-	o.size += int64(n)
-}
-
-func (o *output) finish() (int64, error) {
-	err := o.buffer.Flush()
-	if err == nil && o.size > MaxSize {
-		err = errors.New("the scene's text is larger than a file can be")
-	}
-	return o.size - int64(o.buffer.Buffered()), err
 }
 
 func (d *draft) write(out *output) {
