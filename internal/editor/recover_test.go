@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/diorama-editor/diorama/internal/proptest"
 )
 
 // randomEdits runs drawn commands, of which some fail, and calls after each.
@@ -34,12 +35,7 @@ func randomEdits(t *rapid.T, b *bench, after func()) {
 
 func checkSeeded(t *testing.T, property func(*rapid.T, *bench)) {
 	t.Helper()
-	for _, setting := range [][2]string{{"rapid.seed", "1"}, {"rapid.checks", "60"}, {"rapid.nofailfile", "true"}} {
-		if f := flag.Lookup(setting[0]); f.Value.String() == f.DefValue {
-			_ = f.Value.Set(setting[1])
-		}
-	}
-	rapid.Check(t, func(rt *rapid.T) {
+	proptest.Check(t, func(rt *rapid.T) {
 		b := openIn(rt, t.TempDir(), courtyard)
 		defer func() { _ = b.CloseAll() }()
 		property(rt, b)

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/diorama-editor/diorama/internal/proptest"
 )
 
 var spellings = []string{
@@ -17,7 +19,7 @@ var spellings = []string{
 func TestEverySpellingReadsTheSameAndCanBeEdited(t *testing.T) {
 	want := Default()
 	want.Color, want.Roughness, want.Texture = Color{0xcc, 0x33, 0x1a, 0xff}, 0.25, Ref{Path: "art/a.png"}
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		text := []byte(rapid.SampledFrom(spellings).Draw(t, "text"))
 		if got, warnings, err := Parse("m", text); got != want || warnings != nil {
 			t.Fatalf("read %+v, %q, %v", got, warnings, err)
@@ -37,6 +39,7 @@ func TestEverySpellingReadsTheSameAndCanBeEdited(t *testing.T) {
 func TestAnEditChangesOneLine(t *testing.T) {
 	for i, want := range []string{
 		strings.Replace(spellings[0], "0.25", "0.5", 1), strings.Replace(spellings[1], "2.5e-1", "0.5", 1),
+		strings.Replace(spellings[2], ".25", "0.5", 1), strings.Replace(spellings[3], "*r", "0.5", 1),
 	} {
 		f, _, _ := Parse("m", []byte(spellings[i]))
 		f.Roughness = 0.5

@@ -10,6 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/diorama-editor/diorama/internal/proptest"
+
 	"github.com/diorama-editor/diorama/internal/assettest"
 )
 
@@ -38,7 +40,7 @@ func TestLongestPrefixThenPriority(t *testing.T) {
 }
 
 func TestACleanPathNeverLeavesItsRoot(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		written := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{"..", ".", "/", `\`, "a", "C:", "\x00", "\xff"})).Draw(t, "parts"), "")
 		if name, err := Clean(written); err == nil && (!fs.ValidPath(name) || IsAbs(name) || !strings.HasPrefix(path.Join("/root/x", name), "/root/x")) {
 			t.Fatalf("%q became %q", written, name)

@@ -165,7 +165,7 @@ func TestImportRunsInTheBackgroundAndShowsTheFile(t *testing.T) {
 	f, downloads := start(t), assettest.NewDir(t)
 	downloads.Write("chair.glb", assettest.Triangle(2))
 	f.Click("Import")
-	f.Host.TakeRequests().Files[0].Done(downloads.Path("chair.glb"))
+	f.Host.TakeRequests().Files[0].DoneMany(downloads.Path("chair.glb"))
 	f.await("2 × 1 × 0 m")
 	if !f.dir.Has("models/chair.glb") {
 		t.Error("the file is not in the project")
