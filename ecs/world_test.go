@@ -219,3 +219,15 @@ func TestCommandsReuseTheirMemory(t *testing.T) {
 		t.Errorf("%v allocations, %d entities", allocs, w.Len())
 	}
 }
+
+func TestMarkChangedReportsAWriteInPlace(t *testing.T) {
+	_, positions, _ := movingWorld(5, false)
+	tracker := positions.Track()
+	tracker.Drain(func(uint32) {})
+	positions.MarkChanged(2)
+	var changed []uint32
+	tracker.Drain(func(slot uint32) { changed = append(changed, slot) })
+	if !slices.Equal(changed, []uint32{positions.Entities()[2].Index()}) {
+		t.Errorf("slots %v changed", changed)
+	}
+}

@@ -125,7 +125,7 @@ func (s *screen) awaitRest(what string, e *editor) {
 
 func TestNoDisplayGivesOneClearMessage(t *testing.T) {
 	command := exec.Command(os.Args[0])
-	command.Env = []string{asProgram + "=1", "HOME=" + t.TempDir()}
+	command.Env = []string{asProgram + "=1", "HOME=" + t.TempDir(), "GOCOVERDIR=" + t.TempDir()}
 	output, _ := command.CombinedOutput()
 	if text := string(output); command.ProcessState.ExitCode() != 1 || strings.Count(text, "\n") != 1 ||
 		!strings.Contains(text, "DISPLAY is not set") || !strings.Contains(text, "diorama render") {

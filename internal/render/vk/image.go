@@ -16,7 +16,6 @@ type Format uint32
 // Every Vulkan device supports these formats in the uses that they have here,
 // but for Depth32: see Limits.Depth.
 const (
-	RG8      Format = C.VK_FORMAT_R8G8_UNORM
 	RGBA8    Format = C.VK_FORMAT_R8G8B8A8_UNORM
 	SRGBA8   Format = C.VK_FORMAT_R8G8B8A8_SRGB
 	RG16     Format = C.VK_FORMAT_R16G16_UNORM
@@ -24,7 +23,6 @@ const (
 	Half4    Format = C.VK_FORMAT_R16G16B16A16_SFLOAT
 	Uint16x4 Format = C.VK_FORMAT_R16G16B16A16_UINT
 	Uint     Format = C.VK_FORMAT_R32_UINT
-	Float    Format = C.VK_FORMAT_R32_SFLOAT
 	Float2   Format = C.VK_FORMAT_R32G32_SFLOAT
 	Float3   Format = C.VK_FORMAT_R32G32B32_SFLOAT
 	Float4   Format = C.VK_FORMAT_R32G32B32A32_SFLOAT
@@ -34,7 +32,7 @@ const (
 
 func (f Format) size() int {
 	switch f {
-	case RG8, Depth16:
+	case Depth16:
 		return 2
 	case RGBA16, Half4, Uint16x4, Float2:
 		return 8
