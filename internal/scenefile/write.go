@@ -25,15 +25,16 @@ func (f *File) Text() (Text, error) {
 	case d.needsProof():
 		var proof output
 		d.write(&proof)
-		text, err := proof.finish()
-		if err != nil || !f.isWrittenAs(text.Bytes()) {
+		pieces, err := proof.finish()
+		text := pieces.Bytes()
+		if err != nil || !f.isWrittenAs(text) {
 			// The spelling defeated the patcher. The data matters more than the layout.
 			plain := New(f.world)
 			defer plain.Close()
 			plain.strays = f.strays
 			return plain.Text()
 		}
-		out.write(string(text.Bytes()))
+		out.write(string(text))
 	default:
 		d.write(out)
 	}
