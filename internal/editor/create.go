@@ -72,12 +72,6 @@ func runCreate(d *Document, args Args) (any, error) {
 // Create adds a root entity of a kind that the create command takes. An empty
 // name becomes an unused one.
 func (tx *Tx) Create(kind, name string) (ecs.Entity, error) {
-	if IsScene(kind) { // before its file is given an id
-		source := tx.World().Registry.Lookup("prefab").Field("source")
-		if err := tx.checkPrefabSource(source, engine.AssetValue(assets.Ref{Path: kind})); errors.Is(err, prefab.ErrCycle) {
-			return 0, err
-		}
-	}
 	recipe, err := tx.doc.recipeFor(kind)
 	if err != nil {
 		return 0, err
@@ -124,6 +118,12 @@ func (d *Document) recipeFor(kind string) (recipe, error) {
 		ref, err := d.UseAsset(kind)
 		return recipe{name: assetName(kind), component: "model", field: "asset", value: engine.AssetValue(ref)}, err
 	case IsScene(kind):
+		// A cycle is refused before UseAsset gives the file an id.
+		if members := d.editor.Hooks.Members; members != nil {
+			if err := members.CheckSource(d, engine.AssetValue(assets.Ref{Path: kind})); errors.Is(err, prefab.ErrCycle) {
+				return recipe{}, err
+			}
+		}
 		ref, err := d.UseAsset(kind)
 		return recipe{name: assetName(kind), component: "prefab", field: "source", value: engine.AssetValue(ref)}, err
 	}
