@@ -10,9 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/diorama-editor/diorama/internal/proptest"
-
 	"github.com/diorama-editor/diorama/internal/assettest"
+	"github.com/diorama-editor/diorama/internal/proptest"
 )
 
 func TestLongestPrefixThenPriority(t *testing.T) {

@@ -70,9 +70,11 @@ func (p *Palette) search() {
 	name, rest, _ := editor.CutWord(query)
 	if action := p.Set.editor.Action(name); action != nil && action.Usage != "" && rest != "" {
 		typed := choice{kit.IconTerminal, query, "Run as a script line", "", action.Help, true, func() { p.Script(query) }}
+		// A usage goes first only while its placeholders are being typed, as in "move X Y".
+		hasPlaceholder := strings.ToLower(rest) != rest
 		place := slices.IndexFunc(p.found, func(c choice) bool {
-			if c.icon == kit.IconTerminal { // a usage lists arguments, which must not hide the line that has them
-				return !strings.HasPrefix(c.title, query) || strings.ToLower(rest) == rest
+			if c.icon == kit.IconTerminal {
+				return !hasPlaceholder || !strings.HasPrefix(c.title, query)
 			}
 			return !kit.Matches(c.group+" "+c.title, query)
 		})
