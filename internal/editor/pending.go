@@ -9,6 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/google/uuid"
+	"gopkg.in/yaml.v3"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/internal/catalog"
 )
 
 // pendingFiles are the material and prefab files that steps have changed and
@@ -37,6 +43,22 @@ func diskPath(root, path string) (string, error) {
 
 // PendingFiles lists the files, other than the scene, that Save will write.
 func (d *Document) PendingFiles() []string { return slices.Sorted(maps.Keys(d.pending)) }
+
+// Identify returns the reference for a file from [Tx.WriteFile]. One that is not
+// on disk yet gets a .meta that is saved with it.
+func (tx *Tx) Identify(path string) (assets.Ref, error) {
+	ref, err := tx.doc.library.Identify(path)
+	if err != nil || ref.ID != uuid.Nil {
+		return ref, err
+	}
+	ref.ID = uuid.New()
+	content := tx.doc.pending[path].content
+	meta, err := yaml.Marshal(catalog.Meta{Format: 1, ID: ref.ID, Path: path, Hash: catalog.HashOf(content), Size: int64(len(content))})
+	if err != nil {
+		return ref, err
+	}
+	return ref, tx.WriteFile(path+catalog.MetaSuffix, meta)
+}
 
 // onDisk returns nil for a file that cannot be read.
 func (d *Document) onDisk(path string) []byte {

@@ -2,6 +2,7 @@ package inspectops
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -115,6 +116,33 @@ func TestASlotBecomesAFileThatLooksTheSame(t *testing.T) {
 		t.Errorf("got %+v, %v from\n%s", m, handle.Err(), p.read("looks/gold.material.yaml"))
 	}
 	p.script("set-slot Brass --none", "get model.materials => []", "set-slot Brass missing.material.yaml !! missing", "set-slot Brass looks/gold.material.yaml")
+}
+
+func TestASavedMaterialIsFollowedWhenItMoves(t *testing.T) {
+	p := newProject(t)
+	p.script("create lamp.glb", "save-material looks/gold.material.yaml Brass",
+		"create cube", "set material.color #cc3322", "save-material looks/red.material.yaml", "save")
+	w := p.editor.Active().World()
+	refs := map[string]assets.Ref{
+		"moved/gold.material.yaml": w.Models.Values()[0].Materials[0].Asset,
+		"moved/red.material.yaml":  w.Materials.Values()[0].Asset,
+	}
+	gold, err := ReadMaterial(p.editor.Active(), refs["moved/gold.material.yaml"])
+	if err != nil {
+		t.Fatal(err)
+	}
+	refs["moved/gold_color.png"] = assets.Ref(gold.Texture)
+	if err := errors.Join(p.editor.CloseAll(), os.Rename(filepath.Join(p.dir, "looks"), filepath.Join(p.dir, "moved"))); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := p.editor.Open(p.dir); err != nil {
+		t.Fatal(err)
+	}
+	for want, ref := range refs {
+		if found, _, err := p.editor.Active().Library().Resolve(ref); found != want {
+			t.Errorf("%v leads to %q, want %s; error %v", ref, found, want, err)
+		}
+	}
 }
 
 func TestComponentsTravelThroughTheClipboard(t *testing.T) {

@@ -82,14 +82,15 @@ func saveComponent(tx *editor.Tx, entities []ecs.Entity, file string) error {
 			tx.Warn("A material file has no grid or tint, so %s is without them.", path.Base(file))
 		}
 	}
-	if err := tx.WriteFile(file, materialfile.Format(m.File)); err != nil {
+	ref, err := writeAsset(tx, file, materialfile.Format(m.File))
+	if err != nil {
 		return err
 	}
 	uses := component{schema: schema}
 	for _, f := range schema.Fields {
 		uses.values = append(uses.values, f.Default)
 	}
-	uses.values[schema.Field("asset").Index()] = engine.AssetValue(assets.Ref{Path: file})
+	uses.values[schema.Field("asset").Index()] = engine.AssetValue(ref)
 	for _, e := range entities {
 		if err := uses.giveTo(tx, e); err != nil {
 			return err
@@ -107,27 +108,36 @@ func saveSlot(tx *editor.Tx, entities []ecs.Entity, slot, file string) error {
 	f := fileOf(own)
 	refs := []*materialfile.Ref{&f.Texture, &f.MetalRoughMap, &f.NormalMap, &f.OcclusionMap, &f.EmissiveMap}
 	roles := []string{"color", "metal_rough", "normal", "occlusion", "emissive"}
-	written := map[*assets.Image]string{}
+	written := map[*assets.Image]assets.Ref{}
 	for i, texture := range own.Maps() {
 		if texture.Image == nil || texture.Image.Pix == nil {
 			continue
 		}
-		if written[texture.Image] == "" {
+		if written[texture.Image].IsZero() {
 			stem := strings.TrimSuffix(file, MaterialSuffix) + "_" + roles[i]
 			if written[texture.Image], err = writeImage(tx, stem, texture.Image); err != nil {
 				return err
 			}
 		}
-		refs[i].Path = written[texture.Image]
+		*refs[i] = materialfile.Ref(written[texture.Image])
 	}
-	if err := tx.WriteFile(file, materialfile.Format(f)); err != nil {
+	ref, err := writeAsset(tx, file, materialfile.Format(f))
+	if err != nil {
 		return err
 	}
-	return setSlot(tx, entities, slot, assets.Ref{Path: file})
+	return setSlot(tx, entities, slot, ref)
 }
 
-// writeImage picks a name that no other file has, and returns it.
-func writeImage(tx *editor.Tx, stem string, img *assets.Image) (string, error) {
+// writeAsset gives the file an id too, so that references follow it when it moves.
+func writeAsset(tx *editor.Tx, file string, content []byte) (assets.Ref, error) {
+	if err := tx.WriteFile(file, content); err != nil {
+		return assets.Ref{}, err
+	}
+	return tx.Identify(file)
+}
+
+// writeImage picks a name that no other file has.
+func writeImage(tx *editor.Tx, stem string, img *assets.Image) (assets.Ref, error) {
 	data, extension := img.Source, ".png"
 	switch {
 	case bytes.HasPrefix(data, []byte("\xff\xd8")):
@@ -135,14 +145,14 @@ func writeImage(tx *editor.Tx, stem string, img *assets.Image) (string, error) {
 	case !bytes.HasPrefix(data, []byte("\x89PNG")):
 		var encoded bytes.Buffer
 		if err := png.Encode(&encoded, &image.NRGBA{Pix: img.Pix, Stride: 4 * img.Width, Rect: image.Rect(0, 0, img.Width, img.Height)}); err != nil {
-			return "", err
+			return assets.Ref{}, err
 		}
 		data = encoded.Bytes()
 	}
 	name := stem + extension
 	for n := 2; ; n++ {
 		if _, _, err := tx.Document().Library().Resolve(assets.Ref{Path: name}); err != nil {
-			return name, tx.WriteFile(name, data)
+			return writeAsset(tx, name, data)
 		}
 		name = fmt.Sprintf("%s_%d%s", stem, n, extension)
 	}

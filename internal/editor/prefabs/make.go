@@ -11,12 +11,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/google/uuid"
-	"gopkg.in/yaml.v3"
 
-	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/catalog"
 	"github.com/diorama-editor/diorama/internal/editor"
 	"github.com/diorama-editor/diorama/internal/prefab"
 	"github.com/diorama-editor/diorama/internal/scenefile"
@@ -119,7 +116,7 @@ func makePrefab(tx *editor.Tx, roots []ecs.Entity, path string) (ecs.Entity, err
 	if err := errors.Join(err, tx.Place(instance, parent, roots[0]), tx.SetTransform(instance, origin), source.write(tx)); err != nil {
 		return 0, err
 	}
-	ref, err := identify(tx, path)
+	ref, err := tx.Identify(path)
 	if err != nil {
 		return 0, err
 	}
@@ -164,18 +161,4 @@ func chooseOrigin(tx *editor.Tx, roots []ecs.Entity) (origin engine.Transform, l
 		locals[i].Position = editor.Settle(locals[i].Position.Sub(origin.Position), locals[i].Position)
 	}
 	return origin, locals, nil
-}
-
-// identify gives a source that is not on disk yet a .meta that is saved with it.
-func identify(tx *editor.Tx, path string) (assets.Ref, error) {
-	ref, err := tx.Document().Library().Identify(path)
-	if err != nil || ref.ID != uuid.Nil {
-		return ref, err
-	}
-	ref.ID = uuid.New()
-	meta, err := yaml.Marshal(catalog.Meta{Format: 1, ID: ref.ID, Path: path})
-	if err != nil {
-		return ref, err
-	}
-	return ref, tx.WriteFile(path+catalog.MetaSuffix, meta)
 }
