@@ -22,7 +22,7 @@ run:
 test:
 	@scripts/needs build run test
 	$(GO) test ./...
-	$(GO) test -race -short ./ecs ./engine ./engine/anim ./engine/sim ./assets ./internal/undo
+	$(GO) test -race -short ./ecs ./engine ./engine/anim ./engine/sim ./assets ./undo
 
 ## check: formatting, types, lint and other systems' builds
 check: lint cross

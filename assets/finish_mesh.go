@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama-editor/diorama/internal/importers/influence"
+	"github.com/diorama-editor/diorama/internal/asset/influence"
 )
 
 func checkIndices(indices []uint32, vertices int) error {

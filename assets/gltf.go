@@ -9,8 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/diorama-editor/diorama/assets/internal/gltf"
 	"github.com/diorama-editor/diorama/geom"
-	"github.com/diorama-editor/diorama/internal/importers/gltf"
 )
 
 var gltfExtensions = []string{

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/diorama-editor/diorama/assets/internal/gltf"
 	"github.com/diorama-editor/diorama/geom"
-	"github.com/diorama-editor/diorama/internal/importers/gltf"
 )
 
 func (g *gltfImport) skin(source *gltf.Skin) (Skin, error) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama-editor/diorama/internal/importers/gltf"
+	"github.com/diorama-editor/diorama/assets/internal/gltf"
 )
 
 func (g *gltfImport) material(source *gltf.Material) (Material, error) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama-editor/diorama/internal/importers/gltf"
-	"github.com/diorama-editor/diorama/internal/importers/influence"
+	"github.com/diorama-editor/diorama/assets/internal/gltf"
+	"github.com/diorama-editor/diorama/internal/asset/influence"
 )
 
 type accessorUse struct {

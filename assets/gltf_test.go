@@ -13,7 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/diorama-editor/diorama/internal/assettest"
+	"github.com/diorama-editor/diorama/internal/test/assettest"
 )
 
 // document builds a glTF file. Its first accessor is a triangle's positions.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/diorama-editor/diorama/internal/catalog"
-	"github.com/diorama-editor/diorama/internal/importcache"
-	"github.com/diorama-editor/diorama/internal/vfs"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/asset/importcache"
+	"github.com/diorama-editor/diorama/internal/asset/vfs"
 )
 
 // Importer reads a model format that is not built in. It may call read for an image, a buffer

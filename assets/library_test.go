@@ -17,8 +17,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/diorama-editor/diorama/internal/assettest"
-	"github.com/diorama-editor/diorama/internal/catalog"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/test/assettest"
 )
 
 // project is a folder with a library on it.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/diorama-editor/diorama/internal/catalog"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
 )
 
 type sourceKey struct {

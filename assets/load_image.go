@@ -8,9 +8,9 @@ import (
 	"sync"
 	"weak"
 
-	"github.com/diorama-editor/diorama/internal/catalog"
-	"github.com/diorama-editor/diorama/internal/importers/images"
-	"github.com/diorama-editor/diorama/internal/pack"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/asset/images"
+	"github.com/diorama-editor/diorama/internal/asset/pack"
 )
 
 const (

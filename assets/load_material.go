@@ -9,9 +9,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama-editor/diorama/internal/catalog"
-	"github.com/diorama-editor/diorama/internal/materialfile"
-	"github.com/diorama-editor/diorama/internal/vfs"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/asset/materialfile"
+	"github.com/diorama-editor/diorama/internal/asset/vfs"
 )
 
 func (d *load) material(ctx context.Context, data []byte) (*Material, error) {

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/diorama-editor/diorama/internal/catalog"
-	"github.com/diorama-editor/diorama/internal/pack"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/asset/pack"
 )
 
 func (d *load) model(ctx context.Context, data []byte, hash catalog.Hash) (*Model, error) {

@@ -4,7 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama-editor/diorama/geom"
-	"github.com/diorama-editor/diorama/internal/catalog"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
 )
 
 // applySettings bakes the import settings into the model, so that its nodes keep a scale

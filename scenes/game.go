@@ -8,7 +8,7 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/engine/sim"
-	"github.com/diorama-editor/diorama/internal/prefab"
+	"github.com/diorama-editor/diorama/internal/scene/prefab"
 )
 
 // Game is a scene that runs. It changes the scene's world; load the scene again

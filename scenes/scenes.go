@@ -19,9 +19,9 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/engine/sim"
-	"github.com/diorama-editor/diorama/internal/prefab"
-	"github.com/diorama-editor/diorama/internal/project"
-	"github.com/diorama-editor/diorama/internal/scenefile"
+	"github.com/diorama-editor/diorama/internal/scene/prefab"
+	"github.com/diorama-editor/diorama/internal/scene/project"
+	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
 // Options adds a game to a scene. Every field is optional. Components and

@@ -13,8 +13,8 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/export"
 	"github.com/diorama-editor/diorama/internal/samples/character"
+	"github.com/diorama-editor/diorama/internal/scene/export"
 	"github.com/diorama-editor/diorama/scenes"
 )
 

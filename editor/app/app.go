@@ -15,8 +15,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/importers/assimp"
-	"github.com/diorama-editor/diorama/internal/scenefile"
+	"github.com/diorama-editor/diorama/internal/asset/assimp"
+	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
 // Options adds a game to the editor. The zero value is plain Diorama.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/diorama-editor/diorama/internal/projectcheck"
-	"github.com/diorama-editor/diorama/internal/scenefile"
+	"github.com/diorama-editor/diorama/editor/internal/projectcheck"
+	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
 type checkCommand struct {

@@ -10,13 +10,12 @@ import (
 	"time"
 
 	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/editor/internal/ui/surface"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/importers/assimp"
-	"github.com/diorama-editor/diorama/internal/render"
-	"github.com/diorama-editor/diorama/internal/render/surface"
-	"github.com/diorama-editor/diorama/internal/render/vk"
-	"github.com/diorama-editor/diorama/internal/userdirs"
-	"github.com/diorama-editor/diorama/internal/view"
+	"github.com/diorama-editor/diorama/internal/asset/assimp"
+	"github.com/diorama-editor/diorama/internal/base/userdirs"
+	"github.com/diorama-editor/diorama/render"
+	"github.com/diorama-editor/diorama/render/view"
 )
 
 type doctorCommand struct{}
@@ -62,7 +61,7 @@ func (*doctorCommand) Run(in *invocation) error {
 		missing = errors.New("glslc, which only --shaders needs, is missing: sudo apt install glslc")
 	}
 	c.suggest("Shaders", "glslc is there for --shaders", missing)
-	if missing = nil; !vk.HasValidationLayer() {
+	if missing = nil; !render.CanValidate() {
 		missing = errors.New("the layer, which only tests and DIORAMA_VALIDATE=1 need, is missing: sudo apt install vulkan-validationlayers")
 	}
 	c.suggest("Validation", "the layer is there for DIORAMA_VALIDATE=1", missing)
@@ -73,36 +72,33 @@ func (*doctorCommand) Run(in *invocation) error {
 }
 
 func (c *checkup) checkVulkan(flags globalFlags) {
-	adapters, err := vk.Adapters()
+	devices, err := render.Devices()
 	if c.require("Vulkan", "the loader and a driver are installed", err); err != nil {
 		return
 	}
-	for _, a := range adapters {
+	for _, a := range devices {
 		var problem error
 		if a.Problem != "" {
 			problem = fmt.Errorf("%s: %s", a.Name, a.Problem)
 		}
 		c.suggest(fmt.Sprint("GPU ", a.Index), fmt.Sprintf("%s: %s, Vulkan %s, %s", a.Name, a.Kind, a.Version, a.Driver), problem)
 	}
-	chosen, err := vk.Choose(adapters, flags.GPU)
-	if err == nil {
-		err = tryRendering(flags)
-	}
+	chosen, err := tryRendering(flags)
 	c.require("Rendering", fmt.Sprintf("drew a test picture on GPU %d; --gpu chooses another", chosen.Index), err)
-	if err == nil && chosen.Kind == vk.Software {
+	if err == nil && chosen.Software {
 		c.say("note", "Rendering", "this driver draws on the CPU, which is slow; if there is a GPU, install its Vulkan driver")
 	}
 }
 
-func tryRendering(flags globalFlags) error {
+func tryRendering(flags globalFlags) (render.Device, error) {
 	renderer, err := render.New(render.Options{GPU: flags.GPU, Shaders: flags.Shaders})
 	if err != nil {
-		return err
+		return render.Device{}, err
 	}
 	defer renderer.Close()
 	library, err := assets.OpenLibrary("", assets.Options{})
 	if err != nil {
-		return err
+		return render.Device{}, err
 	}
 	defer library.Close()
 	picture, err := renderer.Image(&view.Frame{
@@ -111,7 +107,7 @@ func tryRendering(flags globalFlags) error {
 	if err == nil && picture.NRGBAAt(8, 8).G == 0 {
 		err = errors.New("the test picture came out black; update the driver, or choose another device with --gpu")
 	}
-	return err
+	return renderer.Device(), err
 }
 
 func tryImporter() error {

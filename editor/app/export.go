@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/diorama-editor/diorama/assets"
-	"github.com/diorama-editor/diorama/internal/atomicfile"
-	"github.com/diorama-editor/diorama/internal/catalog"
-	"github.com/diorama-editor/diorama/internal/editor"
-	"github.com/diorama-editor/diorama/internal/export"
-	"github.com/diorama-editor/diorama/internal/project"
-	"github.com/diorama-editor/diorama/internal/ui/kit"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/base/atomicfile"
+	"github.com/diorama-editor/diorama/internal/scene/export"
+	"github.com/diorama-editor/diorama/internal/scene/project"
 )
 
 type exportCommand struct {

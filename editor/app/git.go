@@ -10,11 +10,11 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/atomicfile"
-	"github.com/diorama-editor/diorama/internal/project"
-	"github.com/diorama-editor/diorama/internal/scenefile"
-	"github.com/diorama-editor/diorama/internal/ui/kit"
+	"github.com/diorama-editor/diorama/internal/base/atomicfile"
+	"github.com/diorama-editor/diorama/internal/scene/project"
+	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
 type diffCommand struct {

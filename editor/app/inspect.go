@@ -10,9 +10,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/engine/anim"
-	"github.com/diorama-editor/diorama/internal/editor"
-	"github.com/diorama-editor/diorama/internal/measure"
+	"github.com/diorama-editor/diorama/internal/scene/measure"
 )
 
 type inspectCommand struct {

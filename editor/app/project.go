@@ -3,9 +3,9 @@ package app
 import (
 	"fmt"
 
-	"github.com/diorama-editor/diorama/internal/editor"
-	"github.com/diorama-editor/diorama/internal/project"
-	"github.com/diorama-editor/diorama/internal/reference"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/reference"
+	"github.com/diorama-editor/diorama/internal/scene/project"
 )
 
 type newCommand struct {

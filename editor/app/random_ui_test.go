@@ -13,14 +13,14 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/diorama-editor/diorama/internal/editor"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/ui"
+	"github.com/diorama-editor/diorama/editor/internal/ui/keys"
+	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/editor/internal/ui/kit/kittest"
+	"github.com/diorama-editor/diorama/editor/internal/ui/prefs"
 	"github.com/diorama-editor/diorama/internal/samples"
-	"github.com/diorama-editor/diorama/internal/ui"
-	"github.com/diorama-editor/diorama/internal/ui/keys"
-	"github.com/diorama-editor/diorama/internal/ui/kit"
-	"github.com/diorama-editor/diorama/internal/ui/kit/kittest"
-	"github.com/diorama-editor/diorama/internal/ui/prefs"
-	"github.com/diorama-editor/diorama/internal/view"
+	"github.com/diorama-editor/diorama/render/view"
 )
 
 var (

@@ -17,14 +17,14 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/preview"
+	"github.com/diorama-editor/diorama/editor/internal/shot"
+	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/engine/anim"
-	"github.com/diorama-editor/diorama/internal/atomicfile"
-	"github.com/diorama-editor/diorama/internal/editor"
-	"github.com/diorama-editor/diorama/internal/editor/preview"
-	"github.com/diorama-editor/diorama/internal/render"
-	"github.com/diorama-editor/diorama/internal/shot"
-	"github.com/diorama-editor/diorama/internal/ui/kit"
-	"github.com/diorama-editor/diorama/internal/view"
+	"github.com/diorama-editor/diorama/internal/base/atomicfile"
+	"github.com/diorama-editor/diorama/render"
+	"github.com/diorama-editor/diorama/render/view"
 )
 
 // pictureFlags are shared by the command line's render and the script command.

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/diorama-editor/diorama/internal/editor"
+	"github.com/diorama-editor/diorama/editor/internal/core"
 )
 
 type runCommand struct {

@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/diorama-editor/diorama/internal/editor"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/internal/base/userdirs"
 	"github.com/diorama-editor/diorama/internal/samples"
-	"github.com/diorama-editor/diorama/internal/userdirs"
 )
 
 type sampleCommand struct {

@@ -6,16 +6,16 @@ import (
 	"slices"
 
 	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/editor/internal/assetops"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/play"
+	"github.com/diorama-editor/diorama/editor/internal/tools"
+	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/sim"
-	"github.com/diorama-editor/diorama/internal/editor"
-	"github.com/diorama-editor/diorama/internal/editor/assetops"
-	"github.com/diorama-editor/diorama/internal/editor/play"
-	"github.com/diorama-editor/diorama/internal/editor/tools"
-	"github.com/diorama-editor/diorama/internal/importers/assimp"
-	"github.com/diorama-editor/diorama/internal/render"
-	"github.com/diorama-editor/diorama/internal/ui/kit"
-	"github.com/diorama-editor/diorama/internal/userdirs"
+	"github.com/diorama-editor/diorama/internal/asset/assimp"
+	"github.com/diorama-editor/diorama/internal/base/userdirs"
+	"github.com/diorama-editor/diorama/render"
 )
 
 // purpose is what an editor is started for.

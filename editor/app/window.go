@@ -8,12 +8,12 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/diorama-editor/diorama/internal/editor"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/ui"
+	"github.com/diorama-editor/diorama/editor/internal/ui/desktop"
+	"github.com/diorama-editor/diorama/editor/internal/ui/prefs"
+	"github.com/diorama-editor/diorama/internal/base/userdirs"
 	"github.com/diorama-editor/diorama/internal/samples"
-	"github.com/diorama-editor/diorama/internal/ui"
-	"github.com/diorama-editor/diorama/internal/ui/desktop"
-	"github.com/diorama-editor/diorama/internal/ui/prefs"
-	"github.com/diorama-editor/diorama/internal/userdirs"
 )
 
 type editCommand struct {

@@ -1,29 +1,28 @@
 package app
 
 import (
+	"github.com/diorama-editor/diorama/editor/internal/assetops"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/inspectops"
+	"github.com/diorama-editor/diorama/editor/internal/merges"
+	"github.com/diorama-editor/diorama/editor/internal/play"
+	"github.com/diorama-editor/diorama/editor/internal/prefabs"
+	"github.com/diorama-editor/diorama/editor/internal/preview"
+	"github.com/diorama-editor/diorama/editor/internal/thumbnail"
+	"github.com/diorama-editor/diorama/editor/internal/tools"
+	"github.com/diorama-editor/diorama/editor/internal/ui/animation"
+	"github.com/diorama-editor/diorama/editor/internal/ui/browser"
+	"github.com/diorama-editor/diorama/editor/internal/ui/conflicts"
+	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/editor/internal/ui/prefabui"
+	"github.com/diorama-editor/diorama/editor/internal/ui/stats"
+	"github.com/diorama-editor/diorama/editor/internal/ui/systems"
+	"github.com/diorama-editor/diorama/editor/internal/ui/viewport"
 	"github.com/diorama-editor/diorama/geom"
-	"github.com/diorama-editor/diorama/internal/editor"
-	"github.com/diorama-editor/diorama/internal/editor/assetops"
-	"github.com/diorama-editor/diorama/internal/editor/inspectops"
-	"github.com/diorama-editor/diorama/internal/editor/merges"
-	"github.com/diorama-editor/diorama/internal/editor/play"
-	"github.com/diorama-editor/diorama/internal/editor/prefabs"
-	"github.com/diorama-editor/diorama/internal/editor/preview"
-	"github.com/diorama-editor/diorama/internal/editor/thumbnail"
-	"github.com/diorama-editor/diorama/internal/editor/tools"
-	"github.com/diorama-editor/diorama/internal/prefab"
-	"github.com/diorama-editor/diorama/internal/render"
-	"github.com/diorama-editor/diorama/internal/render/vk"
-	"github.com/diorama-editor/diorama/internal/ui/animation"
-	"github.com/diorama-editor/diorama/internal/ui/browser"
-	"github.com/diorama-editor/diorama/internal/ui/conflicts"
-	"github.com/diorama-editor/diorama/internal/ui/kit"
-	"github.com/diorama-editor/diorama/internal/ui/prefabui"
-	"github.com/diorama-editor/diorama/internal/ui/stats"
-	"github.com/diorama-editor/diorama/internal/ui/systems"
-	"github.com/diorama-editor/diorama/internal/ui/viewport"
-	"github.com/diorama-editor/diorama/internal/userdirs"
-	"github.com/diorama-editor/diorama/internal/view"
+	"github.com/diorama-editor/diorama/internal/base/userdirs"
+	"github.com/diorama-editor/diorama/internal/scene/prefab"
+	"github.com/diorama-editor/diorama/render"
+	"github.com/diorama-editor/diorama/render/view"
 )
 
 // addActions gives the editor every action and tool that works without a window.
@@ -96,7 +95,7 @@ func (s *session) frameMotion(d *editor.Document) {
 
 // openRenderer gives the session its renderer, which presents to window unless
 // that is nil, and closes with the session.
-func (s *session) openRenderer(window *vk.Window, wake func()) (*render.Renderer, error) {
+func (s *session) openRenderer(window *render.Window, wake func()) (*render.Renderer, error) {
 	log := s.editor.Log
 	renderer, err := render.New(render.Options{
 		GPU: s.flags.GPU, Shaders: s.flags.Shaders, Window: window, Wake: wake,

@@ -17,7 +17,7 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/geom"
-	"github.com/diorama-editor/diorama/internal/export"
+	"github.com/diorama-editor/diorama/internal/scene/export"
 )
 
 // measure fills in the rest matrices, as an import does.

@@ -2,7 +2,7 @@ package sim
 
 import (
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 // drift moves the background's bodies: along their way, with no collision,

@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 func TestChaserGetsRoundAWall(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama-editor/diorama/internal/sim/collide"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
+	"github.com/diorama-editor/diorama/engine/sim/internal/collide"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 // Kind is what a simulated entity is.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/sim/collide"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
+	"github.com/diorama-editor/diorama/engine/sim/internal/collide"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 // timer switches an entity on or off later.

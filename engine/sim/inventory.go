@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 // Bag returns the running inventory of a player, container or merchant, or of

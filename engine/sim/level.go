@@ -4,10 +4,10 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/engine/sim/internal/collide"
+	"github.com/diorama-editor/diorama/engine/sim/internal/nav"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 	"github.com/diorama-editor/diorama/geom"
-	"github.com/diorama-editor/diorama/internal/sim/collide"
-	"github.com/diorama-editor/diorama/internal/sim/nav"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
 )
 
 // level is everything that does not move.

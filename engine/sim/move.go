@@ -2,9 +2,9 @@ package sim
 
 import (
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/internal/sim/broad"
-	"github.com/diorama-editor/diorama/internal/sim/collide"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
+	"github.com/diorama-editor/diorama/engine/sim/internal/broad"
+	"github.com/diorama-editor/diorama/engine/sim/internal/collide"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 const (

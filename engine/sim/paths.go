@@ -2,8 +2,8 @@ package sim
 
 import (
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/internal/sim/nav"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
+	"github.com/diorama-editor/diorama/engine/sim/internal/nav"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 const (

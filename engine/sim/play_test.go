@@ -10,8 +10,8 @@ import (
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/internal/export"
 	"github.com/diorama-editor/diorama/internal/samples/character"
+	"github.com/diorama-editor/diorama/internal/scene/export"
 )
 
 func TestRigidBodiesFallFlyAndStack(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 	"github.com/diorama-editor/diorama/geom"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
 )
 
 // short rounds away the noise of float32, for people who read live values.

@@ -8,9 +8,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/internal/sim/broad"
-	"github.com/diorama-editor/diorama/internal/sim/nav"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
+	"github.com/diorama-editor/diorama/engine/sim/internal/broad"
+	"github.com/diorama-editor/diorama/engine/sim/internal/nav"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 // Ticks counts the ticks so far.

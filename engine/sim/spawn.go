@@ -13,8 +13,8 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 	"github.com/diorama-editor/diorama/geom"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/internal/sim/broad"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
+	"github.com/diorama-editor/diorama/engine/sim/internal/broad"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 const (

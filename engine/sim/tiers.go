@@ -3,7 +3,7 @@ package sim
 import (
 	"slices"
 
-	"github.com/diorama-editor/diorama/internal/sim/vec"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/internal/sim/vec"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 // EventKind says what an [Event] reports.

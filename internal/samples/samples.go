@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/diorama-editor/diorama/internal/atomicfile"
-	"github.com/diorama-editor/diorama/internal/project"
+	"github.com/diorama-editor/diorama/internal/base/atomicfile"
+	"github.com/diorama-editor/diorama/internal/scene/project"
 )
 
 //go:generate go run ./generate courtyard

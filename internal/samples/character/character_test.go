@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/diorama-editor/diorama/engine/anim"
-	"github.com/diorama-editor/diorama/internal/export"
+	"github.com/diorama-editor/diorama/internal/scene/export"
 )
 
 func TestVariantsAreSmallAndStandOnTheOrigin(t *testing.T) {

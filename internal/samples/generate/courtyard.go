@@ -7,8 +7,8 @@ import (
 
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/sim"
-	"github.com/diorama-editor/diorama/internal/project"
 	"github.com/diorama-editor/diorama/internal/samples/props"
+	"github.com/diorama-editor/diorama/internal/scene/project"
 )
 
 func writeScenes(out files) error {

@@ -9,9 +9,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/diorama-editor/diorama/internal/export"
 	"github.com/diorama-editor/diorama/internal/samples/character"
 	"github.com/diorama-editor/diorama/internal/samples/props"
+	"github.com/diorama-editor/diorama/internal/scene/export"
 )
 
 // files holds a project's content by path.

@@ -12,7 +12,7 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/scenefile"
+	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
 type vec = mgl64.Vec3

@@ -1,0 +1,50 @@
+package assetops
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
+)
+
+// IsSky reports whether an image is meant to light a scene.
+func IsSky(name string) bool { return strings.EqualFold(path.Ext(name), ".hdr") }
+
+// apply puts a material or an image on the selection, or makes an HDR image the sky.
+func apply(d *editor.Document, written string) error {
+	w, t := d.World(), catalog.TypeOf(written)
+	material, targets := w.Registry.Lookup("material"), d.Selection().Entities()
+	field := material.Field("texture")
+	switch {
+	case IsSky(written):
+		field, targets = w.Registry.Lookup("environment").Field("map"), []ecs.Entity{w.Root()}
+	case t != catalog.Material && t != catalog.Image:
+		return fmt.Errorf("%s is neither a material nor an image", written)
+	case len(targets) == 0:
+		return editor.ErrNoSelection
+	case t == catalog.Material:
+		field = material.Field("asset")
+	}
+	ref, err := d.UseAsset(written)
+	if err != nil {
+		return err
+	}
+	return d.Edit("Apply "+path.Base(ref.Path), func(tx *editor.Tx) error {
+		for _, e := range targets {
+			// A material file would hide the texture.
+			if field == material.Field("texture") {
+				if err := tx.Set(e, material.Field("asset"), engine.Value{Kind: engine.KindAsset}); err != nil {
+					return err
+				}
+			}
+			if err := tx.Set(e, field, engine.AssetValue(ref)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,237 @@
+package assetops
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/asset/vfs"
+)
+
+// maxImported bounds the import of a folder, which may be a wrong one by a slip.
+const maxImported = 5000
+
+func (o *Ops) copierFor(d *editor.Document) *copier {
+	return &copier{options: o.options, registry: d.AuthoredWorld().Registry, target: Files(d)}
+}
+
+// wholeDisk returns a catalog for absolute paths.
+func wholeDisk() *catalog.Catalog { return catalog.New(nil, catalog.Options{Outside: true}) }
+
+// outsidePath returns the absolute path of a file that is not in the project, or "".
+// A relative path is first tried in the project and then from the working folder.
+func outsidePath(d *editor.Document, written string) string {
+	if found, _, err := d.Library().Resolve(assets.Ref{Path: written}); err == nil {
+		if vfs.IsAbs(found) {
+			return found
+		}
+		return ""
+	}
+	file, err := filepath.Abs(written)
+	if _, missing := os.Stat(file); err != nil || missing != nil {
+		return ""
+	}
+	return filepath.ToSlash(file)
+}
+
+// use is the editor's Import hook. An untitled scene refers to an outside file where it lies.
+func (o *Ops) use(d *editor.Document, written string) (assets.Ref, error) {
+	outside := outsidePath(d, written)
+	if outside != "" && (filepath.IsAbs(written) || d.Root() == "") {
+		if d.Path() == "" {
+			return d.Library().Identify(outside)
+		}
+		c := o.copierFor(d)
+		ref, err := c.bring(wholeDisk(), assets.Ref{Path: outside})
+		o.warn(c)
+		return ref, err
+	}
+	if filepath.IsAbs(written) {
+		if _, err := os.Stat(written); errors.Is(err, fs.ErrNotExist) && Files(d).Overlay(written) == nil {
+			return assets.Ref{}, fmt.Errorf("%s: %w", written, fs.ErrNotExist)
+		}
+	}
+	ref, err := d.Library().Identify(written)
+	if err != nil && outside != "" {
+		err = fmt.Errorf("%w; to copy the file into the project, use: import %s", err, editor.JoinWords([]string{written}))
+	}
+	return ref, err
+}
+
+func (o *Ops) warn(c *copier) {
+	for _, warning := range c.warnings {
+		o.editor.Log.Warn("%s", warning)
+	}
+}
+
+// relocate is the editor's Relocate hook.
+func (o *Ops) relocate(tx *editor.Tx, root string) error {
+	d := tx.Document()
+	c := o.copierFor(d)
+	c.target, c.keepPaths = catalog.New(vfs.Disk(root), catalog.Options{Maintain: true}), true
+	var failure error
+	brought, pending := c.redirectFrom(Files(d), &failure), d.PendingFiles()
+	to := func(ref assets.Ref) assets.Ref {
+		// Saving writes the files that were edited with the scene, at their own paths.
+		if found, _, _ := d.Library().Resolve(ref); slices.Contains(pending, found) && !vfs.IsAbs(found) {
+			return assets.Ref{Path: found, ID: ref.ID}
+		}
+		if other := brought(ref); other.Path != ref.Path || ref.ID != uuid.Nil {
+			return other
+		}
+		return ref
+	}
+	for _, name := range pending {
+		data, err := redirectFile(name, d.Library().Overlay(name), c.registry, to)
+		if err == nil {
+			err = tx.WriteFile(name, data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := redirectScene(tx, to)
+	o.warn(c)
+	return errors.Join(err, failure)
+}
+
+// importRequest is what the import command was asked.
+type importRequest struct {
+	paths  []string
+	folder string
+	place  bool
+}
+
+func parseImport(args editor.Args) (r importRequest, err error) {
+	for words := args.Words; len(words) > 0; words = words[1:] {
+		switch {
+		case words[0] == "--place":
+			r.place = true
+		case words[0] == "--into" && len(words) > 1:
+			r.folder, words = words[1], words[1:]
+		default:
+			r.paths = append(r.paths, words[0])
+		}
+	}
+	if len(r.paths) == 0 {
+		return r, args.Usage()
+	}
+	return r, nil
+}
+
+func (o *Ops) runImport(d *editor.Document, args editor.Args) (any, error) {
+	request, err := parseImport(args)
+	if err != nil {
+		return nil, err
+	}
+	c, titled := o.copierFor(d), d.Path() != ""
+	if request.folder != "" && titled {
+		if c.folder, err = newPath(d, request.folder); err != nil {
+			return nil, err
+		}
+	}
+	for i, written := range request.paths {
+		if request.paths[i] = outsidePath(d, written); request.paths[i] == "" {
+			found, _, err := d.Library().Resolve(assets.Ref{Path: written})
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", written, fs.ErrNotExist)
+			}
+			request.paths[i] = filepath.ToSlash(Files(d).DiskPath(found))
+		}
+	}
+	c.reading = editor.StateOf[background](d).watcher()
+	finish := func(imported []string, err error) error {
+		o.warn(c)
+		return errors.Join(err, o.imported(d, request, imported))
+	}
+	if o.editor.Scripted() || !o.editor.Interactive() {
+		imported, err := importAll(c, request.paths, titled)
+		return imported, finish(imported, err)
+	}
+	o.later(d, func() func() {
+		imported, err := importAll(c, request.paths, titled)
+		return func() { o.editor.Log.Error(finish(imported, err)) }
+	})
+	return nil, nil
+}
+
+// importAll goes on after a failure, so that one bad file does not hold up a folder.
+func importAll(c *copier, paths []string, titled bool) (imported []string, failures error) {
+	disk, chosen := wholeDisk(), c.folder
+	for _, given := range paths {
+		files, err := assetsAt(given)
+		failures = errors.Join(failures, err)
+		for _, file := range files {
+			if c.folder = chosen; file != given && chosen == "" && checkName(filepath.Base(given)) == nil {
+				c.folder = homeFolders[catalog.TypeOf(file)] + "/" + filepath.Base(given)
+			}
+			ref := assets.Ref{Path: file}
+			if titled {
+				ref, err = c.bring(disk, ref)
+			} else if _, err = needsOf(disk, file, c.options, c.reading); homeFolders[catalog.TypeOf(file)] == "" {
+				err = errNotAnAsset(file)
+			}
+			if errors.Is(err, assets.ErrCanceled) {
+				return imported, errors.Join(failures, err)
+			}
+			if failures = errors.Join(failures, err); err == nil {
+				imported = append(imported, ref.Path)
+			}
+		}
+	}
+	return imported, failures
+}
+
+// assetsAt returns a file itself. Of a folder it returns the models, or else the images.
+func assetsAt(name string) ([]string, error) {
+	if info, err := os.Stat(name); err != nil || !info.IsDir() {
+		return []string{name}, nil
+	}
+	index := catalog.New(vfs.Disk(filepath.FromSlash(name)), catalog.Options{}).Index()
+	files := index.OfType(catalog.Model)
+	if len(files) == 0 {
+		files = index.OfType(catalog.Image)
+	}
+	if len(files) == 0 || len(files) > maxImported {
+		return nil, fmt.Errorf("%s holds %d models or images; a folder to import needs from 1 to %d", name, len(files), maxImported)
+	}
+	for i := range files {
+		files[i] = name + "/" + files[i]
+	}
+	return files, nil
+}
+
+// imported shows the outcome of an import, and places a model or scene that was named itself.
+func (o *Ops) imported(d *editor.Document, request importRequest, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	state := editor.StateOf[monitor](d)
+	state.lastImported = paths[len(paths)-1]
+	if d.Path() == "" {
+		state.outside = slices.Compact(slices.Sorted(slices.Values(append(state.outside, paths...))))
+	} else if len(paths) == 1 {
+		o.editor.Log.Info("Imported %s", paths[0])
+	} else {
+		o.editor.Log.Info("Imported %d files", len(paths))
+	}
+	if !request.place || len(paths) > len(request.paths) {
+		return nil
+	}
+	var failures error
+	for _, name := range paths {
+		if t := catalog.TypeOf(name); t == catalog.Model || t == catalog.Scene {
+			_, err := o.editor.Call("create", name)
+			failures = errors.Join(failures, err)
+		}
+	}
+	return failures
+}

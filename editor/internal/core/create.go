@@ -1,0 +1,146 @@
+package editor
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/scene/prefab"
+)
+
+// primitives leaves out the first option, which is "none".
+func primitives(r *engine.Registry) []string { return r.Lookup("mesh").Field("primitive").Options[1:] }
+
+func title(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
+// lightKinds are the kinds of entity that are a light of some type.
+var lightKinds = map[string]struct {
+	name      string
+	lightType engine.LightType
+	rotation  mgl64.Vec3
+}{
+	"light":             {"Light", engine.PointLight, mgl64.Vec3{}},
+	"spot-light":        {"Spot Light", engine.SpotLight, mgl64.Vec3{-90, 0, 0}},
+	"directional-light": {"Sun", engine.DirectionalLight, mgl64.Vec3{-50, 30, 0}},
+}
+
+func createActions(r *engine.Registry) []Action {
+	presets := []Preset{{Title: "Create Empty", Args: []string{"empty"}, Keys: []string{"Ctrl+Shift+N"}}}
+	for _, primitive := range primitives(r) {
+		presets = append(presets, Preset{Title: "Create " + title(primitive), Menu: "Create/Primitive", Args: []string{primitive}})
+	}
+	presets = append(presets,
+		Preset{Title: "Create Point Light", Menu: "Create/Light", Args: []string{"light"}},
+		Preset{Title: "Create Spot Light", Menu: "Create/Light", Args: []string{"spot-light"}},
+		Preset{Title: "Create Directional Light", Menu: "Create/Light", Args: []string{"directional-light"}},
+		Preset{Title: "Create Camera", Args: []string{"camera"}},
+	)
+	return []Action{{
+		Name: "create", Usage: "KIND [NAME]", Menu: "Create", Scope: OverScene, Presets: presets, Run: runCreate,
+		Help: "Adds and selects a root entity: empty, a primitive, light, spot-light, directional-light, camera, or the path of a model or scene. Result: its id.",
+	}}
+}
+
+func runCreate(d *Document, args Args) (any, error) {
+	if err := args.Count(1, 2); err != nil {
+		return nil, err
+	}
+	var e ecs.Entity
+	err := d.Edit("Create", func(tx *Tx) (err error) {
+		if e, err = tx.Create(args.Words[0], strings.Join(args.Words[1:], "")); err != nil {
+			return err
+		}
+		tx.SetName("Create " + tx.World().Name(e))
+		d.Selection().Set(e)
+		if place := d.editor.Hooks.Place; place != nil && !d.editor.scripted {
+			return place(tx, e)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return d.World().ID(e), nil
+}
+
+// Create adds a root entity of a kind that the create command takes. An empty
+// name becomes an unused one.
+func (tx *Tx) Create(kind, name string) (ecs.Entity, error) {
+	recipe, err := tx.doc.recipeFor(kind)
+	if err != nil {
+		return 0, err
+	}
+	if name == "" {
+		name = tx.UniqueName(recipe.name)
+	}
+	e, err := tx.Spawn(name, 0)
+	if err != nil {
+		return 0, err
+	}
+	if recipe.component != "" {
+		s := tx.World().Registry.Lookup(recipe.component)
+		err = tx.Add(e, s)
+		if recipe.field != "" {
+			err = errors.Join(err, tx.Set(e, s.Field(recipe.field), recipe.value))
+		}
+	}
+	t := engine.IdentityTransform()
+	t.Rotation = recipe.rotation
+	return e, errors.Join(err, tx.SetTransform(e, t))
+}
+
+// recipe is what a kind of entity starts with.
+type recipe struct {
+	name, component, field string
+	value                  engine.Value
+	rotation               mgl64.Vec3
+}
+
+func (d *Document) recipeFor(kind string) (recipe, error) {
+	shapes := primitives(d.World().Registry)
+	light, isLight := lightKinds[kind]
+	switch {
+	case kind == "empty":
+		return recipe{name: "Entity"}, nil
+	case kind == "camera":
+		return recipe{name: "Camera", component: "camera"}, nil
+	case isLight:
+		return recipe{light.name, "light", "type", engine.EnumValue(string(light.lightType)), light.rotation}, nil
+	case slices.Contains(shapes, kind):
+		return recipe{name: title(kind), component: "mesh", field: "primitive", value: engine.EnumValue(kind)}, nil
+	case IsModel(kind):
+		ref, err := d.UseAsset(kind)
+		return recipe{name: assetName(kind), component: "model", field: "asset", value: engine.AssetValue(ref)}, err
+	case IsScene(kind):
+		// A cycle is refused before UseAsset gives the file an id.
+		if members := d.editor.Hooks.Members; members != nil {
+			if err := members.CheckSource(d, engine.AssetValue(assets.Ref{Path: kind})); errors.Is(err, prefab.ErrCycle) {
+				return recipe{}, err
+			}
+		}
+		ref, err := d.UseAsset(kind)
+		return recipe{name: assetName(kind), component: "prefab", field: "source", value: engine.AssetValue(ref)}, err
+	}
+	return recipe{}, fmt.Errorf("cannot create %q; the kinds are empty, %s, light, spot-light, directional-light, camera, or the path of a model or scene",
+		kind, strings.Join(shapes, ", "))
+}
+
+// UseAsset returns the reference for a file that the scene is about to use,
+// which gives the file an id. For a script it first makes sure that a model loads.
+func (d *Document) UseAsset(path string) (assets.Ref, error) {
+	identify := func(d *Document, path string) (assets.Ref, error) { return d.library.Identify(path) }
+	if d.editor.Hooks.Import != nil {
+		identify = d.editor.Hooks.Import
+	}
+	ref, err := identify(d, path)
+	if err == nil && IsModel(ref.Path) && !d.editor.Interactive() {
+		_, err = d.waitForModel(ref)
+	}
+	return ref, err
+}

@@ -1,0 +1,204 @@
+// Package play is the editor's play mode: it simulates a clone of a document's
+// world, and supplies the follow camera, the HUD's content and the overlays.
+package play
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/engine/sim"
+)
+
+const (
+	// A frame catches up on at most maxCatchUp ticks, and stops sooner when they
+	// take longer than frameBudget. The game then runs slowly, and the editor
+	// stays responsive.
+	maxCatchUp  = 15
+	frameBudget = 30 * time.Millisecond
+)
+
+var errNotPlaying = errors.New("the scene is not playing; start it with play")
+
+// Options is what play mode is given from outside. Every field is optional.
+type Options struct {
+	// Systems adds a game's systems. They run after the simulation's and before
+	// animation's.
+	Systems func(*engine.WorldTick, *engine.World) error
+	// Prefab loads a scene for spawners.
+	Prefab func(*assets.Library, *engine.Registry, assets.Ref) (*engine.World, error)
+}
+
+// Mode is play mode for all of an editor's documents.
+type Mode struct {
+	options  Options
+	overlays [overlayCount]bool
+}
+
+// Install registers play mode's actions with an editor.
+func Install(ed *editor.Editor, options Options) *Mode {
+	m := &Mode{options: options}
+	ed.Register(m.actions()...)
+	ed.OnOpen(func(d *editor.Document) {
+		d.AddUpdater(func(dt float64) bool { return Of(d).update(dt) })
+		d.OnClose(func() { Of(d).stop() })
+	})
+	return m
+}
+
+// Run is one document's time in play.
+type Run struct {
+	Sim  *sim.Sim
+	Tick *engine.WorldTick
+	// Paused stops time; edits still take effect.
+	Paused bool
+	// FreeCamera leaves the view and the keys to the editor.
+	FreeCamera bool
+
+	doc       *editor.Document
+	world     *engine.World
+	animation *anim.Driver
+	owed      float64 // ticks
+	follow    follow
+	feed      feed
+	timings   timings
+	onStop    []func()
+}
+
+type documentState struct{ run *Run }
+
+// Of returns a document's run, or nil when it is not playing.
+func Of(d *editor.Document) *Run {
+	if d == nil {
+		return nil
+	}
+	return editor.StateOf[documentState](d).run
+}
+
+// World is the running clone.
+func (r *Run) World() *engine.World { return r.world }
+
+// Seconds is the time played so far.
+func (r *Run) Seconds() float64 { return float64(r.Sim.Ticks()) * engine.FixedStep }
+
+// start enters play mode, paused.
+func (m *Mode) start(d *editor.Document) (*Run, error) {
+	items, err := sim.ParseCatalog(d.Project().Text)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.StartPlay(); err != nil {
+		return nil, err
+	}
+	log, library := d.Editor().Log, d.Library()
+	r := &Run{Paused: true, doc: d, world: d.World()}
+	r.Tick = engine.NewWorldTick(r.world, 0)
+	editor.StateOf[documentState](d).run = r
+	options := sim.Options{Items: items, Warn: func(message string) { log.Warn("%s", message) }}
+	if m.options.Prefab != nil {
+		options.Instantiate = func(ref assets.Ref) (*engine.World, error) {
+			return m.options.Prefab(library, r.world.Registry, ref)
+		}
+	}
+	return r, r.guard(func() (err error) {
+		if r.Sim, err = sim.New(r.world, library, options); err != nil {
+			return err
+		}
+		r.Sim.Install(r.Tick)
+		if m.options.Systems != nil {
+			if err := m.options.Systems(r.Tick, r.world); err != nil {
+				return fmt.Errorf("the game's systems: %w", err)
+			}
+		}
+		r.animation = anim.Install(r.Tick, r.world, library)
+		r.animation.Warn = options.Warn
+		return r.Tick.Commit()
+	})
+}
+
+// guard runs code that a game can make fail. A failure stops play, which
+// leaves the document as it was.
+func (r *Run) guard(run func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+		if err == nil {
+			return
+		}
+		if failure, ok := errors.AsType[*engine.PanicError](err); ok {
+			r.doc.Editor().Log.Detail("%s", failure.Stack)
+		}
+		r.stop()
+		err = fmt.Errorf("play stopped, and the scene is unchanged: %w", err)
+	}()
+	return run()
+}
+
+func (r *Run) stop() {
+	if r == nil {
+		return
+	}
+	editor.StateOf[documentState](r.doc).run = nil
+	r.doc.Editor().Log.Error(r.Tick.Close())
+	if r.animation != nil {
+		r.animation.Close()
+	}
+	r.doc.StopPlay()
+	for _, undo := range slices.Backward(r.onStop) {
+		undo()
+	}
+}
+
+// OnStop has undo run when play ends, the latest first.
+func (r *Run) OnStop(undo func()) { r.onStop = append(r.onStop, undo) }
+
+func (r *Run) step() error {
+	return r.guard(func() error {
+		start := time.Now()
+		if err := r.Tick.Tick(engine.FixedStep); err != nil {
+			return err
+		}
+		r.timings.record(r.Tick, time.Since(start))
+		r.feed.take(r)
+		return nil
+	})
+}
+
+func (r *Run) sync() error {
+	return r.guard(func() error {
+		r.Sim.Sync()
+		return nil
+	})
+}
+
+func (r *Run) update(dt float64) (busy bool) {
+	if r == nil {
+		return false
+	}
+	log := r.doc.Editor().Log
+	if r.Paused {
+		r.owed = 0
+		log.Error(r.sync())
+		return false
+	}
+	start := time.Now()
+	// The slack keeps a frame of one tick, give or take, at one tick.
+	const slack = 0.1
+	for r.owed = min(r.owed+dt/engine.FixedStep, maxCatchUp); r.owed >= 1-slack; r.owed-- {
+		if time.Since(start) > frameBudget {
+			r.owed = 0
+			break
+		}
+		if err := r.step(); err != nil {
+			log.Error(err)
+			break
+		}
+	}
+	return true
+}

@@ -1,0 +1,95 @@
+// Package prefabs is the editing of prefabs: edits of members that become
+// overrides, and the actions that make, open, unpack, revert and apply.
+package prefabs
+
+import (
+	"errors"
+	"io/fs"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/scene/prefab"
+)
+
+// Install gives an editor prefabs. Call it before opening a document.
+func Install(ed *editor.Editor) {
+	ed.Hooks.NewExpander = func(w *engine.World, library *assets.Library, scene string) editor.Expander {
+		x := prefab.NewExpander(w, library, scene)
+		x.Warn = func(message string) { ed.Log.Add(editor.LevelWarning, message) }
+		return &expander{Expander: x, drafts: x.Drafts(), log: ed.Log}
+	}
+	ed.Hooks.Members = memberEditor{}
+	ed.OnOpen((*editor.Document).FollowStrays)
+	ed.Register(actions()...)
+}
+
+// expander stores the overrides that an open transaction's member edits have
+// made, once for each instance, before it syncs. Every commit syncs.
+type expander struct {
+	*prefab.Expander
+	drafts *prefab.Drafts
+	tx     *editor.Tx // whose edits the drafts hold
+	log    *editor.Log
+}
+
+func expanderOf(d *editor.Document) *expander { return d.Expander().(*expander) }
+
+func (x *expander) Sync() {
+	if tx := x.tx; tx != nil {
+		x.tx = nil
+		field := prefab.OverridesField(tx.World().Registry)
+		x.log.Error(x.drafts.Flush(func(instance ecs.Entity, overrides engine.Value) error {
+			return tx.Set(instance, field, overrides)
+		}))
+	}
+	x.Expander.Sync()
+}
+
+type memberEditor struct{}
+
+func draftsOf(tx *editor.Tx) *prefab.Drafts {
+	x := expanderOf(tx.Document())
+	x.tx = tx
+	return x.drafts
+}
+
+func (memberEditor) Set(tx *editor.Tx, e ecs.Entity, f *engine.Field, v engine.Value) error {
+	return draftsOf(tx).Set(e, f, v)
+}
+
+func (memberEditor) Rename(tx *editor.Tx, e ecs.Entity, name string) error {
+	return draftsOf(tx).Rename(e, name)
+}
+
+func (memberEditor) Add(tx *editor.Tx, e ecs.Entity, s *engine.Schema) error {
+	return draftsOf(tx).Add(e, s)
+}
+
+func (memberEditor) Remove(tx *editor.Tx, e ecs.Entity, s *engine.Schema) error {
+	return draftsOf(tx).Remove(e, s)
+}
+
+func (memberEditor) Delete(tx *editor.Tx, e ecs.Entity) error { return draftsOf(tx).Delete(e) }
+
+func (memberEditor) Forget(tx *editor.Tx) {
+	if x := expanderOf(tx.Document()); x.tx == tx {
+		x.tx = nil
+		x.drafts.Discard()
+	}
+}
+
+// CheckSource lets pass a source that is missing, or broken but placed already,
+// so that its instances can still be pasted and duplicated.
+func (memberEditor) CheckSource(d *editor.Document, v engine.Value) error {
+	if v.Asset().IsZero() {
+		return nil
+	}
+	x := expanderOf(d)
+	err := x.CheckSource(v.Asset())
+	if err == nil || errors.Is(err, fs.ErrNotExist) || !errors.Is(err, prefab.ErrCycle) && x.Places(v.Asset()) {
+		return nil
+	}
+	return err
+}

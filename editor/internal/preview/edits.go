@@ -1,0 +1,162 @@
+package preview
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/anim"
+)
+
+// editActions are the actions that change the scene.
+func editActions() []editor.Action {
+	return []editor.Action{{
+		Name: "use-clip", Title: "Use Clip in Animator", Menu: menu, Run: useClip,
+		Help:    "Sets the previewed entity's animator to the previewed clip, with its speed and mode.",
+		Enabled: func(d *editor.Document) bool { return hasSubject(d) && Of(d).main.clip != nil },
+	}, {
+		Name: "attach", Usage: "[ENTITY BONE]", Title: "Attach to Selected Bone", Menu: menu, Run: attach,
+		Help: "Puts the selected entities on a bone of a model, by default the bone selected in the preview.",
+		Enabled: func(d *editor.Document) bool {
+			return hasSubject(d) && Of(d).Bone() != assets.None && len(Of(d).Attachable()) > 0
+		},
+	}, {
+		Name: "detach", Title: "Detach from Bone", Menu: menu, Run: detach,
+		Help:    "Takes the selected entities off their bones, and leaves them where they are at rest.",
+		Enabled: func(d *editor.Document) bool { return d.World().Attachments.Has(d.Selection().Active()) },
+	}}
+}
+
+func useClip(d *editor.Document, _ editor.Args) (any, error) {
+	p, err := ready(d)
+	if err != nil {
+		return nil, err
+	}
+	if p.main.clip == nil {
+		return nil, errors.New("choose a clip first")
+	}
+	return nil, d.Edit("Use Clip", func(tx *editor.Tx) error {
+		source := p.source
+		if !source.IsZero() && source != p.animator.Source {
+			if source, err = d.UseAsset(source.Path); err != nil {
+				return err
+			}
+		}
+		schema := engine.SchemaOf[engine.Animator](tx.World().Registry)
+		if !tx.World().Has(p.subject, schema) {
+			if err := tx.Add(p.subject, schema); err != nil {
+				return err
+			}
+		}
+		set := func(field string, value engine.Value) error { return tx.Set(p.subject, schema.Field(field), value) }
+		return errors.Join(
+			set("clip", engine.StringValue(p.main.name)), set("speed", engine.FloatValue(editor.Round(p.Speed))),
+			set("loop", engine.BoolValue(p.Mode != anim.Once)), set("ping_pong", engine.BoolValue(p.Mode == anim.PingPong)),
+			set("in_place", engine.BoolValue(p.InPlace)), set("source", engine.AssetValue(source)))
+	})
+}
+
+// Attachable returns the selected entities that could be put on one of the subject's bones.
+func (p *Preview) Attachable() (entities []ecs.Entity) {
+	// More than a handful is a selection made for something else, and is not worth walking every frame.
+	const most = 1000
+	if p.doc.Selection().Len() > most {
+		return nil
+	}
+	for _, e := range p.doc.Selection().RootsInOrder() {
+		if !p.doc.World().Contains(e, p.subject) {
+			entities = append(entities, e)
+		}
+	}
+	return entities
+}
+
+func attach(d *editor.Document, args editor.Args) (any, error) {
+	switch len(args.Words) {
+	case 0:
+		p, err := ready(d)
+		if err != nil {
+			return nil, err
+		}
+		if p.Bone() == assets.None {
+			return nil, errors.New("select a bone in the Animation panel, or name an entity and a bone")
+		}
+		return nil, Attach(d, p.Attachable(), p.subject, p.bone)
+	case 2:
+		holder, err := d.Resolve(args.Words[0])
+		if err != nil {
+			return nil, err
+		}
+		return nil, Attach(d, d.Selection().RootsInOrder(), holder, args.Words[1])
+	}
+	return nil, args.Usage()
+}
+
+// Attach makes entities children of holder and puts them on one of its bones, as one undo step.
+func Attach(d *editor.Document, entities []ecs.Entity, holder ecs.Entity, bone string) error {
+	w := d.World()
+	if len(entities) == 0 {
+		return errors.New("select the entity to attach")
+	}
+	component := w.Models.Get(holder)
+	if component == nil || component.Asset.IsZero() {
+		return fmt.Errorf("%s has no model, so it has no bones", w.Name(holder))
+	}
+	handle := d.Library().Model(component.Asset)
+	if handle.Get() == nil {
+		if d.Library().Wait(); handle.Get() == nil {
+			return handle.Err()
+		}
+	}
+	if _, err := findNode(handle.Get(), bone); err != nil {
+		return err
+	}
+	return d.Edit("Attach to Bone", func(tx *editor.Tx) error {
+		schema := engine.SchemaOf[engine.Attachment](w.Registry)
+		for _, e := range entities {
+			if w.Parent(e) != holder {
+				if err := tx.Place(e, holder, w.LastChild(holder)); err != nil {
+					return err
+				}
+			}
+			if err := errors.Join(
+				tx.Set(e, schema.Field("bone"), engine.StringValue(bone)),
+				tx.SetTransform(e, engine.Transform{Scale: w.Transforms.Get(e).Scale}),
+			); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func detach(d *editor.Document, _ editor.Args) (any, error) {
+	w := d.World()
+	if d.Selection().Len() == 0 {
+		return nil, errors.New("select the entity to detach")
+	}
+	if !d.Playing() {
+		// The place that is saved must not depend on the moment that the preview had reached.
+		Of(d).Stop()
+		Of(d).show()
+		d.Refresh()
+	}
+	return nil, d.Edit("Detach from Bone", func(tx *editor.Tx) error {
+		for _, e := range d.Selection().Entities() {
+			if !w.Attachments.Has(e) {
+				return fmt.Errorf("%s is not attached to a bone", w.Name(e))
+			}
+			t := *w.Transforms.Get(e)
+			if socket := w.Sockets.Get(e); socket != nil {
+				t, _ = editor.TransformOf(socket.Matrix.Mul(t.Matrix()), t)
+			}
+			if err := errors.Join(tx.Remove(e, engine.SchemaOf[engine.Attachment](w.Registry)), tx.SetTransform(e, t)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,239 @@
+package preview
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/editor/internal/preview/flipbook"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/render/view"
+)
+
+const (
+	gifRate = 25 // frames a second, which GIF's hundredths hold exactly
+	// A long or large GIF gets fewer frames a second, to stay within these.
+	mostGIFFrames = 300
+	mostGIFBytes  = 512 << 20
+	sheetCells    = 12
+)
+
+// Film renders the animation of a world without a window. It leaves the world posed.
+type Film struct {
+	Imager view.Imager
+	Frame  view.Frame
+	// Clip is a name or index. When it is empty a scene plays its animators, and a model its idle or first clip.
+	Clip string
+	// Fit moves the camera so that the whole motion is in view.
+	Fit bool
+	// Warn is told once of each problem that does not stop the film.
+	Warn func(message string)
+
+	warned []string
+}
+
+type shot struct {
+	clip    string
+	seconds float64
+	caption string
+}
+
+// GIF writes one cycle of the animation as a repeating GIF.
+func (f *Film) GIF(out io.Writer) error {
+	clip, seconds, err := f.cycle()
+	if err != nil {
+		return err
+	}
+	most := min(mostGIFFrames, mostGIFBytes/(4*max(f.Frame.Width*f.Frame.Height, 1)))
+	shots := make([]shot, max(int(min(math.Round(seconds*gifRate), float64(most))), 1))
+	for i := range shots {
+		shots[i] = shot{clip: clip, seconds: seconds * float64(i) / float64(len(shots))}
+	}
+	var pictures []*image.NRGBA
+	if err := f.shoot(shots, f.Frame, func(_ int, picture *image.NRGBA) { pictures = append(pictures, picture) }); err != nil {
+		return err
+	}
+	return flipbook.WriteGIF(out, pictures, seconds)
+}
+
+// Sheet returns a contact sheet of the frame's size: the clip from its start to its
+// end or, when no clip is named and a lone model has several, a moment of each.
+func (f *Film) Sheet() (*image.NRGBA, error) {
+	clip, seconds, err := f.cycle()
+	if err != nil {
+		return nil, err
+	}
+	var shots []shot
+	if models := f.models(); f.Clip == "" && clip != "" && len(models) == 1 && len(models[0].Clips) > 1 {
+		for i, c := range models[0].Clips {
+			shots = append(shots, shot{ClipName(models[0], i), float64(c.Duration) * 0.4, ClipName(models[0], i)})
+		}
+	} else {
+		for i := range sheetCells {
+			at := seconds * float64(i) / (sheetCells - 1)
+			shots = append(shots, shot{clip, at, fmt.Sprintf("%.3f s", at)})
+		}
+	}
+	sheet, err := flipbook.NewSheet(image.Pt(f.Frame.Width, f.Frame.Height), len(shots))
+	if err != nil {
+		return nil, fmt.Errorf("%w; give a larger --size", err)
+	}
+	cell := f.Frame
+	cell.Width, cell.Height = sheet.CellSize().X, sheet.CellSize().Y
+	return sheet.Image, f.shoot(shots, cell, func(i int, picture *image.NRGBA) { sheet.Set(i, picture, shots[i].caption) })
+}
+
+// models returns the distinct models of the world that have clips.
+func (f *Film) models() (models []*assets.Model) {
+	for _, e := range f.Frame.World.Models.Entities() {
+		if m := f.Frame.World.Geometry(e, f.Frame.Library); m != nil && len(m.Clips) > 0 && !slices.Contains(models, m) {
+			models = append(models, m)
+		}
+	}
+	return models
+}
+
+// cycle returns the clip to pose with, which is empty for the animators' own, and how long it takes to repeat.
+func (f *Film) cycle() (clip string, seconds float64, err error) {
+	w, library := f.Frame.World, f.Frame.Library
+	if err := f.pose(shot{clip: f.Clip}); err != nil {
+		return "", 0, err
+	}
+	if w.Skinnings.Len() == 0 {
+		return "", 0, errors.New("nothing in it is animated: it needs a model with a clip, and in a scene an animator or --clip")
+	}
+	if clip = f.Clip; clip == "" && w.Animators.Len() == 0 {
+		first := f.models()[0]
+		clip = ClipName(first, openingClip(first))
+	}
+	for _, e := range w.Skinnings.Entities() {
+		a, model := engine.Animator{Clip: clip, Speed: 1}, w.Geometry(e, library)
+		if own := w.Animators.Get(e); own != nil && clip == "" {
+			a = *own
+		} else if own != nil {
+			a.Source = own.Source
+		}
+		if !a.Source.IsZero() {
+			model = library.Model(a.Source).Get()
+		}
+		if model == nil || a.Speed == 0 {
+			continue
+		}
+		if index, err := anim.FindClip(model, a.Clip); err == nil {
+			length := float64(model.Clips[index].Duration) / math.Abs(a.Speed)
+			if a.PingPong {
+				length *= 2
+			}
+			seconds = max(seconds, length)
+		}
+	}
+	return clip, seconds, nil
+}
+
+func (f *Film) pose(s shot) error {
+	warnings, err := anim.PoseWorld(f.Frame.World, f.Frame.Library, s.clip, s.seconds)
+	for _, warning := range warnings {
+		if f.Warn != nil && !slices.Contains(f.warned, warning) {
+			f.warned = append(f.warned, warning)
+			f.Warn(warning)
+		}
+	}
+	return err
+}
+
+// shoot renders the shots. Those of one clip share a camera.
+func (f *Film) shoot(shots []shot, frame view.Frame, take func(int, *image.NRGBA)) (err error) {
+	frame.Overlay = &view.Overlay{}
+	for i, s := range shots {
+		if f.Fit && (i == 0 || s.clip != shots[i-1].clip) {
+			alike := slices.DeleteFunc(slices.Clone(shots), func(other shot) bool { return other.clip != s.clip })
+			if frame.Camera, err = f.fit(alike, float64(frame.Width)/float64(frame.Height)); err != nil {
+				return err
+			}
+		}
+		if err := f.pose(s); err != nil {
+			return err
+		}
+		frame.Overlay.Lines = BareBones(frame.World, frame.Library)
+		picture, err := f.Imager.Image(&frame)
+		if err != nil {
+			return err
+		}
+		take(i, picture)
+	}
+	return nil
+}
+
+// fit frames the shots by a box along the camera's own axes, which wastes less of the picture than one along the world's.
+func (f *Film) fit(shots []shot, aspect float64) (view.Camera, error) {
+	w, camera, all := f.Frame.World, f.Frame.Camera, geom.EmptyBox()
+	turn := camera.Rotation
+	toView := geom.TRS(mgl64.Vec3{}, turn.Conjugate(), mgl64.Vec3{1, 1, 1})
+	for i, s := range shots {
+		if err := f.pose(s); err != nil {
+			return camera, err
+		}
+		entities := w.Skinnings.Entities()
+		if i == 0 || w.Attachments.Len() > 0 {
+			entities = slices.Concat(w.Models.Entities(), w.Meshes.Entities())
+		}
+		for _, e := range entities {
+			place := toView.Mul(*w.Matrix(e))
+			if pose := w.Skinnings.Get(e); pose != nil {
+				all = all.Union(posedExtent(pose, &place, w.Skinnings.Len()))
+			} else if model := w.Geometry(e, f.Frame.Library); model != nil {
+				all = all.Union(Extent(model, nil).Transform(&place))
+			}
+		}
+	}
+	camera.Rotation = mgl64.QuatIdent()
+	camera = camera.Framing(all, aspect)
+	camera.Position, camera.Rotation = turn.Rotate(camera.Position), turn
+	return camera, nil
+}
+
+// posedExtent encloses one of a number of poses, moved by a matrix. A pose's own
+// bounds are roomy, so the triangles are measured when they are few enough.
+func posedExtent(pose *engine.Skinning, place *geom.Affine, poses int) geom.Box {
+	const mostTriangles = 100_000
+	switch {
+	case pose.Bounds.IsEmpty():
+		return Extent(pose.Model, pose).Transform(place)
+	case pose.Model.Triangles()*poses > mostTriangles:
+		return pose.Bounds.Transform(place)
+	}
+	box := geom.EmptyBox()
+	for triangle := range anim.Triangles(pose.Model, pose) {
+		for _, corner := range triangle {
+			box = box.Extend(place.Point(corner))
+		}
+	}
+	return box
+}
+
+// BareBones draws the skeletons of the animated models that have no mesh, which would otherwise show nothing.
+func BareBones(w *engine.World, library *assets.Library) view.Lines {
+	var o view.Overlay
+	for _, e := range w.Models.Entities() {
+		model := w.Geometry(e, library)
+		if model == nil || !model.Bounds.IsEmpty() || len(model.Clips) == 0 {
+			continue
+		}
+		placed := func(node int) geom.Affine { return w.Matrix(e).Mul(nodeMatrix(model, w.Skinnings.Get(e), node)) }
+		for node := range model.Nodes {
+			if parent := model.Nodes[node].Parent; parent != assets.None {
+				joint, tip := placed(parent), placed(node)
+				drawBone(&o, &joint, tip.Translation(), selectedColor)
+			}
+		}
+	}
+	return o.TopLines
+}

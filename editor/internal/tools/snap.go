@@ -1,0 +1,167 @@
+package tools
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/pick"
+	"github.com/diorama-editor/diorama/geom"
+)
+
+// maxSnapVertices bounds the selection for snap-to-vertex, which searches around each.
+const maxSnapVertices = 200000
+
+// editRoots makes one step of a change to the selected roots.
+func (v *Viewport) editRoots(verb string, change func(*editor.Tx, []ecs.Entity) error) error {
+	roots, err := v.movable()
+	if err != nil {
+		return err
+	}
+	return v.doc.Edit(editor.StepName(verb, v.doc.World(), roots), func(tx *editor.Tx) error { return change(tx, roots) })
+}
+
+// apart accepts what shows and is not among the roots or below them.
+func (v *Viewport) apart(roots ...ecs.Entity) pick.Filter {
+	flags, own := v.currentFlags(), subtreesOf(v.doc.World(), roots)
+	return func(e ecs.Entity) bool { return flags.visible(e) && !own.has(e) }
+}
+
+func (v *Viewport) runDrop(editor.Args) (any, error) {
+	return nil, v.editRoots("Drop", func(tx *editor.Tx, roots []ecs.Entity) error {
+		origin, _ := v.gridPlane()
+		bottoms := make(map[ecs.Entity]float64, len(roots))
+		for _, e := range roots {
+			bottoms[e] = v.index().SubtreeBounds(pick.All, e).Min[1]
+		}
+		// The lowest falls first, so that a stack stays a stack, and nothing lands on what has yet to fall.
+		roots = slices.SortedStableFunc(slices.Values(roots), func(a, b ecs.Entity) int { return cmp.Compare(bottoms[a], bottoms[b]) })
+		w, still := tx.World(), v.apart(roots...)
+		landed := map[ecs.Entity]bool{}
+		for _, e := range roots {
+			gap := v.index().Fall(e, origin[1], func(other ecs.Entity) bool { return still(other) || landed[other] })
+			if err := tx.Move([]ecs.Entity{e}, mgl64.Vec3{0, -editor.Round(math.Round(gap*1e5) / 1e5), 0}); err != nil {
+				return err
+			}
+			tx.Refresh()
+			for part := range w.Subtree(e) {
+				landed[part] = v.flags.visible(part)
+			}
+		}
+		return nil
+	})
+}
+
+func (v *Viewport) runSnapToGrid(editor.Args) (any, error) {
+	return nil, v.editRoots("Snap", func(tx *editor.Tx, roots []ecs.Entity) error {
+		origin, _ := v.gridPlane()
+		step := v.tools.Settings.MoveStep
+		return moveEach(tx, roots, func(_ int, e ecs.Entity) (offset mgl64.Vec3) {
+			for i, p := range tx.World().Matrix(e).Translation().Sub(origin) {
+				offset[i] = math.Round(p/step)*step - p
+			}
+			return offset
+		})
+	})
+}
+
+// moveEach moves each root by its own offset.
+func moveEach(tx *editor.Tx, roots []ecs.Entity, offset func(i int, e ecs.Entity) mgl64.Vec3) error {
+	for i, e := range roots {
+		if err := tx.Move(roots[i:i+1], offset(i, e)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *Viewport) runSnapToVertex(args editor.Args) (any, error) {
+	reach, err := v.tools.Settings.MoveStep, args.Count(0, 1)
+	if len(args.Words) == 1 {
+		if reach, err = args.Float(0); err == nil && reach <= 0 {
+			err = errors.New("the reach must be more than zero")
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return nil, v.editRoots("Snap", func(tx *editor.Tx, roots []ecs.Entity) error {
+		var vertices []mgl64.Vec3
+		seen := map[mgl64.Vec3]bool{}
+		for _, root := range roots {
+			for e := range tx.World().Subtree(root) {
+				v.index().Vertices(e, &geom.Frustum{}, func(p mgl64.Vec3) {
+					if !seen[p] {
+						seen[p], vertices = true, append(vertices, p)
+					}
+				})
+				if len(vertices) > maxSnapVertices {
+					return fmt.Errorf("the selection has more than %d vertices; hold V and drag one of them instead", maxSnapVertices)
+				}
+			}
+		}
+		offset, nearest, found, still := mgl64.Vec3{}, reach, false, v.apart(roots...)
+		for _, p := range vertices {
+			if q, ok := v.index().NearestVertex(p, nearest, still); ok && (!found || q.Sub(p).Len() < nearest-1e-9) {
+				offset, nearest, found = q.Sub(p), q.Sub(p).Len(), true
+			}
+		}
+		if !found {
+			return fmt.Errorf("no other mesh has a vertex within %s of one of the selection's", metres(reach))
+		}
+		return tx.Move(roots, offset)
+	})
+}
+
+func (v *Viewport) runSnapToSurface(args editor.Args) (any, error) {
+	direction, err := up.Mul(-1), error(nil)
+	if len(args.Words) > 0 {
+		if direction, err = args.Vec3(0); err == nil && (len(args.Words) > 3 || geom.Unit(direction) == mgl64.Vec3{}) {
+			err = args.Usage()
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return nil, v.editRoots("Snap", func(tx *editor.Tx, roots []ecs.Entity) error {
+		w, still := tx.World(), v.apart(roots...)
+		for i, e := range roots {
+			origin := w.Matrix(e).Translation()
+			// Starting a little behind finds a surface that it already stands on.
+			spot, ok := v.index().Cast(geom.Ray{Origin: origin.Sub(geom.Unit(direction).Mul(1e-3)), Direction: geom.Unit(direction)}, still)
+			if !ok {
+				return fmt.Errorf("%q has no surface in that direction", w.Name(e))
+			}
+			change := v.footingOf(roots[i:i+1], origin).on(spot, v.tools.Settings.AlignToSurface)
+			if err := newGroup(w, roots[i:i+1], origin).apply(tx, change); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (t *Tools) snapActions() []editor.Action {
+	const menu = "Transform"
+	return []editor.Action{{
+		Name: "drop", Title: "Drop to Floor", Menu: menu, Keys: []string{"G"}, Scope: editor.OverScene, Enabled: editor.HasSelection,
+		Help: "Lowers each selected root until its mesh touches another, or else the grid.", Run: t.run((*Viewport).runDrop),
+	}, {
+		Name: "snap-to-grid", Title: "Move to the Grid", Menu: menu, Enabled: editor.HasSelection,
+		Help: "Moves each selected root to the nearest multiple of the snap step.", Run: t.run((*Viewport).runSnapToGrid),
+	}, {
+		Name: "snap-to-vertex", Usage: "[REACH]", Title: "Move to the Nearest Vertex", Menu: menu, Enabled: editor.HasSelection,
+		Help: "Moves the selection the shortest way that puts one of its vertices on another mesh's, within REACH or one snap step.",
+		Run:  t.run((*Viewport).runSnapToVertex),
+	}, {
+		Name: "snap-to-surface", Usage: "[X Y Z]", Title: "Move to the Surface Below", Menu: menu, Enabled: editor.HasSelection,
+		Help: "Stands each selected root on the surface in a direction, or below it, turning it if align-to-surface is on.",
+		Run:  t.run((*Viewport).runSnapToSurface),
+	}}
+}

@@ -1,0 +1,309 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/google/uuid"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/render/view"
+)
+
+// firstViewKey is what the first view of a scene depends on, besides its content.
+type firstViewKey struct {
+	library uint64
+	size    mgl64.Vec2
+}
+
+// settle keeps a newly opened scene in view while its models load and the
+// window finds its size: from its primary camera, or else as a whole.
+func (v *Viewport) settle() {
+	if !v.settling {
+		return
+	}
+	key := firstViewKey{v.doc.Library().Version(), v.in.Size}
+	if v.settledWith != (firstViewKey{}) && v.doc.History().Len() > 0 || v.doc.Editing() {
+		v.settling = false
+	}
+	if key == v.settledWith || !v.settling {
+		return
+	}
+	v.settledWith = key
+	w := v.doc.World()
+	box := v.index().SubtreeBounds(v.currentFlags().visible, w.Root())
+	if v.rig = defaultRig().framing(box, v.in.Size[0]/v.in.Size[1]); box.IsEmpty() {
+		v.settling = false
+	}
+	if e := v.primaryCamera(); e != 0 && w.Cameras.Get(e).Primary {
+		c := v.entityCamera(e)
+		v.rig = rigAt(c, mgl64.Clamp(c.Depth(box.Center()), 1, 50))
+	}
+}
+
+func (v *Viewport) primaryCamera() (found ecs.Entity) {
+	for e, camera := range v.doc.World().Cameras.All() {
+		if found == 0 || camera.Primary && !v.doc.World().Cameras.Get(found).Primary {
+			found = e
+		}
+	}
+	return found
+}
+
+// Through returns the camera entity that the viewport looks through, or zero.
+func (v *Viewport) Through() ecs.Entity {
+	if v.through == uuid.Nil {
+		return 0
+	}
+	if e, ok := v.doc.World().Find(v.through); ok && v.doc.World().Cameras.Has(e) {
+		return e
+	}
+	return 0
+}
+
+func (v *Viewport) entityCamera(e ecs.Entity) view.Camera {
+	return view.FromEntity(v.doc.World(), e)
+}
+
+// facingPlane names the grid plane that an axis view faces, or is empty.
+func (v *Viewport) facingPlane() string {
+	if axis, ok := v.rig.axis(); ok && v.Through() == 0 {
+		return gridPlanes[axis]
+	}
+	return ""
+}
+
+// Orthographic reports whether the editor's own camera has no perspective.
+func (v *Viewport) Orthographic() bool { return v.rig.Orthographic }
+
+// Name says what kind of view this is, such as "Top" or "Perspective".
+func (v *Viewport) Name() string {
+	if axis, ok := v.rig.axis(); ok {
+		for _, s := range sides {
+			if s.axis == axis && s.sign*v.rig.Camera().Forward()[axis] < 0 {
+				return s.name
+			}
+		}
+	}
+	if v.rig.Orthographic {
+		return "Orthographic"
+	}
+	return "Perspective"
+}
+
+// viewFrom turns to look from a direction. Along an axis the view becomes
+// orthographic until it is turned again.
+func (v *Viewport) viewFrom(toEye mgl64.Vec3) {
+	v.leaveCamera()
+	r := v.rig.facing(toEye.Mul(-1))
+	if alongAxis := toEye.LenSqr() == 1; alongAxis && !r.Orthographic {
+		r.Orthographic, v.autoOrtho = true, true
+	} else if !alongAxis && v.autoOrtho {
+		r.Orthographic, v.autoOrtho = false, false
+	}
+	v.glideTo(r)
+}
+
+func (v *Viewport) runView(args editor.Args) (any, error) {
+	switch len(args.Words) {
+	case 0:
+	case 1:
+		if err := v.namedView(args); err != nil {
+			return nil, err
+		}
+	case 6:
+		eye, eyeErr := args.Vec3(0)
+		target, targetErr := args.Vec3(3)
+		if err := errors.Join(eyeErr, targetErr); err != nil {
+			return nil, err
+		}
+		r := v.rig.facing(target.Sub(eye))
+		r.Target, r.Distance, r.Orthographic = target, target.Sub(eye).Len(), r.Orthographic && !v.autoOrtho
+		if !r.valid() {
+			return nil, fmt.Errorf("the eye must be from %v to %v m from its target", minDistance, maxDistance)
+		}
+		v.autoOrtho = false
+		v.glideTo(r)
+	default:
+		return nil, args.Usage()
+	}
+	c := v.rig.Camera()
+	if e := v.Through(); e != 0 {
+		c = v.entityCamera(e)
+	}
+	return map[string]any{
+		"position": rounded(c.Position), "forward": rounded(c.Forward()), "target": rounded(v.rig.Target),
+		"fov": c.FOV, "orthographic": c.Orthographic,
+	}, nil
+}
+
+func rounded(v mgl64.Vec3) mgl64.Vec3 { return editor.Settle(v, mgl64.Vec3{}) }
+
+func (v *Viewport) namedView(args editor.Args) error {
+	name := args.Words[0]
+	if i := slices.IndexFunc(sides[:], func(s side) bool { return strings.EqualFold(s.name, name) }); i >= 0 {
+		v.viewFrom(sides[i].normal())
+		return nil
+	}
+	orthographic, known := map[string]bool{"perspective": false, "orthographic": true, "switch": !v.rig.Orthographic}[name]
+	if !known {
+		return args.Usage()
+	}
+	v.takeCamera()
+	v.rig.Orthographic, v.autoOrtho = orthographic, false
+	return nil
+}
+
+func (v *Viewport) runFrame(args editor.Args) (any, error) {
+	if len(args.Words) > 1 || len(args.Words) == 1 && args.Words[0] != "--all" {
+		return nil, args.Usage()
+	}
+	box := v.selectionBounds()
+	if len(args.Words) == 1 || box.IsEmpty() {
+		box = v.index().SubtreeBounds(v.currentFlags().visible, v.doc.World().Root())
+	}
+	v.Frame(box)
+	return nil, nil
+}
+
+// Bookmarks lists the names of the saved views.
+func (v *Viewport) Bookmarks() []string { return slices.Sorted(maps.Keys(v.bookmarks)) }
+
+func (v *Viewport) runBookmark(args editor.Args) (any, error) {
+	if len(args.Words) == 0 {
+		return append([]string{}, v.Bookmarks()...), nil
+	}
+	if len(args.Words) != 2 || !slices.Contains([]string{"save", "go", "delete"}, args.Words[0]) || args.Words[1] == "" {
+		return nil, args.Usage()
+	}
+	verb, name := args.Words[0], args.Words[1]
+	r, known := v.bookmarks[name]
+	switch {
+	case verb == "save":
+		v.leaveCamera()
+		v.bookmarks[name], v.settling = v.rig, false
+		if v.tools.editor.Interactive() {
+			v.tools.editor.Log.Info("The view is saved as bookmark %s", name)
+		}
+	case !known:
+		return nil, fmt.Errorf("there is no bookmark %q; save the view under that name first", name)
+	case verb == "go":
+		v.autoOrtho = false
+		v.glideTo(r)
+	default:
+		delete(v.bookmarks, name)
+	}
+	v.Remember()
+	return nil, nil
+}
+
+// chosenCamera is the active entity if it is a camera, else the primary one.
+func (v *Viewport) chosenCamera() (ecs.Entity, error) {
+	if e := v.doc.Selection().Active(); v.doc.World().Cameras.Has(e) {
+		return e, nil
+	}
+	if e := v.primaryCamera(); e != 0 {
+		return e, nil
+	}
+	return 0, errors.New("the scene has no camera; create one first")
+}
+
+func (v *Viewport) runLookThrough(args editor.Args) (any, error) {
+	if err := args.Count(0, 1); err != nil {
+		return nil, err
+	}
+	if len(args.Words) == 0 && v.Through() != 0 || len(args.Words) == 1 && args.Words[0] == "--none" {
+		v.through = uuid.Nil
+		return nil, nil
+	}
+	e, err := v.chosenCamera()
+	if len(args.Words) == 1 {
+		if e, err = v.doc.Resolve(args.Words[0]); err == nil && !v.doc.World().Cameras.Has(e) {
+			err = fmt.Errorf("%q has no camera", v.doc.World().Name(e))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	v.through, v.settling = v.doc.World().ID(e), false
+	return v.through, nil
+}
+
+func (v *Viewport) runAlignToView(editor.Args) (any, error) {
+	w := v.doc.World()
+	e := v.doc.Selection().Active()
+	if !w.Lights.Has(e) {
+		var err error
+		if e, err = v.chosenCamera(); err != nil {
+			return nil, err
+		}
+	}
+	v.glide.remaining = 0
+	return nil, v.doc.Edit("Align "+w.Name(e)+" to View", func(tx *editor.Tx) error { return v.alignToView(tx, e) })
+}
+
+func (v *Viewport) alignToView(tx *editor.Tx, e ecs.Entity) error {
+	w, c := tx.World(), v.Camera()
+	parent := w.ParentMatrix(e)
+	toLocal, ok := parent.Inverse()
+	if !ok {
+		return errFlatParent(w, e)
+	}
+	t := *w.Transforms.Get(e)
+	_, rotation, _, _ := toLocal.Decompose()
+	t.Position = editor.Settle(toLocal.Point(c.Position), t.Position)
+	t.Rotation = editor.Settle(geom.QuatToEuler(rotation.Mul(c.Rotation), mgl64.Vec3{0, v.rig.Yaw, 0}), t.Rotation)
+	err := tx.SetTransform(e, t)
+	if err == nil && w.Cameras.Has(e) {
+		err = setNumber(tx, e, "camera", "fov", math.Round(c.FOV*100)/100)
+	}
+	return err
+}
+
+func (t *Tools) viewActions() []editor.Action {
+	side := func(name string, key string) editor.Preset {
+		prefix, digit := key[:len(key)-1], key[len(key)-1:]
+		return editor.Preset{Title: name + " View", Menu: "View/Direction", Args: []string{strings.ToLower(name)}, Keys: []string{key, prefix + "Keypad" + digit}}
+	}
+	var bookmarks []editor.Preset
+	for _, n := range []string{"1", "2", "3", "4"} {
+		bookmarks = append(bookmarks, editor.Preset{Title: "Go to Bookmark " + n, Args: []string{"go", n}, Keys: []string{"Alt+" + n}})
+	}
+	for _, n := range []string{"1", "2", "3", "4"} {
+		bookmarks = append(bookmarks, editor.Preset{Title: "Save Bookmark " + n, Args: []string{"save", n}, Keys: []string{"Ctrl+Alt+" + n}})
+	}
+	return []editor.Action{{
+		Name: "frame", Usage: "[--all]", Title: "Frame Selection", Menu: "View", Keys: []string{"F"}, Scope: editor.OverScene,
+		Help:    "Moves the camera to show the selection, or everything.",
+		Presets: []editor.Preset{{Title: "Frame All", Args: []string{"--all"}, Keys: []string{"Shift+F"}}},
+		Run:     t.run((*Viewport).runFrame),
+	}, {
+		Name: "view", Usage: "[front|back|left|right|top|bottom|perspective|orthographic|switch | X Y Z X Y Z]", Menu: "View", Scope: editor.OverScene,
+		Help: "Turns the camera, changes its projection, or puts it at one point looking at another. Result: the camera.",
+		Presets: []editor.Preset{
+			side("Front", "1"), side("Back", "Ctrl+1"), side("Right", "3"), side("Left", "Ctrl+3"), side("Top", "7"), side("Bottom", "Ctrl+7"),
+			{Title: "Orthographic", Args: []string{"switch"}, Keys: []string{"5", "Keypad5"}, Checked: func(d *editor.Document) bool { return t.View(d).rig.Orthographic }},
+		},
+		Run: t.run((*Viewport).runView),
+	}, {
+		Name: "bookmark", Usage: "[save|go|delete NAME]", Menu: "View/Bookmarks", Scope: editor.OverScene, Presets: bookmarks,
+		Help: "Saves, recalls or deletes a view. With no arguments it lists them.",
+		Run:  t.run((*Viewport).runBookmark),
+	}, {
+		Name: "look-through", Usage: "[ENTITY|--none]", Title: "Look Through Camera", Menu: "View", Keys: []string{"0", "Keypad0"}, Scope: editor.OverScene,
+		Help:    "Shows what a camera sees: the one named, else the active or the primary one. Again, it goes back.",
+		Checked: func(d *editor.Document) bool { return t.View(d).Through() != 0 },
+		Run:     t.run((*Viewport).runLookThrough),
+	}, {
+		Name: "align-to-view", Title: "Align Camera to View", Menu: "View", Keys: []string{"Ctrl+Alt+0"}, Scope: editor.OverScene,
+		Help: "Puts the active camera or light, else the primary camera, where the view is.",
+		Run:  t.run((*Viewport).runAlignToView),
+	}}
+}

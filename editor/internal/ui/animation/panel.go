@@ -1,0 +1,249 @@
+// Package animation is the Animation panel: a model's clips, a timeline over its
+// bones, and the details of a bone, a blend and the morph targets.
+package animation
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/preview"
+	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/engine/anim"
+)
+
+// Title is the panel's name.
+const Title = "Animation"
+
+// Panel shows and steers the active document's preview.
+type Panel struct {
+	editor *editor.Editor
+	host   *kit.Host
+
+	// These are of the frame being drawn.
+	doc     *editor.Document
+	preview *preview.Preview
+	*state
+}
+
+// state is what the panel remembers for one document.
+type state struct {
+	ticks        int
+	clipQuery    string
+	morphQuery   string
+	shownClip    int // the clip that the list last scrolled to, plus one
+	detailedBone int // the bone that last brought its tab forward, plus one
+	tree         tree
+	axis         timeAxis
+	curves       bool
+	plotted      assets.Property
+	lastPlot     *preview.Plot
+	grip         grip
+}
+
+// New returns the panel.
+func New(ed *editor.Editor, host *kit.Host) *Panel { return &Panel{editor: ed, host: host} }
+
+// Title implements [kit.Panel].
+func (p *Panel) Title() string { return Title }
+
+// Place implements [kit.Panel].
+func (p *Panel) Place() kit.Place { return kit.Bottom }
+
+// Options implements [kit.Optioned].
+func (p *Panel) Options() kit.PanelOptions { return kit.PanelOptions{Icon: kit.IconAnimation} }
+
+// Tick brings the panel forward for a document that was opened on an animated model.
+func (p *Panel) Tick() {
+	d := p.editor.Active()
+	if d == nil {
+		return
+	}
+	// A new window's docking takes a few frames to settle, and forgets an earlier request.
+	const settling = 4
+	if s := editor.StateOf[state](d); s.ticks < settling {
+		if s.ticks++; d.Model() != "" && preview.Of(d).Rig() != nil {
+			p.host.Show(Title)
+			p.host.Redraw()
+		}
+	}
+}
+
+// DrawShortcut leads from the inspector's view of an animated model to the panel.
+func (p *Panel) DrawShortcut() {
+	d := p.editor.Active()
+	v := preview.Of(d)
+	if d.Playing() || v.Subject() != d.Selection().Active() || v.Clips() == nil {
+		return
+	}
+	label := "Preview Rig"
+	if n := len(v.Clips().Clips); n > 0 {
+		label = "Preview " + kit.Count(n, "Clip", "Clips")
+	}
+	if imgui.ButtonV(kit.IconAnimation.Label(label), kit.V(-1, 0)) {
+		if p.host.Show(Title); len(v.Clips().Clips) > 0 {
+			p.do("play")
+		}
+	}
+}
+
+// Draw implements [kit.Panel].
+func (p *Panel) Draw() {
+	p.doc = p.editor.Active()
+	p.preview, p.state = preview.Of(p.doc), editor.StateOf[state](p.doc)
+	switch {
+	case p.doc.Playing():
+		kit.Placeholder(kit.IconPlay, "The scene is playing. Stop it to preview clips.")
+		return
+	case p.preview.Rig() == nil:
+		p.drawEmpty()
+		return
+	}
+	p.keys()
+	imgui.PushStyleVarVec2(imgui.StyleVarCellPadding, kit.V(kit.Px(5), 0))
+	defer imgui.PopStyleVar()
+	height := max(imgui.ContentRegionAvail().Y, 1)
+	if !imgui.BeginTableV("columns", 3, imgui.TableFlagsResizable|imgui.TableFlagsNoBordersInBodyUntilResize, kit.V(0, 0), 0) {
+		return
+	}
+	defer imgui.EndTable()
+	columns := []struct {
+		name  string
+		share float32
+		draw  func()
+	}{{"clips", 0.2, p.drawClips}, {"timeline", 0.57, p.drawMiddle}, {"details", 0.23, p.drawDetails}}
+	for _, c := range columns {
+		imgui.TableSetupColumnV(c.name, imgui.TableColumnFlagsWidthStretch, c.share, 0)
+	}
+	for _, c := range columns {
+		imgui.TableNextColumn()
+		if imgui.BeginChildStrV(c.name, kit.V(0, height), 0, imgui.WindowFlagsNoScrollbar|imgui.WindowFlagsNoScrollWithMouse) {
+			c.draw()
+		}
+		imgui.EndChild()
+	}
+}
+
+func (p *Panel) drawEmpty() {
+	if problem := p.preview.Problem(); problem != nil {
+		kit.Banner(kit.IconError, kit.ColorError, problem.Error())
+	}
+	if p.doc.World().Animators.Len() > 0 {
+		on := p.preview.AnimatesScene()
+		if imgui.Checkbox("Animate the whole scene", &on) {
+			p.editor.Do("preview-scene")
+		}
+	}
+	kit.Placeholder(kit.IconAnimation, "Select a model with clips, bones or morph targets to preview it.")
+}
+
+func (p *Panel) do(words ...string) {
+	p.editor.Do("preview", words...)
+	p.host.Redraw()
+}
+
+// keys gives the panel the transport keys that the viewport has.
+func (p *Panel) keys() {
+	if !imgui.IsWindowHoveredV(imgui.HoveredFlagsChildWindows) || imgui.CurrentIO().WantTextInput() || imgui.IsAnyItemActive() {
+		return
+	}
+	p.host.TakeKeys()
+	switch {
+	case imgui.IsKeyPressedBoolV(imgui.KeySpace, false) && imgui.CurrentIO().KeyShift():
+		p.do("stop")
+	case imgui.IsKeyPressedBoolV(imgui.KeySpace, false):
+		p.do("toggle")
+	case imgui.IsKeyPressedBool(imgui.KeyComma), imgui.IsKeyPressedBool(imgui.KeyLeftArrow):
+		p.do("step", "-1")
+	case imgui.IsKeyPressedBool(imgui.KeyPeriod), imgui.IsKeyPressedBool(imgui.KeyRightArrow):
+		p.do("step", "1")
+	}
+}
+
+func (p *Panel) drawMiddle() {
+	p.drawTransport()
+	if p.preview.Rig() != nil {
+		p.drawTimeline()
+	}
+}
+
+// next stays on the line when an item of that width fits there.
+func next(gap, width float32) {
+	if imgui.SameLineV(0, kit.Px(gap)); imgui.ContentRegionAvail().X < width {
+		imgui.NewLine()
+	}
+}
+
+func (p *Panel) drawTransport() {
+	v, side := p.preview, imgui.FrameHeight()
+	imgui.BeginDisabledV(v.Clips() == nil || len(v.Clips().Clips) == 0)
+	if kit.IconButton(kit.IconStepBack, "Previous frame (,)") {
+		p.do("step", "-1")
+	}
+	next(1, side)
+	icon := kit.IconPlay
+	if v.Playing() {
+		icon = kit.IconPause
+	}
+	if kit.IconToggle(icon, "Play or pause (Space)", v.Playing()) {
+		p.do("toggle")
+	}
+	next(1, side)
+	if kit.IconButton(kit.IconStep, "Next frame (.)") {
+		p.do("step", "1")
+	}
+	imgui.EndDisabled()
+	next(1, side)
+	if kit.IconButton(kit.IconStop, "Stop and return to the rest pose (Shift+Space)") {
+		p.do("stop")
+	}
+
+	field := func(width float32) {
+		next(4, kit.Px(width))
+		imgui.SetNextItemWidth(kit.Px(width))
+	}
+	field(70)
+	seconds := math.Round(v.Time()*1000) / 1000
+	if kit.Number("time", &seconds, kit.NumberStyle{Max: v.Duration(), Step: 0.005, Unit: "s"}) {
+		p.do("time", number(seconds))
+	}
+	kit.Tooltip(fmt.Sprintf("Time. This is frame %.0f of %.0f, at %g a second.", v.Time()*v.FrameRate(), v.Duration()*v.FrameRate(), v.FrameRate()))
+	field(54)
+	kit.Number("speed", &v.Speed, kit.NumberStyle{Step: 0.01, Unit: "×"})
+	kit.Tooltip("Speed. Below zero the clip plays backwards.")
+	field(100)
+	if mode := int(v.Mode); kit.Combo("mode", &mode, []string{"Loop", "Once", "Ping-pong"}) {
+		v.Mode = anim.Mode(mode)
+	}
+
+	next(8, 5*side)
+	for i, toggle := range []struct {
+		icon    kit.Icon
+		tooltip string
+		on      *bool
+	}{
+		{kit.IconPivot, "Play in place: remove the root's travel", &v.InPlace},
+		{kit.IconBone, "Show the skeleton", &v.Bones},
+		{kit.IconFlag, "Show the names of the bones", &v.Names},
+		{kit.IconChart, "Show the selected bone's curves instead of the keys", &p.curves},
+	} {
+		if i > 0 {
+			next(1, side)
+		}
+		if kit.IconToggle(toggle.icon, toggle.tooltip, *toggle.on) {
+			*toggle.on = !*toggle.on
+		}
+	}
+	if p.doc.World().Animators.Len() > 0 {
+		next(1, side)
+		if kit.IconToggle(kit.IconScene, "Animate the whole scene", v.AnimatesScene()) {
+			p.editor.Do("preview-scene")
+		}
+	}
+}
+
+func number(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }

@@ -1,0 +1,52 @@
+package commands
+
+import (
+	"slices"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/ui/keys"
+)
+
+// Focus is what the keyboard is being used for in this frame.
+type Focus struct {
+	// OverScene is set while the pointer is over a panel in which keys act on the scene.
+	OverScene bool
+	// Taken is set while a panel uses plain keys for itself.
+	Taken bool
+}
+
+// HandleKeys runs the command whose shortcut was pressed. Call it after the panels are drawn.
+func (s *Set) HandleKeys(focus Focus) {
+	chord, repeated := keys.Pressed()
+	if chord == 0 || imgui.InternalTopMostPopupModal().CData != nil {
+		return
+	}
+	typing := imgui.CurrentIO().WantTextInput()
+	busy := focus.Taken || typing || imgui.IsAnyItemActive() || imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup)
+	if busy && !chord.IsCommand() {
+		return
+	}
+	for _, c := range s.all {
+		// A field that was entered but not changed has nothing of its own to undo.
+		stepsHistory := c.line == "undo" || c.line == "redo"
+		fieldsOwn := typing && chord.EditsText() && (!stepsHistory || imgui.CurrentContext().ActiveIdHasBeenEditedBefore())
+		outOfScope := c.Action.Scope == editor.OverScene && (busy || !focus.OverScene)
+		if slices.Contains(c.Chords, chord) && !fieldsOwn && !outOfScope && (!repeated || stepsHistory) &&
+			(s.Enabled(c) || typing && !stepsHistory) {
+			s.Run(c)
+			return
+		}
+	}
+}
+
+// leaveTextField ends typing, so that the field commits when it is next drawn. It reports whether there was any.
+func leaveTextField() bool {
+	active := imgui.InternalActiveID()
+	if active == 0 || imgui.InternalInputTextState(active).CData == nil {
+		return false
+	}
+	imgui.InternalClearActiveID()
+	return true
+}

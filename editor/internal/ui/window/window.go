@@ -1,0 +1,295 @@
+// Package window opens the editor's window with GLFW and feeds its input to ImGui.
+//
+// ImGui works in framebuffer pixels on every system, and the display's scale goes
+// into the theme, so text is sharp and a pixel of the viewport is a pixel of the screen.
+package window
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/editor/internal/ui/surface"
+	"github.com/diorama-editor/diorama/render"
+)
+
+// ErrNoDisplay reports that there is no screen to open a window on.
+var ErrNoDisplay = errors.New("there is no display to open a window on")
+
+// Geometry is a window's size in screen units, before it was maximised.
+type Geometry struct {
+	Width, Height int
+	Maximized     bool
+}
+
+// Window is the editor's one window. Only Wake may be called from another thread than the one that opened it.
+type Window struct {
+	// OnDrop receives files dropped on the window, and OnClose the wish to close it.
+	OnDrop  func(paths []string)
+	OnClose func()
+
+	handle   *glfw.Window
+	input    input
+	cursors  map[imgui.MouseCursor]*glfw.Cursor
+	cursor   imgui.MouseCursor
+	title    string
+	geometry Geometry
+	events   bool
+	exposed  bool
+
+	mu     sync.Mutex
+	closed bool
+}
+
+// Open makes a hidden window. A geometry without a size gives one that suits the screen.
+func Open(geometry Geometry) (*Window, error) {
+	if err := initialize(); err != nil {
+		return nil, err
+	}
+	geometry = fitScreen(geometry)
+	glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
+	glfw.WindowHint(glfw.Visible, glfw.False)
+	glfw.WindowHintString(glfw.X11ClassName, "diorama")
+	glfw.WindowHintString(glfw.X11InstanceName, "diorama")
+	if geometry.Maximized {
+		glfw.WindowHint(glfw.Maximized, glfw.True)
+	}
+	handle, err := glfw.CreateWindow(geometry.Width, geometry.Height, "Diorama", nil, nil)
+	if err != nil {
+		glfw.Terminate()
+		return nil, fmt.Errorf("cannot open a window: %w", err)
+	}
+	if runtime.GOOS != "darwin" {
+		handle.SetIcon(logoImages())
+	}
+	return &Window{handle: handle, geometry: geometry}, nil
+}
+
+// initialize starts GLFW, which logs a missing display, reports success and panics on the next call.
+func initialize() (err error) {
+	var logged strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&logged)
+	defer func() {
+		if recover() != nil || err != nil {
+			err = fmt.Errorf("%w: %s. Start Diorama from a desktop session or through `ssh -X`; "+
+				"`diorama render` and `diorama run` work without one", ErrNoDisplay, displayProblem(logged.String()))
+		}
+	}()
+	if err := glfw.Init(); err != nil {
+		return err
+	}
+	glfw.GetPrimaryMonitor()
+	return nil
+}
+
+func displayProblem(logged string) string {
+	display := os.Getenv("DISPLAY")
+	switch {
+	case runtime.GOOS == "windows" || runtime.GOOS == "darwin":
+		return strings.TrimSpace(logged)
+	case display != "":
+		return fmt.Sprintf("the X server %q does not answer", display)
+	case os.Getenv("WAYLAND_DISPLAY") != "":
+		return "DISPLAY is not set, and under Wayland Diorama needs XWayland"
+	}
+	return "DISPLAY is not set"
+}
+
+func fitScreen(g Geometry) Geometry {
+	width, height, scale := 1600, 900, float32(1)
+	if monitor := glfw.GetPrimaryMonitor(); monitor != nil {
+		if _, _, w, h := monitor.GetWorkarea(); w > 0 && h > 0 {
+			width, height = w, h
+		}
+		if runtime.GOOS != "darwin" {
+			scale, _ = monitor.GetContentScale()
+		}
+	}
+	if g.Width < 320 || g.Height < 240 {
+		g.Width, g.Height = int(1600*scale), int(960*scale)
+		g.Maximized = g.Width >= width || g.Height >= height
+	}
+	g.Width, g.Height = min(g.Width, width), min(g.Height, height)
+	return g
+}
+
+// Surface describes the window to the renderer.
+func (w *Window) Surface() (*render.Window, error) { return surface.Of(w.handle) }
+
+// Show makes the window visible and sends its input to the current ImGui context and to host.
+func (w *Window) Show(host *kit.Host) {
+	w.input = input{host: host}
+	w.listen()
+	imgui.CurrentPlatformIO().SetClipboardHandler(clipboard{})
+	arrow := glfw.CreateStandardCursor(glfw.ArrowCursor)
+	w.cursors = map[imgui.MouseCursor]*glfw.Cursor{
+		imgui.MouseCursorArrow:     arrow,
+		imgui.MouseCursorTextInput: glfw.CreateStandardCursor(glfw.IBeamCursor),
+		imgui.MouseCursorResizeEW:  glfw.CreateStandardCursor(glfw.HResizeCursor),
+		imgui.MouseCursorResizeNS:  glfw.CreateStandardCursor(glfw.VResizeCursor),
+		imgui.MouseCursorResizeAll: glfw.CreateStandardCursor(glfw.CrosshairCursor),
+		imgui.MouseCursorHand:      glfw.CreateStandardCursor(glfw.HandCursor),
+	}
+	w.handle.Show()
+}
+
+func (w *Window) listen() {
+	h := w.handle
+	h.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, mods glfw.ModifierKey) {
+		w.events = true
+		if action != glfw.Repeat && key != glfw.KeyUnknown {
+			w.input.key(key, glfw.GetKeyName(key, scancode), mods, action == glfw.Press)
+		}
+	})
+	h.SetCharCallback(func(_ *glfw.Window, char rune) { w.io().AddInputCharacter(uint32(char)) })
+	h.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { w.movePointer(x, y) })
+	h.SetCursorEnterCallback(func(_ *glfw.Window, entered bool) {
+		if entered {
+			w.movePointer(h.GetCursorPos())
+		} else if !imgui.IsAnyMouseDown() {
+			w.io().AddMousePosEvent(noPosition, noPosition)
+		}
+	})
+	h.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, mods glfw.ModifierKey) {
+		if button < glfw.MouseButton(imgui.MouseButtonCOUNT) {
+			w.input.syncModifiers(mods, action == glfw.Press)
+			w.io().AddMouseButtonEvent(int32(button), action == glfw.Press)
+		}
+	})
+	h.SetScrollCallback(func(_ *glfw.Window, x, y float64) { w.io().AddMouseWheelEvent(float32(x), float32(y)) })
+	h.SetFocusCallback(func(_ *glfw.Window, focused bool) {
+		w.events = true
+		w.input.focus(focused)
+	})
+	h.SetDropCallback(func(_ *glfw.Window, paths []string) {
+		w.events = true
+		w.OnDrop(paths)
+	})
+	h.SetCloseCallback(func(*glfw.Window) {
+		w.events = true
+		h.SetShouldClose(false)
+		if h.GetAttrib(glfw.Iconified) == glfw.True {
+			h.Restore() // there may be a question to answer
+		}
+		w.OnClose()
+	})
+	h.SetRefreshCallback(func(*glfw.Window) { w.expose() })
+	h.SetIconifyCallback(func(*glfw.Window, bool) { w.expose() })
+	h.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.expose() })
+	h.SetContentScaleCallback(func(*glfw.Window, float32, float32) { w.expose() })
+}
+
+func (w *Window) expose() { w.events, w.exposed = true, true }
+
+// io returns ImGui's input queue, and notes that there was an event.
+func (w *Window) io() *imgui.IO {
+	w.events = true
+	return imgui.CurrentIO()
+}
+
+func (w *Window) movePointer(x, y float64) {
+	ratio := 1.0
+	if runtime.GOOS == "darwin" { // elsewhere screen units are pixels, and asking is a round trip to the X server
+		units, _ := w.handle.GetSize()
+		pixels, _ := w.handle.GetFramebufferSize()
+		ratio = float64(pixels) / float64(max(units, 1))
+	}
+	w.io().AddMousePosEvent(float32(x*ratio), float32(y*ratio))
+}
+
+// Forever makes Wait return only for an event or a Wake.
+const Forever = time.Duration(1<<63 - 1)
+
+// Wait handles pending events, first sleeping for up to timeout if there are none.
+// It reports whether any came from the user, and whether the window's contents were lost.
+func (w *Window) Wait(timeout time.Duration) (input, exposed bool) {
+	switch {
+	case timeout <= 0 || w.events:
+		glfw.PollEvents()
+	case timeout == Forever:
+		glfw.WaitEvents()
+	default:
+		glfw.WaitEventsTimeout(timeout.Seconds())
+	}
+	input, exposed = w.events, w.exposed
+	w.events, w.exposed = false, false
+	return input, exposed
+}
+
+// Wake ends a Wait. It is safe from any goroutine, also after Close.
+func (w *Window) Wake() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.closed {
+		glfw.PostEmptyEvent()
+	}
+}
+
+// Size is the window's size in pixels. It is zero while the window is minimised.
+func (w *Window) Size() (width, height int) {
+	if w.handle.GetAttrib(glfw.Iconified) == glfw.True {
+		return 0, 0
+	}
+	return w.handle.GetFramebufferSize()
+}
+
+// Scale is the display's scale, where 1 is 100%.
+func (w *Window) Scale() float32 {
+	if scale, _ := w.handle.GetContentScale(); scale > 0 {
+		return scale
+	}
+	return 1
+}
+
+// Geometry is what to open the window with next time.
+func (w *Window) Geometry() Geometry {
+	w.geometry.Maximized = w.handle.GetAttrib(glfw.Maximized) == glfw.True
+	if !w.geometry.Maximized {
+		w.geometry.Width, w.geometry.Height = w.handle.GetSize()
+	}
+	return w.geometry
+}
+
+// Update sets the title, and the pointer that ImGui asked for in the last frame.
+func (w *Window) Update(title string) {
+	if title != w.title {
+		w.title = title
+		w.handle.SetTitle(title)
+	}
+	if cursor := imgui.CurrentMouseCursor(); cursor != w.cursor {
+		w.cursor = cursor
+		w.handle.SetCursor(w.cursors[cursor])
+	}
+}
+
+// Hide takes the window off the screen.
+func (w *Window) Hide() { w.handle.Hide() }
+
+// Close destroys the window.
+func (w *Window) Close() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.closed = true
+	w.handle.Destroy()
+	glfw.Terminate()
+}
+
+type clipboard struct{}
+
+// GetClipboard returns nothing when the clipboard holds no text, which GLFW may report by panicking.
+func (clipboard) GetClipboard() (text string) {
+	defer func() { _ = recover() }()
+	return glfw.GetClipboardString()
+}
+
+func (clipboard) SetClipboard(text string) { glfw.SetClipboardString(text) }

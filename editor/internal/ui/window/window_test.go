@@ -1,0 +1,105 @@
+package window
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+	"github.com/go-gl/glfw/v3.3/glfw"
+	"golang.org/x/image/font/gofont/goitalic"
+
+	"github.com/diorama-editor/diorama/editor/internal/ui/kit/kittest"
+)
+
+func TestShortcutsFollowLabelsAndFlyKeysPositions(t *testing.T) {
+	for _, c := range []struct {
+		layout          string
+		position        glfw.Key
+		label           string
+		shortcut, flies imgui.Key
+	}{
+		{"QWERTY", glfw.KeyZ, "z", imgui.KeyZ, imgui.KeyZ},
+		{"AZERTY", glfw.KeyW, "z", imgui.KeyZ, imgui.KeyW},
+		{"AZERTY", glfw.KeyA, "q", imgui.KeyQ, imgui.KeyA},
+		{"AZERTY", glfw.KeySemicolon, "m", imgui.KeyM, imgui.KeySemicolon},
+		{"AZERTY", glfw.Key4, "'", imgui.Key4, imgui.Key4},
+		{"QWERTZ", glfw.KeyY, "z", imgui.KeyZ, imgui.KeyY},
+		{"QWERTZ", glfw.KeySlash, "-", imgui.KeyMinus, imgui.KeySlash},
+		{"Russian", glfw.KeyZ, "я", imgui.KeyZ, imgui.KeyZ},
+		{"keypad", glfw.KeyKP1, "1", imgui.KeyKeypad1, imgui.KeyKeypad1},
+	} {
+		t.Run(c.layout, func(t *testing.T) {
+			h := kittest.New(t)
+			pressed := false
+			h.Draw = func() { pressed = pressed || imgui.IsKeyChordPressed(imgui.KeyChord(imgui.ModCtrl|c.shortcut)) }
+			in := input{host: h.Host}
+			in.key(glfw.KeyLeftControl, "", 0, true)
+			in.key(c.position, c.label, 0, true)
+			h.Settle()
+			if !pressed || !h.Host.Held(c.flies) {
+				t.Errorf("the key labelled %q: shortcut %v, held by position %v", c.label, pressed, h.Host.Held(c.flies))
+			}
+			in.focus(false)
+			h.Settle()
+			if h.Host.Held(c.flies) || imgui.IsKeyDown(c.shortcut) || imgui.CurrentIO().KeyCtrl() {
+				t.Error("a key is still held after the window lost focus")
+			}
+		})
+	}
+}
+
+func TestAChordOutlastsASlowFrame(t *testing.T) {
+	h := kittest.New(t)
+	saved := 0
+	h.Draw = func() {
+		if imgui.IsKeyChordPressed(imgui.KeyChord(imgui.ModCtrl | imgui.KeyS)) {
+			saved++
+		}
+	}
+	in := input{host: h.Host}
+	in.key(glfw.KeyLeftControl, "", 0, true)
+	h.Settle()
+	in.key(glfw.KeyS, "s", 0, true)
+	in.key(glfw.KeyLeftControl, "", 0, false)
+	in.key(glfw.KeyS, "s", 0, false)
+	h.Settle()
+	if saved != 1 {
+		t.Errorf("Ctrl+S was seen %d times", saved)
+	}
+
+	in.key(glfw.KeyCapsLock, "", 0, true)
+	in.key(glfw.KeyS, "s", glfw.ModControl, true)
+	in.key(glfw.KeyS, "s", glfw.ModControl, false)
+	in.key(glfw.KeyCapsLock, "", glfw.ModControl, false)
+	if h.Frames(8); saved != 2 || imgui.CurrentIO().KeyCtrl() {
+		t.Errorf("with Caps Lock as Ctrl: %d saves in all, and Ctrl is held: %v", saved, imgui.CurrentIO().KeyCtrl())
+	}
+}
+
+func TestNoDisplayIsExplained(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only X11 can lack a display")
+	}
+	t.Setenv("DISPLAY", "")
+	_, err := Open(Geometry{})
+	if !errors.Is(err, ErrNoDisplay) || !strings.Contains(err.Error(), "DISPLAY is not set") ||
+		!strings.Contains(err.Error(), "diorama render") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestDamagedFallbackFontsAreSkipped(t *testing.T) {
+	dir := t.TempDir()
+	for name, data := range map[string][]byte{"DejaVuSans.ttf": goitalic.TTF[:100], "NotoSans-Regular.ttf": goitalic.TTF} {
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if fonts := readFallbacks([]string{dir, filepath.Join(dir, "missing")}); len(fonts) != 1 || len(fonts[0]) != len(goitalic.TTF) {
+		t.Errorf("got %d fonts, want only the whole one", len(fonts))
+	}
+}

@@ -1,0 +1,182 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/google/uuid"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/diorama-editor/diorama/internal/asset/vfs"
+)
+
+// Resolve returns the file that a reference means. The note says how the written
+// path differs from the file's. A reference that is up to date never waits for a scan.
+func (c *Catalog) Resolve(written string, id uuid.UUID) (found, note string, err error) {
+	name, pathErr := c.Normalize(written)
+	if written == "" {
+		name, pathErr = "", fmt.Errorf("asset %s: %w", id, fs.ErrNotExist)
+	}
+	if id != uuid.Nil && !vfs.IsAbs(name) {
+		if meta, _ := c.readMeta(name); meta.ID != id || meta.Path != name || !c.IsFile(name) {
+			if owner := c.Index().Path(id); owner != "" && c.IsFile(owner) {
+				return owner, difference(written, owner), nil
+			}
+		}
+	}
+	if pathErr != nil {
+		return "", "", pathErr
+	}
+	if found = c.Locate(name); found == "" && id != uuid.Nil && !vfs.IsAbs(name) && !c.Index().orphaned[id] {
+		// The .meta was lost on the way, so the name is all there is to go by.
+		if named := c.Index().Named(path.Base(name)); len(named) == 1 && c.Index().Meta(named[0]).ID == uuid.Nil {
+			found = named[0]
+		}
+	}
+	if found != "" {
+		return found, difference(written, found), nil
+	}
+	if _, err = c.Stat(name); err == nil {
+		err = errors.New("it is a folder, not a file")
+	}
+	return "", "", describe(name, err)
+}
+
+func difference(written, found string) string {
+	switch slashed := vfs.Slash(written); {
+	case written == "" || path.Clean(written) == found:
+		return ""
+	case slashed == found:
+		return fmt.Sprintf("%s has backslashes; write it as %s", written, found)
+	case sameName(slashed, found):
+		return fmt.Sprintf("%s differs in letter case from the file, %s", written, found)
+	case vfs.IsAbs(slashed):
+		return fmt.Sprintf("%s is an absolute path; write it as %s", written, found)
+	}
+	return fmt.Sprintf("%s has moved to %s", written, found)
+}
+
+// sameName ignores letter case and the two ways that systems store accents.
+func sameName(a, b string) bool { return strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b)) }
+
+// Locate returns the file at a normalised path, in any letter case, or the place it has moved to, or "".
+func (c *Catalog) Locate(name string) string {
+	if c.IsFile(name) {
+		return name
+	}
+	if found := c.Spelling(name); found != "" && c.IsFile(found) {
+		return found
+	}
+	if !vfs.IsAbs(name) {
+		if moved := c.Index().former[name]; moved != "" && c.IsFile(moved) {
+			return moved
+		}
+	}
+	return ""
+}
+
+// Spelling returns the path of the file or folder that name means in any letter case, or "".
+func (c *Catalog) Spelling(name string) string {
+	if _, err := c.Stat(name); err == nil {
+		return name
+	}
+	if path.Dir(name) == name {
+		return ""
+	}
+	folder := c.Spelling(path.Dir(name))
+	if folder == "" {
+		return ""
+	}
+	entries, _ := c.ReadDir(folder)
+	found := ""
+	for _, entry := range entries {
+		if sameName(entry.Name(), path.Base(name)) && (found == "" || entry.Name() == path.Base(name)) {
+			found = path.Join(folder, entry.Name())
+		}
+	}
+	return found
+}
+
+// Meta returns an asset's identity and settings. An error comes with whatever could be read.
+func (c *Catalog) Meta(name string) (Meta, error) {
+	meta, err := c.readMeta(name)
+	if index := c.Ready(); index != nil && err == nil && meta.Format == 0 && meta.ID == uuid.Nil {
+		if adopted := index.Meta(name); adopted.ID != uuid.Nil && !c.options.Maintain {
+			return adopted, nil
+		}
+	}
+	return meta, err
+}
+
+// Identify returns an asset's id. One that has none gets the proposed id if that is free, or else a new one.
+func (c *Catalog) Identify(name string, proposed uuid.UUID) (uuid.UUID, error) {
+	if vfs.IsAbs(name) {
+		// A copy that is later made in a project takes this id, so references in the undo history find it.
+		return uuid.NewSHA1(uuid.NameSpaceURL, []byte(name)), nil
+	}
+	meta, err := c.readMeta(name)
+	if _, unsaved := c.disk.Stat(name); c.disk == "" || unsaved != nil || meta.ID != uuid.Nil && err != nil {
+		return meta.ID, nil
+	}
+	if proposed != uuid.Nil && c.Index().Path(proposed) != "" {
+		proposed = uuid.Nil
+	}
+	meta, err = c.updateMeta(name, func(m *Meta) { m.ID = cmp.Or(m.ID, proposed) })
+	return meta.ID, err
+}
+
+// SetSettings stores an asset's import settings.
+func (c *Catalog) SetSettings(name string, s Settings) error {
+	if vfs.IsAbs(name) || c.disk == "" {
+		return fmt.Errorf("%s: %w", name, ErrReadOnly)
+	}
+	if err := s.normalize(); err != nil {
+		return err
+	}
+	_, err := c.updateMeta(name, func(m *Meta) { m.Settings = s })
+	c.changed([]string{name})
+	return err
+}
+
+func (c *Catalog) updateMeta(name string, change func(*Meta)) (Meta, error) {
+	data, _, err := c.read(name, MaxFileSize)
+	if err != nil {
+		return Meta{}, err
+	}
+	c.scanning.Lock()
+	defer c.scanning.Unlock()
+	meta, err := c.readMeta(name)
+	if err != nil {
+		return Meta{}, err
+	}
+	if meta.Path != name {
+		// The file may be a copy, or may have left its .meta behind.
+		if c.Ready() == nil || meta.ID != uuid.Nil {
+			c.rescan([]string{"."})
+		} else {
+			c.rescan([]string{name})
+		}
+		if known := c.Ready().Meta(name); known.Path == name {
+			meta = known
+		}
+	}
+	if change(&meta); meta.ID == uuid.Nil {
+		meta.ID = uuid.New()
+	}
+	if meta.Hash == "" || hashed(name) {
+		meta.Hash, meta.Size = HashOf(data), int64(len(data))
+	}
+	meta.movedTo(name)
+	if err := c.writeMeta(name, meta); err != nil {
+		return Meta{}, err
+	}
+	delete(c.state.copies, name)
+	if c.Ready() != nil {
+		c.rescan([]string{name, name + MetaSuffix})
+	}
+	return meta, nil
+}

@@ -1,0 +1,236 @@
+package export
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"gopkg.in/yaml.v3"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/scene/project"
+	"github.com/diorama-editor/diorama/internal/scene/scenefile"
+)
+
+// Baked counts what [Bake] packed.
+type Baked struct {
+	Scenes, Models, Files int
+	Warnings              []string
+}
+
+// Bake packs a project as a zip that a game can load without cgo: its scenes,
+// images and materials, any other file that a scene refers to, and every model
+// as a GLB with its import settings applied. The same project gives the same bytes.
+//
+// It declares the project's components in registry. It fails when a scene
+// cannot be read, has merge conflicts, or uses a file that is missing or broken.
+func Bake(out io.Writer, library *assets.Library, options assets.Options, registry *engine.Registry) (Baked, error) {
+	files := catalog.Of(library.FS())
+	b := baker{
+		archive: zip.NewWriter(out), library: library, files: files, index: files.Index(), registry: registry,
+		renamed: map[string]string{}, users: map[string]string{}, packed: map[string]bool{},
+	}
+	if b.index.Truncated {
+		return Baked{}, fmt.Errorf("the folder holds more than %d files; is it the project's?", catalog.MaxEntries)
+	}
+	scenes := b.index.OfType(catalog.Scene)
+	if len(scenes) == 0 {
+		return Baked{}, errors.New("it holds no *.scene.yaml; make a project with: diorama new DIR")
+	}
+	if _, err := project.Load(library.FS(), registry); err != nil {
+		return Baked{}, err
+	}
+	b.nameModels()
+	var errs []error
+	for _, name := range scenes {
+		errs = append(errs, b.scene(name))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return Baked{}, err
+	}
+	// A few at a time keeps the processors busy and the memory bounded.
+	for names := range slices.Chunk(b.index.OfType(catalog.Model), 8) {
+		errs = append(errs, b.models(names, options))
+	}
+	others := slices.Concat(b.index.OfType(catalog.Image), b.index.OfType(catalog.Material), slices.Sorted(maps.Keys(b.users)))
+	if files.IsFile(project.FileName) {
+		others = append(others, project.FileName)
+	}
+	for _, name := range others {
+		if !b.packed[name] && catalog.TypeOf(name) != catalog.Model {
+			errs = append(errs, b.copy(name))
+		}
+	}
+	return b.Baked, errors.Join(append(errs, b.archive.Close())...)
+}
+
+type baker struct {
+	Baked
+	archive  *zip.Writer
+	library  *assets.Library
+	files    *catalog.Catalog
+	index    *catalog.Index
+	registry *engine.Registry
+	renamed  map[string]string // the GLB of each model in another format
+	users    map[string]string // a scene that refers to each file
+	packed   map[string]bool
+}
+
+// nameModels gives x.fbx the name x.glb or, where another model has a claim to that, x.fbx.glb.
+func (b *baker) nameModels() {
+	models, claims := b.index.OfType(catalog.Model), map[string]int{}
+	plain := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) + ".glb" }
+	for _, name := range models {
+		claims[strings.ToLower(plain(name))]++
+	}
+	for _, name := range models {
+		if strings.EqualFold(path.Ext(name), ".glb") {
+			continue
+		}
+		to := plain(name)
+		if claims[strings.ToLower(to)] > 1 {
+			for to = name + ".glb"; claims[strings.ToLower(to)] > 0; {
+				to += ".glb"
+			}
+			claims[strings.ToLower(to)]++
+		}
+		b.renamed[name] = to
+	}
+}
+
+// scene packs a scene with its references pointing at the packed files.
+func (b *baker) scene(name string) error {
+	text, _, err := b.files.Read(name)
+	if err != nil {
+		return err
+	}
+	w := engine.NewWorld(b.registry)
+	file, err := scenefile.Open(name, text, w, scenefile.Options{})
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	errs := []error{file.Unresolved()}
+	paths := map[assets.Ref]string{}
+	redirect := func(v engine.Value) engine.Value {
+		ref := v.Asset()
+		if _, seen := paths[ref]; !seen && !ref.IsZero() {
+			found, _, err := b.library.Resolve(ref)
+			if paths[ref] = found; err != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", name, err))
+			} else if b.users[found] = name; b.renamed[found] != "" {
+				paths[ref] = b.renamed[found]
+			}
+		}
+		v.Text = paths[ref]
+		return v
+	}
+	for _, schema := range b.registry.All() {
+		for _, field := range schema.Fields {
+			if !field.Holds(engine.KindAsset) {
+				continue
+			}
+			for _, e := range w.With(schema) {
+				old := w.Get(e, field)
+				if changed := old.Map(engine.KindAsset, redirect); !changed.Equal(old) {
+					w.Set(e, field, changed)
+				}
+			}
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	if text, err = file.Bytes(); err != nil {
+		return err
+	}
+	b.Scenes++
+	return b.add(name, text, b.index.Meta(name))
+}
+
+func (b *baker) models(names []string, options assets.Options) error {
+	library := assets.NewLibrary(b.library.FS(), options)
+	defer library.Close()
+	for _, name := range names {
+		library.Model(assets.Ref{Path: name})
+	}
+	library.Wait()
+	var errs []error
+	for _, name := range names {
+		handle := library.Model(assets.Ref{Path: name})
+		switch {
+		case handle.Get() != nil:
+			errs = append(errs, b.model(name, handle.Get()))
+		case b.users[name] != "":
+			errs = append(errs, fmt.Errorf("%s: %w", b.users[name], handle.Err()))
+		default:
+			b.Warnings = append(b.Warnings, fmt.Sprintf("%v; it is left out", handle.Err()))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (b *baker) model(name string, model *assets.Model) error {
+	var glb bytes.Buffer
+	if err := WriteModel(&glb, model); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	for _, warning := range model.Warnings {
+		b.Warnings = append(b.Warnings, name+": "+warning)
+	}
+	meta := b.index.Meta(name)
+	meta.Settings = catalog.Settings{}
+	if to := b.renamed[name]; to != "" {
+		// The old name still finds the file, from a prefab's overrides or a game's code.
+		if meta.ID == uuid.Nil {
+			meta.ID = uuid.NewSHA1(uuid.NameSpaceURL, []byte(name))
+		}
+		meta.Former, name = append(slices.Clone(meta.Former), name), to
+	}
+	b.Models++
+	return b.add(name, glb.Bytes(), meta)
+}
+
+func (b *baker) copy(name string) error {
+	data, err := fs.ReadFile(b.files, name)
+	if err != nil {
+		return err
+	}
+	return b.add(name, data, b.index.Meta(name))
+}
+
+// add packs a file, and its identity when it has one.
+func (b *baker) add(name string, data []byte, meta catalog.Meta) error {
+	b.packed[name] = true
+	b.Files++
+	if err := b.write(name, data); err != nil || meta.ID == uuid.Nil && meta.Settings == (catalog.Settings{}) {
+		return err
+	}
+	meta.Format, meta.Path, meta.Hash, meta.Size = max(meta.Format, 1), name, catalog.HashOf(data), int64(len(data))
+	text, err := yaml.Marshal(meta)
+	if err != nil {
+		return err
+	}
+	return b.write(name+catalog.MetaSuffix, text)
+}
+
+func (b *baker) write(name string, data []byte) error {
+	header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
+	header.SetMode(0o644)
+	entry, err := b.archive.CreateHeader(header)
+	if err == nil {
+		_, err = entry.Write(data)
+	}
+	return err
+}

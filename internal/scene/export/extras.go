@@ -1,0 +1,50 @@
+package export
+
+import (
+	"slices"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/scene/plain"
+)
+
+// carriedSchemas lists the components that glTF has no form for.
+func carriedSchemas(r *engine.Registry) []*engine.Schema {
+	expressed := []*engine.Schema{
+		engine.SchemaOf[engine.Transform](r), engine.SchemaOf[engine.Mesh](r), engine.SchemaOf[engine.Model](r),
+		engine.SchemaOf[engine.Material](r), engine.SchemaOf[engine.Light](r), engine.SchemaOf[engine.Camera](r),
+		engine.SchemaOf[engine.Prefab](r), engine.SchemaOf[engine.Attachment](r), engine.SchemaOf[engine.Grid](r),
+		engine.SchemaOf[engine.EditorFlags](r),
+	}
+	return slices.DeleteFunc(slices.Clone(r.All()), func(s *engine.Schema) bool { return s.Hidden || slices.Contains(expressed, s) })
+}
+
+// components returns e's carried and unknown components with every field, or nil.
+func (s *sceneBuilder) components(e ecs.Entity) map[string]any {
+	var all map[string]any
+	put := func(name string, value any) {
+		if all == nil {
+			all = map[string]any{}
+		}
+		all[name] = value
+	}
+	for _, schema := range s.carried {
+		if s.world.Has(e, schema) {
+			put(schema.Name, plain.Form{}.Component(s.world, e, schema))
+		}
+	}
+	if unknown := s.world.Unknowns.Get(e); unknown != nil {
+		for _, entry := range unknown.Entries {
+			switch fields, known := all[entry.Component].(map[string]any); {
+			case entry.Component == "":
+			case entry.Field == "":
+				put(entry.Component, plain.YAML(string(entry.Value)))
+			case known:
+				fields[entry.Field] = plain.YAML(string(entry.Value))
+			default:
+				put(entry.Component, map[string]any{entry.Field: plain.YAML(string(entry.Value))})
+			}
+		}
+	}
+	return all
+}

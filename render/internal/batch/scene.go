@@ -1,0 +1,271 @@
+// Package batch keeps a world's meshes sorted into groups that each draw with
+// one instanced call, and culls them. It follows the world through change
+// trackers, so an edit costs what it touches. It needs no GPU.
+package batch
+
+import (
+	"math"
+	"slices"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/render/view"
+)
+
+// Scene is the drawable part of one world.
+type Scene struct {
+	World   *engine.World
+	Library *assets.Library
+	Batches []*Batch
+	Bounds  geom.Box
+	// Version changes with anything that changes the picture of the world, and
+	// Layout when batches come, go or change their parts.
+	Version, Layout uint64
+
+	byKey   map[key]*Batch
+	recent  *Batch
+	places  []place // by entity index
+	dirty   []*Batch
+	nextID  uint64
+	sources sources
+	// placement changes when an entity gets another slot.
+	placement        uint64
+	hidden, isolated closure
+	marks            [markLayers]closure
+	order            []ranked
+	runs             []run
+}
+
+type place struct {
+	batch *Batch
+	slot  int
+}
+
+// sources are the things that a scene follows.
+type sources struct {
+	matrices, poses *ecs.Tracker
+	// looks are the stores that decide an entity's batch.
+	looks           [4]*ecs.Tracker
+	library, lights uint64
+}
+
+// New starts following a world.
+func New(w *engine.World, library *assets.Library) *Scene {
+	return &Scene{
+		World: w, Library: library, Bounds: geom.EmptyBox(), byKey: map[key]*Batch{},
+		sources: sources{
+			matrices: w.Matrices.Track(), poses: w.Skinnings.Track(),
+			looks: [...]*ecs.Tracker{w.Meshes.Track(), w.Models.Track(), w.Materials.Track(), w.Disabled.Track()},
+		},
+	}
+}
+
+// Close stops following the world.
+func (s *Scene) Close() {
+	for _, tracker := range append(s.sources.looks[:], s.sources.matrices, s.sources.poses) {
+		tracker.Close()
+	}
+}
+
+// Instances counts the entities that have a mesh to draw.
+func (s *Scene) Instances() (count int) {
+	for _, b := range s.Batches {
+		count += len(b.Instances)
+	}
+	return count
+}
+
+// Sync applies the changes in the world and the library since the last call.
+func (s *Scene) Sync(hidden, isolated view.Set) {
+	w := s.World
+	w.UpdateTransforms()
+	s.followVisibility(hidden, isolated)
+	// Moves go first, so that a new entity's instance is written only once.
+	s.sources.matrices.Drain(s.move)
+	for _, tracker := range s.sources.looks {
+		tracker.Drain(s.update)
+	}
+	s.sources.poses.Drain(s.pose)
+	if version := w.Lights.Version(); version != s.sources.lights {
+		s.sources.lights = version
+		s.Version++
+	}
+	if version := s.Library.Version(); version != s.sources.library {
+		s.sources.library = version
+		for _, b := range s.Batches {
+			s.resolve(b)
+		}
+	}
+	if len(s.dirty) > 0 {
+		s.settle()
+	}
+}
+
+func (s *Scene) followVisibility(hidden, isolated view.Set) {
+	w := s.World
+	wasIsolating := s.isolated.count > 0
+	hiddenChanged, isolatedChanged := s.hidden.follow(w, hidden), s.isolated.follow(w, isolated)
+	if hiddenChanged {
+		s.hidden.changes(s.update)
+	}
+	if wasIsolating != (s.isolated.count > 0) {
+		for _, e := range slices.Concat(w.Meshes.Entities(), w.Models.Entities()) {
+			s.update(e.Index())
+		}
+	} else if isolatedChanged {
+		s.isolated.changes(s.update)
+	}
+}
+
+// Shines reports whether an entity's light counts.
+func (s *Scene) Shines(e ecs.Entity) bool {
+	return !s.hidden.has(e.Index()) && !s.World.Disabled.Has(e)
+}
+
+func (s *Scene) placeOf(index uint32) place {
+	if int(index) < len(s.places) {
+		return s.places[index]
+	}
+	return place{}
+}
+
+func (s *Scene) move(index uint32) {
+	e := s.World.ECS.EntityAt(index)
+	if s.World.Lights.Has(e) {
+		s.Version++
+	}
+	p := s.placeOf(index)
+	if p.batch == nil {
+		return
+	}
+	m := s.World.Matrix(e)
+	if m == nil || p.batch.entities[p.slot] != e || p.batch.Mirrored != (m.Determinant() < 0) {
+		s.update(index)
+		return
+	}
+	p.batch.Instances[p.slot].place(m)
+	s.touch(p.batch, p.slot, true)
+}
+
+func (s *Scene) pose(index uint32) {
+	e := s.World.ECS.EntityAt(index)
+	if p := s.placeOf(index); p.batch != nil && p.batch.Posed && s.World.Skinnings.Has(e) {
+		p.batch.pages[p.slot/pageSize].stalePoses |= 1 << (p.slot % pageSize)
+		s.touch(p.batch, p.slot, false)
+	} else {
+		s.update(index)
+	}
+}
+
+// update puts an entity into the batch where it belongs now, if any.
+func (s *Scene) update(index uint32) {
+	w, e := s.World, s.World.ECS.EntityAt(index)
+	if w.Lights.Has(e) {
+		s.Version++
+	}
+	var k key
+	var target *Batch
+	if s.Shines(e) && (s.isolated.count == 0 || s.isolated.has(index)) && k.describe(w, e) {
+		target = s.batchFor(&k, e)
+	}
+	p := s.placeOf(index)
+	if p.batch != target {
+		s.placement++
+		if p.batch != nil {
+			s.remove(p)
+		}
+		p = place{batch: target}
+		if target != nil {
+			p.slot = target.grow()
+		}
+		if int(index) >= len(s.places) {
+			s.places = append(s.places, make([]place, w.ECS.Slots()-len(s.places))...)
+		}
+		s.places[index] = p
+	}
+	if target == nil {
+		return
+	}
+	target.entities[p.slot] = e
+	target.Instances[p.slot].place(w.Matrix(e))
+	target.Instances[p.slot].paint(w.Materials.Get(e), &k)
+	target.pages[p.slot/pageSize].stalePoses |= 1 << (p.slot % pageSize)
+	s.touch(target, p.slot, true)
+}
+
+func (s *Scene) batchFor(k *key, e ecs.Entity) *Batch {
+	// Neighbours in a file are mostly alike, and comparing is cheaper than hashing.
+	if s.recent != nil && s.recent.key == *k {
+		return s.recent
+	}
+	b := s.byKey[*k]
+	if b == nil {
+		s.nextID++
+		b = &Batch{key: *k, id: s.nextID, world: s.World}
+		if model := s.World.Models.Get(e); k.slots != "" {
+			b.slotList = slices.Clone(model.Materials)
+		}
+		s.byKey[*k], s.Batches = b, append(s.Batches, b)
+		s.resolve(b)
+	}
+	s.recent = b
+	return b
+}
+
+// remove fills the slot with the batch's last instance.
+func (s *Scene) remove(p place) {
+	b, last := p.batch, len(p.batch.Instances)-1
+	b.Instances[p.slot], b.entities[p.slot] = b.Instances[last], b.entities[last]
+	s.places[b.entities[last].Index()].slot = p.slot
+	b.pages[p.slot/pageSize].stalePoses |= 1 << (p.slot % pageSize)
+	s.touch(b, p.slot, true)
+	s.touch(b, last, false)
+	b.Instances, b.entities = b.Instances[:last], b.entities[:last]
+}
+
+func (s *Scene) touch(b *Batch, slot int, instance bool) {
+	p := &b.pages[slot/pageSize]
+	if instance {
+		p.staleInstances |= 1 << (slot % pageSize)
+	}
+	p.touched |= 1 << (slot % pageSize)
+	if !b.dirty {
+		b.dirty, s.dirty = true, append(s.dirty, b)
+	}
+}
+
+func (s *Scene) resolve(b *Batch) {
+	if b.resolve(s.Library) {
+		s.Layout++
+		for slot := range b.Instances {
+			b.pages[slot/pageSize].stalePoses = math.MaxUint64
+			s.touch(b, slot, false)
+		}
+	}
+}
+
+// settle recomputes the bounds of what changed, and drops empty batches.
+func (s *Scene) settle() {
+	s.Version++
+	emptied := false
+	for _, b := range s.dirty {
+		b.settle(s.Version)
+		if len(b.Instances) == 0 {
+			delete(s.byKey, b.key)
+			emptied = true
+		}
+	}
+	clear(s.dirty)
+	s.dirty = s.dirty[:0]
+	if emptied {
+		s.Batches = slices.DeleteFunc(s.Batches, func(b *Batch) bool { return len(b.Instances) == 0 })
+		s.recent = nil
+		s.Layout++
+	}
+	s.Bounds = geom.EmptyBox()
+	for _, b := range s.Batches {
+		s.Bounds = s.Bounds.Union(b.bounds)
+	}
+}

@@ -1,0 +1,154 @@
+package render
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/render/internal/ibl"
+	"github.com/diorama-editor/diorama/render/internal/lighting"
+	"github.com/diorama-editor/diorama/render/internal/vk"
+	"github.com/diorama-editor/diorama/render/view"
+)
+
+const (
+	maxSuns = 4
+	// maxLight keeps sums of light finite on the GPU.
+	maxLight = 1e9
+)
+
+type sun struct {
+	direction mgl64.Vec3 // in which the light travels
+	light     mgl32.Vec3
+	shadows   bool
+}
+
+// defaultSun comes over the left shoulder of the default camera.
+var defaultSun = sun{mgl64.Vec3{0.36, -0.76, -0.54}.Normalize(), mgl32.Vec3{0.9, 0.82, 0.68}, true}
+
+// lights are those that reach the view.
+type lights struct {
+	suns []sun // the first is the only one that may cast shadows
+	// lamps are in order of importance, and tiles has the first shadow tile of each, or -1.
+	lamps    []lighting.Lamp
+	tiles    []int
+	cascades []lighting.Cascade
+	clusters lighting.Clusters
+	texels   []mgl32.Vec4
+
+	lampBuffer, clusterBuffer growingBuffer
+	gradient                  gradient
+	gradientLight             ibl.Irradiance
+}
+
+func (l *lights) free(device *vk.Device) {
+	device.FreeBuffer(l.lampBuffer.Buffer)
+	device.FreeBuffer(l.clusterBuffer.Buffer)
+}
+
+func (p *picture) gatherLights() {
+	l, w := &p.lights, p.scene.World
+	l.suns, l.lamps = l.suns[:0], l.lamps[:0]
+	if p.mode != view.Lit {
+		return
+	}
+	frustum := p.projection.Frustum()
+	for e, light := range w.Lights.All() {
+		m := w.Matrix(e)
+		if m == nil || !p.scene.Shines(e) || !(light.Intensity > 0) {
+			continue
+		}
+		direction := geom.Unit(m.Axis(2).Mul(-1))
+		if !(direction.Len() > 0.5) {
+			direction = mgl64.Vec3{0, 0, -1} // of a light scaled to nothing
+		}
+		// The shaders measure light by what a white surface shows.
+		color := linear(light.Color).Mul(float32(min(light.Photometric()/math.Pi, maxLight)) * p.exposure())
+		if light.Type == engine.DirectionalLight {
+			l.suns = append(l.suns, sun{direction, color, light.Shadows})
+		} else if lamp := lampOf(e, light, m.Translation(), direction, color); frustum.OverlapsSphere(lamp.Sphere()) {
+			l.lamps = append(l.lamps, lamp)
+		}
+	}
+	if w.Lights.Len() == 0 && p.environment.DefaultSun && p.skyImage == nil {
+		s := defaultSun
+		s.light = s.light.Mul(p.exposure())
+		l.suns = append(l.suns, s)
+	}
+	slices.SortStableFunc(l.suns, func(a, b sun) int { return cmp.Compare(b.light.Len(), a.light.Len()) })
+	if caster := slices.IndexFunc(l.suns, func(s sun) bool { return s.shadows }); caster > 0 {
+		l.suns[0], l.suns[caster] = l.suns[caster], l.suns[0]
+	}
+	importance := func(lamp *lighting.Lamp) float64 {
+		return float64(lamp.Light.Len()) * min(lamp.Range, 10) / (lamp.Position.Sub(p.camera.Position).LenSqr() + 4)
+	}
+	slices.SortFunc(l.lamps, func(a, b lighting.Lamp) int {
+		return cmp.Or(cmp.Compare(importance(&b), importance(&a)), cmp.Compare(a.ID, b.ID))
+	})
+	l.suns, l.lamps = l.suns[:min(len(l.suns), maxSuns)], l.lamps[:min(len(l.lamps), lighting.MaxLamps)]
+	p.stats.Lights = len(l.suns) + len(l.lamps)
+}
+
+func lampOf(e ecs.Entity, light *engine.Light, position, direction mgl64.Vec3, color mgl32.Vec3) lighting.Lamp {
+	lamp := lighting.Lamp{ID: uint64(e), Position: position, Range: light.Range, Light: color, Shadows: light.Shadows}
+	if lamp.Range <= 0 {
+		const faintest = 1.0 / 500
+		lamp.Range = math.Sqrt(light.Photometric() / math.Pi / faintest)
+	}
+	lamp.Range = min(max(lamp.Range, 1e-6), 1e9)
+	if light.Type == engine.SpotLight {
+		lamp.Axis, lamp.Outer = direction, mgl64.DegToRad(light.Angle)/2
+		lamp.Inner = lamp.Outer * (1 - light.Softness)
+	}
+	return lamp
+}
+
+// uploadLamps sends the lamps in the form that lampLight in lighting.glsl reads.
+func (p *picture) uploadLamps() {
+	l := &p.lights
+	if len(l.lamps) == 0 {
+		return
+	}
+	l.texels = l.texels[:0]
+	for i := range l.lamps {
+		lamp := &l.lamps[i]
+		coneScale, coneOffset := 0.0, 1.0
+		if lamp.IsSpot() {
+			coneScale = 1 / max(math.Cos(lamp.Inner)-math.Cos(lamp.Outer), 1e-5)
+			coneOffset = -math.Cos(lamp.Outer) * coneScale
+		}
+		tangent, a, b := lamp.Lens(p.quality.tileSize)
+		l.texels = append(l.texels, narrow(lamp.Position.Sub(p.camera.Position), 1/(lamp.Range*lamp.Range)),
+			lamp.Light.Vec4(float32(coneOffset)), narrow(lamp.Axis, coneScale), narrow(mgl64.Vec3{tangent, a, b}, float64(l.tiles[i])))
+	}
+	l.clusters.Build(l.lamps, p.camera, p.aspect)
+	l.lampBuffer.fill(p, len(l.texels), vk.Float4, vk.Bytes(l.texels))
+	l.clusterBuffer.fill(p, len(l.clusters.Words), vk.Uint, vk.Bytes(l.clusters.Words))
+}
+
+// growingBuffer is a texel buffer that is filled anew for each picture.
+type growingBuffer struct {
+	Buffer   vk.Buffer
+	capacity int
+}
+
+func (b *growingBuffer) fill(p *picture, texels int, format vk.Format, data []byte) {
+	if texels > b.capacity {
+		p.gpu.FreeBuffer(b.Buffer)
+		capacity := max(texels, min(2*texels, p.gpu.Limits.Texels))
+		buffer, err := p.gpu.NewTexelBuffer(capacity, format)
+		if err != nil {
+			p.f.Fail(err)
+			*b = growingBuffer{}
+			return
+		}
+		*b = growingBuffer{buffer, capacity}
+	}
+	p.f.Upload(b.Buffer, 0, data)
+}

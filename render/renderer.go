@@ -1,0 +1,179 @@
+// Package render turns a world and its overlays into pixels, and draws the
+// editor's interface. A Renderer and its viewports belong to one goroutine.
+package render
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/diorama-editor/diorama/internal/base/userdirs"
+	"github.com/diorama-editor/diorama/render/internal/resource"
+	"github.com/diorama-editor/diorama/render/internal/vk"
+	"github.com/diorama-editor/diorama/shaders"
+)
+
+// Options configure a Renderer.
+type Options struct {
+	// GPU chooses a device by its number, kind or part of its name. Without it
+	// the best one is used.
+	GPU string
+	// Shaders is a folder of GLSL to use, and reload, instead of the built-in shaders.
+	Shaders string
+	// Window is where Present draws. It is nil for a renderer that only makes images.
+	Window *Window
+	// Validate turns on Vulkan's validation layer, as DIORAMA_VALIDATE=1 does.
+	Validate bool
+	// Warn is told of problems that the renderer survives: validation messages,
+	// shaders that do not compile, a lost device. Info is told of reloaded shaders.
+	Warn, Info func(message string)
+	// Wake is called, on any goroutine, when there is a reason to draw again.
+	Wake func()
+}
+
+// Renderer owns a GPU. When the device is lost it opens another and uploads
+// everything again, as all that it holds on the GPU is derived.
+type Renderer struct {
+	options   Options
+	gpu       *gpu
+	device    Device
+	textures  resource.Pool[uiTexture]
+	watcher   *shaders.Watcher
+	viewports []*Viewport
+	// still serves Image and Benchmark.
+	still *Viewport
+	// code holds the shaders that replace built-in ones.
+	code map[string][]byte
+	// epoch changes when kept images are out of date for a reason outside the scene.
+	epoch uint64
+	// changes counts new pictures and textures.
+	changes uint64
+}
+
+// gpu is a device and all that dies with it.
+type gpu struct {
+	*vk.Device
+	pipelines *pipelines
+	content   content
+	// shownUI is what each of the window's images holds.
+	shownUI map[vk.Image]*damage
+}
+
+// New opens a GPU. Its errors name the cause and the remedy.
+func New(options Options) (*Renderer, error) {
+	if options.Warn == nil {
+		options.Warn = func(message string) { fmt.Fprintln(os.Stderr, "warning:", message) }
+	}
+	if options.Info == nil {
+		options.Info = func(string) {}
+	}
+	if options.Wake == nil {
+		options.Wake = func() {}
+	}
+	r := &Renderer{options: options, code: map[string][]byte{}}
+	var err error
+	if options.Shaders != "" {
+		if r.watcher, err = shaders.Watch(options.Shaders, options.Wake); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.open(); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Renderer) open() error {
+	options := vk.Options{
+		GPU: r.options.GPU, Window: (*vk.Window)(r.options.Window), OnMessage: r.options.Warn, CacheDir: userdirs.Cache(),
+		Validate: r.options.Validate || os.Getenv("DIORAMA_VALIDATE") == "1",
+	}
+	device, err := vk.Open(options)
+	if err != nil {
+		return err
+	}
+	g := &gpu{Device: device, shownUI: map[vk.Image]*damage{}}
+	if g.pipelines, err = newPipelines(device, r.code); err == nil {
+		err = g.content.open(device)
+	}
+	if err != nil {
+		device.Close()
+		return err
+	}
+	r.gpu, r.device = g, deviceOf(device.Adapter)
+	r.epoch++
+	return nil
+}
+
+// Version changes whenever presenting the same UIFrame again could look different.
+func (r *Renderer) Version() uint64 { return r.epoch + r.changes }
+
+// Close frees the GPU.
+func (r *Renderer) Close() {
+	for len(r.viewports) > 0 {
+		r.viewports[0].Close()
+	}
+	if r.watcher != nil {
+		r.watcher.Close()
+	}
+	if r.gpu != nil {
+		r.gpu.Close()
+	}
+	r.watcher, r.gpu = nil, nil
+}
+
+// ready replaces a lost device and installs reloaded shaders.
+func (r *Renderer) ready() error {
+	if r.gpu != nil && r.gpu.Lost() != nil {
+		r.options.Warn(fmt.Sprintf("%v; restarting the renderer", r.gpu.Lost()))
+		r.gpu.Close()
+		r.gpu = nil
+	}
+	if r.gpu == nil {
+		if err := r.open(); err != nil {
+			return fmt.Errorf("restart the renderer: %w", err)
+		}
+	}
+	if r.watcher != nil {
+		r.installShaders(r.watcher.Changes())
+	}
+	return nil
+}
+
+// attempt runs work on a ready device, and once more on a new one if that
+// device is lost meanwhile.
+func (r *Renderer) attempt(work func() error) error {
+	for tries := 0; ; tries++ {
+		err := r.ready()
+		if err == nil {
+			err = work()
+		}
+		if tries > 0 || !errors.Is(err, vk.ErrDeviceLost) {
+			return err
+		}
+	}
+}
+
+func (r *Renderer) installShaders(changes []shaders.Change) {
+	var compiled []shaders.Change
+	for _, change := range changes {
+		if change.Err != nil {
+			r.options.Warn(change.Err.Error())
+		} else {
+			compiled = append(compiled, change)
+		}
+	}
+	if len(compiled) == 0 {
+		return
+	}
+	rebuilt, err := r.gpu.pipelines.reload(compiled)
+	if err != nil {
+		r.options.Warn(fmt.Sprintf("keeping the old shaders: %v", err))
+		return
+	}
+	for _, change := range compiled {
+		r.options.Info(fmt.Sprintf("Reloaded shader %s (%d pipelines)", change.Name, rebuilt[change.Name]))
+	}
+	r.epoch++
+}

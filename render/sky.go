@@ -1,0 +1,137 @@
+package render
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/render/internal/graph"
+	"github.com/diorama-editor/diorama/render/internal/ibl"
+	"github.com/diorama-editor/diorama/render/internal/vk"
+	"github.com/diorama-editor/diorama/render/view"
+)
+
+var skyProgram = &program{"sky.vert", "sky.frag", sceneLayout, nil}
+
+// relayedUniforms mirrors the lighting in View of scene.glsl.
+type relayedUniforms struct {
+	sun                                                                           sunUniforms
+	irradiance, sky                                                               [3]mgl32.Vec4
+	shadowX, shadowY, shadowZ                                                     mgl32.Vec4
+	cascadeEnd, cascadeScale, cascadeU, cascadeV, cascadeDepthScale, cascadeDepth mgl32.Vec4
+	slices, fog                                                                   mgl32.Vec4
+}
+
+type sunUniforms struct{ toward, light mgl32.Vec4 }
+
+// lightingUniforms mirrors Lighting in environment.glsl.
+type lightingUniforms struct {
+	moreSuns                               [maxSuns - 1]sunUniforms
+	irradiance                             [6]mgl32.Vec4
+	shownSky                               [3]mgl32.Vec4
+	worldGrid                              mgl32.Vec4
+	mapTurn                                mgl32.Vec2
+	mapLight, mapShown, mapLevels, mapBlur float32
+	tileTexel, tilesAcross                 float32
+	moreSunCount                           int32
+	_                                      [3]float32
+}
+
+// gradient is the procedural sky: overhead, at the horizon and below.
+type gradient struct{ zenith, horizon, ground mgl32.Vec3 }
+
+// at is skyGradient in environment.glsl, without softness.
+func (g gradient) at(direction mgl32.Vec3) mgl32.Vec3 {
+	mix := func(a, b mgl32.Vec3, t float32) mgl32.Vec3 { return a.Add(b.Sub(a).Mul(t)) }
+	above, open := max(direction[1], 0), 1-mgl32.Clamp(-direction[1]/0.09, 0, 1)
+	return mix(g.ground, mix(g.horizon, g.zenith, above*1.35/(above+0.35)), open*open*open)
+}
+
+func linear(c engine.Color) mgl32.Vec3 { return mgl32.Vec4(c.Linear()).Vec3() }
+
+// newLightingSet gathers all that lit surfaces and the sky read, some of it for
+// the next bindView.
+func (p *picture) newLightingSet(in sceneInputs) vk.Set {
+	c, l := &p.gpu.content, &p.lights
+	u := lightingUniforms{moreSunCount: int32(len(l.suns) - 1), tileTexel: 1 / float32(p.quality.tileSize), tilesAcross: float32(p.quality.tilesAcross)}
+	suns := [maxSuns]sunUniforms{{toward: mgl32.Vec4{0, 1, 0, 0}}}
+	for i, s := range l.suns {
+		suns[i] = sunUniforms{narrow(s.direction.Mul(-1), 0), s.light.Vec4(0)}
+	}
+	p.relayed = relayedUniforms{sun: suns[0], slices: narrow(mgl64.Vec3{l.clusters.Scale, l.clusters.Offset, l.clusters.Density}, 0)}
+	copy(u.moreSuns[:], suns[1:])
+	for axis, at := range p.camera.Position {
+		const block = 2 // metres, after which the grid material repeats
+		u.worldGrid[axis] = float32(math.Mod(at, block))
+	}
+	panorama, reflections := p.describeSky(&u)
+	p.describeCascades(&p.relayed)
+	input := func(image graph.Image, otherwise vk.Image, sampler vk.Sampler) vk.Binding {
+		if image != 0 {
+			otherwise = p.images[image]
+		}
+		return vk.Binding{Image: otherwise, Sampler: sampler}
+	}
+	clusters, compare := c.noWords, vk.Sampler{Compare: true}
+	if len(l.lamps) > 0 {
+		clusters = l.clusterBuffer.Buffer
+	}
+	return p.newSet(sceneLayout, lightingSet,
+		vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}, c.texels(l.lampBuffer.Buffer), vk.Binding{Data: vk.Slice{Buffer: clusters}},
+		input(in.sunShadows, c.noShadow, compare), input(in.lampShadows, c.noShadow, compare), vk.Binding{Image: reflections},
+		input(in.occlusion, c.noImage, vk.Sampler{}), vk.Binding{Image: panorama, Sampler: vk.Sampler{WrapU: vk.Repeat}})
+}
+
+func (p *picture) describeSky(u *lightingUniforms) (panorama, reflections vk.Image) {
+	c, env, l := &p.gpu.content, &p.environment, &p.lights
+	u.mapShown = float32(env.Intensity) * p.exposure()
+	u.mapLight = u.mapShown * float32(env.Ambient)
+	p.relayed.fog = linear(env.FogColor).Vec4(float32(env.FogDensity))
+	u.mapLevels, u.mapBlur = ibl.Levels-1, float32(env.Blur)
+	sin, cos := math.Sincos(mgl64.DegToRad(env.Rotation))
+	u.mapTurn = mgl32.Vec2{float32(cos), float32(sin)}
+
+	g := gradient{linear(env.SkyColor), linear(env.HorizonColor), linear(env.GroundColor)}
+	if g != l.gradient {
+		l.gradient, l.gradientLight = g, ibl.Integrate(32, g.at)
+	}
+	for i, color := range [3]mgl32.Vec3{g.zenith, g.horizon, g.ground} {
+		p.relayed.sky[i], u.shownSky[i] = color.Mul(u.mapLight).Vec4(0), color.Mul(u.mapShown).Vec4(0)
+	}
+	irradiance, panorama, reflections := l.gradientLight, c.noImage, c.noCube
+	irradiance[0] = irradiance[0].Add(p.bouncedSunlight(g.ground))
+	if p.skyImage != nil && p.mode == view.Lit {
+		if s := c.sky(p.f, p.skyImage); s != nil {
+			irradiance, panorama, reflections = s.irradiance, s.panorama, s.reflections
+		}
+	}
+	var terms [len(irradiance)]mgl32.Vec4
+	for i, term := range irradiance {
+		terms[i] = term.Mul(u.mapLight).Vec4(0)
+	}
+	p.relayed.irradiance, u.irradiance = [3]mgl32.Vec4(terms[:3]), [6]mgl32.Vec4(terms[3:])
+	return panorama, reflections
+}
+
+// bouncedSunlight stands in for the sunlight that the ground and all on it throw
+// back, before exposure. Without it the shade would have only the sky's blue.
+func (p *picture) bouncedSunlight(ground mgl32.Vec3) (light mgl32.Vec3) {
+	const gain = 2.2
+	for _, s := range p.lights.suns {
+		for i := range light {
+			light[i] += min(gain*ground[i], 0.3) * s.light[i] * float32(max(-s.direction[1], 0)) / p.exposure()
+		}
+	}
+	return light
+}
+
+// drawSky leaves an orthographic view its flat background, since all its rays
+// would meet the same point of the sky.
+func (p *picture) drawSky(state vk.State, f features) {
+	if p.mode == view.Lit && p.environment.Background != engine.ColorBackground && !p.camera.Orthographic {
+		p.gpu.pipelines.use(p.f, variant{skyProgram, f, state})
+		p.f.Draw(3, 1)
+	}
+}
