@@ -31,14 +31,14 @@ func (s *studio) showcase() {
 	glass.Color.A = 128
 	_, neon := s.shape("torus", mgl64.Vec3{0.5, 0.2, 1.8}, 0)
 	neon.Emissive, neon.EmissiveStrength = engine.RGB(0x30a0ff), 4
-	s.Selected = view.Set{Entities: []ecs.Entity{cube}, Version: 1}
+	s.Editor.Selected = view.Set{Entities: []ecs.Entity{cube}, Version: 1}
 	s.environment().Bloom, s.environment().Occlusion = 1, 1
 }
 
 // The tolerance leaves room for other drivers' filtering and sample positions.
 func TestReferenceImages(t *testing.T) {
 	for name, prepare := range map[string]func(*studio){
-		"day": func(s *studio) { s.Grid = true },
+		"day": func(s *studio) { s.Editor.Grid = true },
 		"night": func(s *studio) {
 			env := s.environment()
 			env.Intensity, env.FogDensity, env.FogColor = 0.05, 0.02, engine.RGB(0x101828)

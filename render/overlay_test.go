@@ -32,7 +32,7 @@ func TestGridLiesInItsPlaneWithColouredAxes(t *testing.T) {
 		for _, orthographic := range []bool{false, true} {
 			s := newStudio(t)
 			s.darken()
-			s.Grid, s.Width, s.Height, s.Camera.Orthographic = true, 200, 200, orthographic
+			s.Editor.Grid, s.Width, s.Height, s.Camera.Orthographic = true, 200, 200, orthographic
 			*s.grid() = engine.Grid{Spacing: 2, Major: 10, Plane: plane, Height: 1}
 			axes := gridAxes(plane)
 			point := func(u, v float64) (p mgl64.Vec3) {
@@ -59,7 +59,7 @@ func TestGridLiesInItsPlaneWithColouredAxes(t *testing.T) {
 func TestPictureIsTheSameFarFromTheOrigin(t *testing.T) {
 	shoot := func(offset mgl64.Vec3) photo {
 		s := newStudio(t)
-		s.Grid, s.Width, s.Height = true, 160, 120
+		s.Editor.Grid, s.Width, s.Height = true, 160, 120
 		s.lookFrom(offset.Add(mgl64.Vec3{0.3, 1.7, 3.1}), mgl64.Vec3{-35, 0, 0})
 		_, material := s.shape("cube", offset.Add(mgl64.Vec3{0.123, 0.5, 0.456}), 0xcccccc)
 		material.Grid = true
@@ -103,9 +103,9 @@ func TestOutlinesSurroundDescendantsAndLinesHideBehindMeshes(t *testing.T) {
 	if err := s.World.Place(child, group, 0); err != nil {
 		t.Fatal(err)
 	}
-	s.Hovered, _ = s.shape("cube", mgl64.Vec3{2, 0, 0}, 0)
+	s.Editor.Hovered, _ = s.shape("cube", mgl64.Vec3{2, 0, 0}, 0)
 	s.shape("cube", mgl64.Vec3{}, 0)
-	s.Selected = view.Set{Entities: []ecs.Entity{group}, Version: 1}
+	s.Editor.Selected = view.Set{Entities: []ecs.Entity{group}, Version: 1}
 	s.Overlay = &view.Overlay{Lines: view.Lines{{From: mgl64.Vec3{0, -2, -1}, To: mgl64.Vec3{0, 2, -1}, Color: rgb(0x33cc66), Width: 4}}}
 	p := s.shoot()
 	s.expect("beside the selected child", p.at(-1.47, 0, 0), rgb(0xf57014), 2)

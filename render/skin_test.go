@@ -86,7 +86,7 @@ func TestGPUPoseAgreesWithCPUPose(t *testing.T) {
 				rigs = append(rigs, s.model(ref, mgl64.Vec3{1.5 * float64(i-1), 0, 0}))
 				s.World.Materials.Set(rigs[i], engine.Material{Color: engine.RGB(0x2040ff), Unlit: true})
 			}
-			s.Selected = view.Set{Entities: rigs[:1], Version: 1}
+			s.Editor.Selected = view.Set{Entities: rigs[:1], Version: 1}
 			rest := s.shoot()
 			last := len(model.Clips) - 1
 			s.pose(rigs[0], last, 0.1)
@@ -113,7 +113,7 @@ func TestHeatMapShowsOneJointOfOneEntity(t *testing.T) {
 	shown := s.model(ref, mgl64.Vec3{})
 	s.model(ref, mgl64.Vec3{0.6, 0, 0})
 	plain := s.shoot()
-	s.HeatMap = view.HeatMap{Entity: shown, Joint: 2}
+	s.Editor.HeatMap = view.HeatMap{Entity: shown, Joint: 2}
 	p := s.shoot()
 	if hot, cold := p.at(0, 1.96, 0), p.at(0, 0.5, 0); hot.R < 200 || hot.B > 60 || cold.R > 20 || cold.B < 100 {
 		t.Errorf("full weight is %v and none is %v", hot, cold)

@@ -208,29 +208,29 @@ func (v *Viewport) follow(frame *view.Frame) (outlinesChanged bool) {
 		v.picture.forgetShadows()
 		v.scene = batch.New(frame.World, frame.Library)
 	}
-	v.scene.Sync(frame.Hidden, frame.Isolated)
+	v.scene.Sync(frame.Editor.Hidden, frame.Editor.Isolated)
 	markOne := func(layer batch.Layer, e ecs.Entity) bool {
 		if e == 0 {
 			return v.scene.Mark(layer, view.Set{})
 		}
 		return v.scene.Mark(layer, view.Set{Entities: []ecs.Entity{e}, Version: uint64(e)})
 	}
-	markOne(batch.Weighted, frame.HeatMap.Entity)
-	selected, active, hovered := v.scene.Mark(batch.Selected, frame.Selected), markOne(batch.Active, frame.Active), markOne(batch.Hovered, frame.Hovered)
+	markOne(batch.Weighted, frame.Editor.HeatMap.Entity)
+	selected, active, hovered := v.scene.Mark(batch.Selected, frame.Editor.Selected), markOne(batch.Active, frame.Editor.Active), markOne(batch.Hovered, frame.Editor.Hovered)
 	return selected || active || hovered
 }
 
 func (v *Viewport) subjectOf(frame *view.Frame) subject {
 	s := subject{
 		camera: usable(frame.Camera), width: frame.Width, height: frame.Height, scale: max(frame.Scale, 1),
-		mode: frame.Mode, preset: frame.Quality, msaa: frame.MSAA, showGrid: frame.Grid, heatMap: frame.HeatMap, timed: frame.Timed,
+		mode: frame.Mode, preset: frame.Quality, msaa: frame.MSAA, showGrid: frame.Editor.Grid, heatMap: frame.Editor.HeatMap, timed: frame.Timed,
 		grid: *engine.Setting[engine.Grid](frame.World), environment: *engine.Setting[engine.Environment](frame.World),
 		scene: v.scene, version: v.scene.Version, epoch: v.renderer.epoch,
 	}
-	if frame.GridPlane != "" && frame.GridPlane != s.grid.Plane {
-		s.grid.Plane, s.grid.Height = frame.GridPlane, 0
+	if frame.Editor.GridPlane != "" && frame.Editor.GridPlane != s.grid.Plane {
+		s.grid.Plane, s.grid.Height = frame.Editor.GridPlane, 0
 	}
-	s.gridFacesView = frame.GridPlane != ""
+	s.gridFacesView = frame.Editor.GridPlane != ""
 	if !s.environment.Map.IsZero() {
 		s.skyImage = frame.Library.Image(s.environment.Map).Get()
 	}

@@ -56,7 +56,7 @@ func TestViewportDrawsOnlyWhatChanged(t *testing.T) {
 	if draw(); s.renderer.Version() != version {
 		t.Error("a viewport in which nothing visible changed was drawn again")
 	}
-	s.Hovered = cubes[0]
+	s.Editor.Hovered = cubes[0]
 	if stats := draw(); stats.Pictures != 1 || s.renderer.Version() == version {
 		t.Errorf("hovering drew the scene %d times, or no outline", stats.Pictures)
 	}
@@ -95,7 +95,7 @@ func TestOnlyNeededPassesRun(t *testing.T) {
 	if got := names(); !slices.Equal(got, all) {
 		t.Errorf("with everything on, the passes are %q", got)
 	}
-	s.Mode, s.Selected = view.Unlit, view.Set{}
+	s.Mode, s.Editor.Selected = view.Unlit, view.Set{}
 	if got := names(); !slices.Equal(got, []string{"scene", "copy"}) {
 		t.Errorf("unlit, the passes are %q", got)
 	}
@@ -151,7 +151,7 @@ func TestPacerShrinksSlowDraftsAndIgnoresOneHiccup(t *testing.T) {
 
 func TestOddSizesCamerasAndTransformsAreSurvived(t *testing.T) {
 	s := newStudio(t)
-	s.Grid = true
+	s.Editor.Grid = true
 	s.shape("cube", mgl64.Vec3{}, 0xcc331a)
 	want := s.shoot().at(0, 0, 0.5)
 	for _, scale := range []float64{0, 1e-30, 1e300, math.NaN()} {

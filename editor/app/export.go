@@ -37,7 +37,7 @@ func (c *exportCommand) Run(in *invocation) error {
 	return exportDocument(d, c.Output)
 }
 
-func (s *session) runExport(d *editor.Document, args editor.Args) (any, error) {
+func (s *session) runExport(d *core.Document, args core.Args) (any, error) {
 	if len(args.Words) == 0 && s.host != nil {
 		s.host.ChooseFile(kit.FileRequest{
 			Title: "Export as GLB", Mode: kit.SaveFile, Button: "Export", Dir: filepath.Dir(d.Path()), Name: d.Title() + ".glb", Suffixes: []string{".glb"},
@@ -65,7 +65,7 @@ func wantSuffix(path, suffix string) error {
 	return nil
 }
 
-func exportDocument(d *editor.Document, path string) error {
+func exportDocument(d *core.Document, path string) error {
 	d.LoadAssets()
 	if drawsFile(d, path) {
 		return fmt.Errorf("%s is one of the models being exported; choose another name", path)
@@ -80,7 +80,7 @@ func exportDocument(d *editor.Document, path string) error {
 }
 
 // drawsFile reports whether an entity of the scene draws the model file at path.
-func drawsFile(d *editor.Document, path string) bool {
+func drawsFile(d *core.Document, path string) bool {
 	target, err := os.Stat(path)
 	if err != nil {
 		return false

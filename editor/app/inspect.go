@@ -44,7 +44,7 @@ func (c *inspectCommand) Run(in *invocation) error {
 	report := inspect(d)
 	report.Warn(warnings...)
 	for _, entry := range s.editor.Log.Since(0) {
-		if entry.Level >= editor.LevelWarning {
+		if entry.Level >= core.LevelWarning {
 			report.Warn(entry.Text)
 		}
 	}
@@ -55,7 +55,7 @@ func (c *inspectCommand) Run(in *invocation) error {
 	return nil
 }
 
-func inspect(d *editor.Document) measure.Report {
+func inspect(d *core.Document) measure.Report {
 	d.LoadAssets()
 	warnings := anim.Attach(d.World(), d.Library())
 	report := measure.World(d.World(), d.Library())
@@ -65,7 +65,7 @@ func inspect(d *editor.Document) measure.Report {
 
 func printReport(out io.Writer, report measure.Report) {
 	point := func(v mgl64.Vec3) string {
-		return fmt.Sprintf("%g, %g, %g", editor.Round(v[0]), editor.Round(v[1]), editor.Round(v[2]))
+		return fmt.Sprintf("%g, %g, %g", core.Round(v[0]), core.Round(v[1]), core.Round(v[2]))
 	}
 	fmt.Fprintf(out, "entities   %d\ntriangles  %d\n", report.Entities, report.Triangles)
 	fmt.Fprintf(out, "min        %s\nmax        %s\ncentroid   %s\n", point(report.Min), point(report.Max), point(report.Centroid))

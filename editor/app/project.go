@@ -18,7 +18,7 @@ func (c *newCommand) Run(in *invocation) error {
 		return err
 	}
 	fmt.Fprintln(in.stdout, scene)
-	fmt.Fprintf(in.stderr, "Open it with: diorama %s\n", editor.JoinWords([]string{scene}))
+	fmt.Fprintf(in.stderr, "Open it with: diorama %s\n", core.JoinWords([]string{scene}))
 	return nil
 }
 

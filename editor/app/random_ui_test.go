@@ -158,7 +158,7 @@ func (m *monkey) act() {
 }
 
 func (m *monkey) shortcut() {
-	commands := slices.DeleteFunc(m.session.editor.Commands(), func(c editor.Command) bool { return len(c.Keys) == 0 })
+	commands := slices.DeleteFunc(m.session.editor.Commands(), func(c core.Command) bool { return len(c.Keys) == 0 })
 	chord, err := keys.Parse(choose(m, choose(m, commands...).Keys...))
 	if err != nil {
 		m.t.Fatal(err)

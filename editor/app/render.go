@@ -18,8 +18,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/framing"
 	"github.com/diorama-editor/diorama/editor/internal/preview"
-	"github.com/diorama-editor/diorama/editor/internal/shot"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/internal/base/atomicfile"
@@ -86,7 +86,7 @@ func (c *renderCommand) Run(in *invocation) error {
 	return writePicture(film, &c.Picture, c.Output)
 }
 
-func (s *session) runRenderAction(d *editor.Document, args editor.Args) (any, error) {
+func (s *session) runRenderAction(d *core.Document, args core.Args) (any, error) {
 	if len(args.Words) == 0 && s.host != nil {
 		s.askWhereToRender(d)
 		return nil, nil
@@ -114,7 +114,7 @@ func (s *session) runRenderAction(d *editor.Document, args editor.Args) (any, er
 }
 
 // askWhereToRender renders what the viewport sees to a file that the user picks.
-func (s *session) askWhereToRender(d *editor.Document) {
+func (s *session) askWhereToRender(d *core.Document) {
 	s.host.ChooseFile(kit.FileRequest{
 		Title: "Render Image", Mode: kit.SaveFile, Button: "Render", Dir: filepath.Dir(d.Path()), Name: d.Title() + ".png", Suffixes: []string{".png", ".jpg"},
 		Done: func(path string) {
@@ -142,7 +142,7 @@ func (f *pictureFlags) frame(output string) (frame view.Frame, err error) {
 	case f.Time != nil && (f.Sheet || isGIF):
 		return frame, errors.New("--time picks one moment, but a GIF or a sheet shows the whole clip")
 	}
-	frame = view.Frame{Width: 1280, Height: 720, Grid: f.Grid}
+	frame = view.Frame{Width: 1280, Height: 720, Editor: view.EditorOptions{Grid: f.Grid}}
 	if isGIF {
 		frame.Width, frame.Height = 480, 480
 	}
@@ -172,10 +172,10 @@ func parseSize(text string) (width, height int, err error) {
 }
 
 // setUpFilm loads, poses and frames a document's world, and opens the renderer.
-func (s *session) setUpFilm(d *editor.Document, flags *pictureFlags, frame view.Frame, output string) (*preview.Film, error) {
+func (s *session) setUpFilm(d *core.Document, flags *pictureFlags, frame view.Frame, output string) (*preview.Film, error) {
 	d.LoadAssets()
 	frame.World, frame.Library = d.World(), d.Library()
-	warnings := shot.Load(frame.World, frame.Library)
+	warnings := framing.Load(frame.World, frame.Library)
 	warnings = append(warnings, anim.Attach(frame.World, frame.Library)...)
 	posed := flags.Clip != "" || flags.Time != nil
 	if s.purpose != forReading && (posed || flags.Sheet || extensionOf(output) == ".gif") {
@@ -195,23 +195,23 @@ func (s *session) setUpFilm(d *editor.Document, flags *pictureFlags, frame view.
 	slices.Sort(warnings)
 	warnings = slices.Compact(warnings)
 	for _, warning := range warnings {
-		s.editor.Log.Add(editor.LevelWarning, warning)
+		s.editor.Log.Add(core.LevelWarning, warning)
 	}
 
-	camera := shot.PrimaryCamera(frame.World)
+	camera := framing.PrimaryCamera(frame.World)
 	if flags.Camera != "" {
 		var err error
 		if camera, err = d.Resolve(flags.Camera); err == nil && !frame.World.Cameras.Has(camera) {
 			err = fmt.Errorf("%q is not a camera", flags.Camera)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w; %s", d.Title(), err, shot.CameraNames(frame.World))
+			return nil, fmt.Errorf("%s: %w; %s", d.Title(), err, framing.CameraNames(frame.World))
 		}
 	}
 	if camera != 0 {
 		frame.Camera = view.FromEntity(frame.World, camera)
 	} else {
-		frame.Camera = shot.Framed(shot.Bounds(frame.World, frame.Library), frame.Width, frame.Height)
+		frame.Camera = framing.Framed(framing.Bounds(frame.World, frame.Library), frame.Width, frame.Height)
 	}
 	renderer, err := s.renderer()
 	if err != nil {
@@ -223,7 +223,7 @@ func (s *session) setUpFilm(d *editor.Document, flags *pictureFlags, frame view.
 	frame.Overlay = &view.Overlay{Lines: preview.BareBones(frame.World, frame.Library)}
 	warn := func(message string) {
 		if !slices.Contains(warnings, message) {
-			s.editor.Log.Add(editor.LevelWarning, message)
+			s.editor.Log.Add(core.LevelWarning, message)
 		}
 	}
 	return &preview.Film{Imager: renderer, Frame: frame, Clip: flags.Clip, Fit: camera == 0, Warn: warn}, nil

@@ -51,8 +51,8 @@ func (c *runCommand) Run(in *invocation) error {
 	return err
 }
 
-func (c *runCommand) open(ed *editor.Editor) error {
-	scene, err := editor.SceneAt(c.Scene)
+func (c *runCommand) open(ed *core.Editor) error {
+	scene, err := core.SceneAt(c.Scene)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (c *runCommand) answerAll(s *session, script io.Reader, name string) error 
 	var failure error
 	number := 1
 	for ; lines.Scan(); number++ {
-		if editor.IsBlank(lines.Text()) {
+		if core.IsBlank(lines.Text()) {
 			continue
 		}
 		result, err := s.editor.Exec(lines.Text())

@@ -31,7 +31,7 @@ func sampleNames() []string { return samples.Names() }
 
 // loadSample is Editor.Load for a built-in sample. It goes through the cache
 // folder, so that its assets are files like any project's.
-func loadSample(ed *editor.Editor, name string, progress editor.Progress) (*editor.Document, error) {
+func loadSample(ed *core.Editor, name string, progress core.Progress) (*core.Document, error) {
 	scene, err := samples.Write(name, filepath.Join(userdirs.Cache(), "samples", name))
 	if err != nil {
 		return nil, fmt.Errorf("the sample cannot be unpacked: %w", err)

@@ -32,7 +32,7 @@ const (
 type session struct {
 	*invocation
 	purpose purpose
-	editor  *editor.Editor
+	editor  *core.Editor
 	closers []func()
 
 	assets *assetops.Ops
@@ -67,11 +67,11 @@ func (in *invocation) newSession(p purpose, wake func()) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := editor.Options{Registry: registry, Assets: assetOptions(p), Interactive: p == forWindow, Wake: wake}
+	options := core.Options{Registry: registry, Assets: assetOptions(p), Interactive: p == forWindow, Wake: wake}
 	if p == forScript || p == forWindow {
 		options.JournalDir = filepath.Join(userdirs.State(), "journals")
 	}
-	s := &session{invocation: in, purpose: p, editor: editor.New(options)}
+	s := &session{invocation: in, purpose: p, editor: core.New(options)}
 	if p != forWindow {
 		s.editor.Log.Echo(s.printEntry)
 	}
@@ -79,20 +79,20 @@ func (in *invocation) newSession(p purpose, wake func()) (*session, error) {
 	return s, nil
 }
 
-func (s *session) printEntry(entry editor.Entry) {
+func (s *session) printEntry(entry core.Entry) {
 	switch entry.Level {
-	case editor.LevelWarning:
+	case core.LevelWarning:
 		fmt.Fprintln(s.stderr, "warning:", entry.Text)
-	case editor.LevelError:
+	case core.LevelError:
 		fmt.Fprintln(s.stderr, "error:", entry.Text)
-	case editor.LevelInfo:
+	case core.LevelInfo:
 		fmt.Fprintln(s.stderr, entry.Text)
 	}
 }
 
 // openToRead opens a scene, a project folder or a model for a command that only
 // looks at it, with its models loaded. Close the session afterwards.
-func (in *invocation) openToRead(path string) (*session, *editor.Document, error) {
+func (in *invocation) openToRead(path string) (*session, *core.Document, error) {
 	s, err := in.newSession(forReading, nil)
 	if err != nil {
 		return nil, nil, err

@@ -34,7 +34,7 @@ func (c *editCommand) Run(in *invocation) (err error) {
 	title, load := sampleNames()[0], s.samples()[0].Load
 	if c.Path != "" {
 		title = filepath.Base(c.Path)
-		load = func(progress editor.Progress) (*editor.Document, error) { return s.editor.Load(c.Path, progress) }
+		load = func(progress core.Progress) (*core.Document, error) { return s.editor.Load(c.Path, progress) }
 	}
 	if err = shell.Start(title, load); err == nil {
 		err = screen.Run(shell, s.editor)
@@ -63,8 +63,8 @@ func (in *invocation) openWindow() (*desktop.Desktop, *session, *ui.Shell, error
 		screen.Close()
 		return nil, nil, nil, err
 	}
-	s.editor.Log.Echo(func(entry editor.Entry) {
-		if entry.Level >= editor.LevelWarning {
+	s.editor.Log.Echo(func(entry core.Entry) {
+		if entry.Level >= core.LevelWarning {
 			s.printEntry(entry)
 		}
 	})
@@ -83,7 +83,7 @@ func (s *session) samples() (list []ui.Sample) {
 	}
 	for _, name := range sampleNames() {
 		list = append(list, ui.Sample{Name: strings.ToLower(name), Title: name + " Sample", Summary: summaries[name],
-			Load: func(progress editor.Progress) (*editor.Document, error) { return loadSample(s.editor, name, progress) },
+			Load: func(progress core.Progress) (*core.Document, error) { return loadSample(s.editor, name, progress) },
 		})
 	}
 	return list

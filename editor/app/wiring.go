@@ -14,9 +14,9 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/ui/browser"
 	"github.com/diorama-editor/diorama/editor/internal/ui/conflicts"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/editor/internal/ui/playui"
 	"github.com/diorama-editor/diorama/editor/internal/ui/prefabui"
 	"github.com/diorama-editor/diorama/editor/internal/ui/stats"
-	"github.com/diorama-editor/diorama/editor/internal/ui/systems"
 	"github.com/diorama-editor/diorama/editor/internal/ui/viewport"
 	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
@@ -41,22 +41,22 @@ func (s *session) addActions() {
 
 	preview.Register(s.editor)
 	s.tools.Extend(tools.Extension{
-		Decorate: func(d *editor.Document, f *view.Frame) { preview.Of(d).Decorate(f) },
-		Click: func(d *editor.Document, c tools.Click) bool {
+		Decorate: func(d *core.Document, f *view.Frame) { preview.Of(d).Decorate(f) },
+		Click: func(d *core.Document, c tools.Click) bool {
 			return preview.Of(d).Pick(c.Camera, c.Size, c.Pixel, 9*max(c.Scale, 1))
 		},
 	})
 	s.play = play.Install(s.editor, play.Options{Systems: s.options.Systems, Prefab: prefab.Load})
 
-	s.editor.Register(editor.Action{
+	s.editor.Register(core.Action{
 		Name: "export", Usage: "OUT.glb", Title: "Export as GLB…", Menu: "File", Run: s.runExport,
 		Help: "Writes the open scene, with its unsaved edits, as one glTF 2.0 binary file.",
-	}, editor.Action{
+	}, core.Action{
 		Name: "render", Usage: "OUT.png [FLAGS]", Title: "Render Image…", Menu: "File", Run: s.runRenderAction,
 		Help: "Renders the open scene to an image. It takes the picture flags of the command line's render, such as --size and --camera, and --view for the viewport's camera.",
-	}, editor.Action{
+	}, core.Action{
 		Name: "inspect", Help: "Describes the open scene as the command line's inspect --json does.",
-		Run: func(d *editor.Document, _ editor.Args) (any, error) { return inspect(d), nil },
+		Run: func(d *core.Document, _ core.Args) (any, error) { return inspect(d), nil },
 	})
 }
 
@@ -77,14 +77,14 @@ func (s *session) addPanels(host *kit.Host, surface view.Surface) {
 	host.Sections = append(host.Sections, kit.Section{Component: "model", Draw: clips.DrawShortcut})
 	s.editor.OnOpen(s.frameMotion)
 
-	systems.Add(host, s.tools, s.play)
+	playui.Add(host, s.tools, s.play)
 	conflicts.Add(host, s.editor)
 	prefabui.Add(host, s.editor)
 }
 
 // frameMotion fits a previewed model's whole clip into the view. The viewport by
 // itself frames one moment, and nothing of a file without a mesh.
-func (s *session) frameMotion(d *editor.Document) {
+func (s *session) frameMotion(d *core.Document) {
 	if p := preview.Of(d); d.Model() != "" && p.Rig() != nil {
 		// Framing leaves room for the gizmo and the surroundings, which a preview does without.
 		reach := p.Reach()
@@ -99,8 +99,8 @@ func (s *session) openRenderer(window *render.Window, wake func()) (*render.Rend
 	log := s.editor.Log
 	renderer, err := render.New(render.Options{
 		GPU: s.flags.GPU, Shaders: s.flags.Shaders, Window: window, Wake: wake,
-		Warn: func(message string) { log.Add(editor.LevelWarning, message) },
-		Info: func(message string) { log.Add(editor.LevelInfo, message) },
+		Warn: func(message string) { log.Add(core.LevelWarning, message) },
+		Info: func(message string) { log.Add(core.LevelInfo, message) },
 	})
 	if err != nil {
 		return nil, err

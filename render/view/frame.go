@@ -23,6 +23,16 @@ type Frame struct {
 	Quality Quality
 	MSAA    int // samples a pixel; zero leaves it to Quality
 
+	Overlay *Overlay // may be nil
+
+	// Timed measures each pass for Stats, at a small cost.
+	Timed bool
+
+	Editor EditorOptions
+}
+
+// EditorOptions is what only an editor adds to a picture. A game leaves it zero.
+type EditorOptions struct {
 	Grid bool
 	// GridPlane, one of xz, xy and yz, replaces the scene's own for a view along an axis.
 	GridPlane string
@@ -35,11 +45,7 @@ type Frame struct {
 	// empty, only its meshes are drawn, under the scene's lights.
 	Hidden, Isolated Set
 
-	Overlay *Overlay // may be nil
 	HeatMap HeatMap
-
-	// Timed measures each pass for Stats, at a small cost.
-	Timed bool
 }
 
 // Set is some entities together with their descendants. Version has to change

@@ -15,7 +15,7 @@ import (
 func IsSky(name string) bool { return strings.EqualFold(path.Ext(name), ".hdr") }
 
 // apply puts a material or an image on the selection, or makes an HDR image the sky.
-func apply(d *editor.Document, written string) error {
+func apply(d *core.Document, written string) error {
 	w, t := d.World(), catalog.TypeOf(written)
 	material, targets := w.Registry.Lookup("material"), d.Selection().Entities()
 	field := material.Field("texture")
@@ -25,7 +25,7 @@ func apply(d *editor.Document, written string) error {
 	case t != catalog.Material && t != catalog.Image:
 		return fmt.Errorf("%s is neither a material nor an image", written)
 	case len(targets) == 0:
-		return editor.ErrNoSelection
+		return core.ErrNoSelection
 	case t == catalog.Material:
 		field = material.Field("asset")
 	}
@@ -33,7 +33,7 @@ func apply(d *editor.Document, written string) error {
 	if err != nil {
 		return err
 	}
-	return d.Edit("Apply "+path.Base(ref.Path), func(tx *editor.Tx) error {
+	return d.Edit("Apply "+path.Base(ref.Path), func(tx *core.Tx) error {
 		for _, e := range targets {
 			// A material file would hide the texture.
 			if field == material.Field("texture") {

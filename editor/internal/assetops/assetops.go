@@ -17,22 +17,22 @@ import (
 
 // Ops is the asset work of one editor.
 type Ops struct {
-	editor  *editor.Editor
+	editor  *core.Editor
 	options assets.Options
 	working sync.WaitGroup
 }
 
 // Install registers the asset actions and hooks. The options are those of the documents' libraries.
-func Install(ed *editor.Editor, options assets.Options) *Ops {
+func Install(ed *core.Editor, options assets.Options) *Ops {
 	o := &Ops{editor: ed, options: options}
 	ed.Hooks.Import, ed.Hooks.Relocate = o.use, o.relocate
 	ed.Register(o.actions()...)
-	ed.OnOpen(func(d *editor.Document) {
-		work := editor.StateOf[background](d)
+	ed.OnOpen(func(d *core.Document) {
+		work := core.StateOf[background](d)
 		d.OnClose(work.cancel)
 		d.AddUpdater(func(float64) bool { return work.deliver() })
 		if ed.Interactive() {
-			d.AddUpdater(func(float64) bool { return editor.StateOf[monitor](d).update(d) })
+			d.AddUpdater(func(float64) bool { return core.StateOf[monitor](d).update(d) })
 		}
 	})
 	return o
@@ -42,7 +42,7 @@ func Install(ed *editor.Editor, options assets.Options) *Ops {
 func (o *Ops) Close() { o.working.Wait() }
 
 // Files returns the catalog of a document's project.
-func Files(d *editor.Document) *catalog.Catalog { return catalog.Of(d.Library().FS()) }
+func Files(d *core.Document) *catalog.Catalog { return catalog.Of(d.Library().FS()) }
 
 // SideLibrary returns a library of the same files whose assets are let go when it is closed.
 func (o *Ops) SideLibrary(files *catalog.Catalog) *assets.Library {
@@ -54,7 +54,7 @@ func sideLibrary(files *catalog.Catalog, options assets.Options) *assets.Library
 }
 
 // Editable says why the files of a document's project cannot be changed.
-func Editable(d *editor.Document) error {
+func Editable(d *core.Document) error {
 	if d.Path() == "" {
 		return errors.New("the scene has no project folder yet; save it first")
 	}
@@ -62,7 +62,7 @@ func Editable(d *editor.Document) error {
 }
 
 // locate returns the project's spelling of an existing file or folder.
-func locate(d *editor.Document, written string) (string, error) {
+func locate(d *core.Document, written string) (string, error) {
 	files := Files(d)
 	name, err := files.Normalize(written)
 	if err != nil {
@@ -90,7 +90,7 @@ func checkName(name string) error {
 }
 
 // newPath returns the project's spelling of a path that is about to be made.
-func newPath(d *editor.Document, written string) (string, error) {
+func newPath(d *core.Document, written string) (string, error) {
 	if err := Editable(d); err != nil {
 		return "", err
 	}
@@ -102,14 +102,14 @@ func newPath(d *editor.Document, written string) (string, error) {
 }
 
 // siblings returns the open documents of d's project, d included.
-func siblings(d *editor.Document) []*editor.Document {
-	return slices.DeleteFunc(slices.Clone(d.Editor().Documents()), func(other *editor.Document) bool {
+func siblings(d *core.Document) []*core.Document {
+	return slices.DeleteFunc(slices.Clone(d.Editor().Documents()), func(other *core.Document) bool {
 		return other != d && (other.Root() != d.Root() || d.Root() == "")
 	})
 }
 
 // refresh makes the open documents see a change that the editor has made on disk.
-func refresh(d *editor.Document, paths ...string) {
+func refresh(d *core.Document, paths ...string) {
 	for _, name := range paths {
 		paths = append(paths, name+catalog.MetaSuffix)
 	}

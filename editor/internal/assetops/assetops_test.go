@@ -20,7 +20,7 @@ const emptyScene = "diorama: 1\nentities: []\n"
 type script struct {
 	*assettest.Dir
 	t       *testing.T
-	ed      *editor.Editor
+	ed      *core.Editor
 	outside *assettest.Dir
 }
 
@@ -43,7 +43,7 @@ func start(t *testing.T) *script {
 func (s *script) open(scene string) {
 	s.t.Helper()
 	options := assets.Options{Maintain: true}
-	ed := editor.New(editor.Options{Assets: options})
+	ed := core.New(core.Options{Assets: options})
 	assetops.Install(ed, options)
 	s.t.Cleanup(func() { _ = ed.CloseAll() })
 	if _, err := ed.Open(s.Path(scene)); err != nil {

@@ -19,12 +19,12 @@ type background struct {
 }
 
 // later runs work in the background, and then what it returns between frames. A script runs both at once.
-func (o *Ops) later(d *editor.Document, work func() (then func())) {
+func (o *Ops) later(d *core.Document, work func() (then func())) {
 	if !o.editor.Interactive() {
 		work()()
 		return
 	}
-	b := editor.StateOf[background](d)
+	b := core.StateOf[background](d)
 	b.running++
 	o.working.Go(func() {
 		then := work()
@@ -75,6 +75,6 @@ func (b *background) cancel() {
 }
 
 // Pending counts a document's imports and searches that have not ended.
-func Pending(d *editor.Document) int {
-	return d.Library().Pending() + editor.StateOf[background](d).running
+func Pending(d *core.Document) int {
+	return d.Library().Pending() + core.StateOf[background](d).running
 }

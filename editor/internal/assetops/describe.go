@@ -24,7 +24,7 @@ type Description struct {
 	Warnings []string       `json:"warnings"`
 }
 
-func (o *Ops) describe(d *editor.Document, written string) (Description, error) {
+func (o *Ops) describe(d *core.Document, written string) (Description, error) {
 	ref := assets.Ref{Path: written}
 	if id, err := uuid.Parse(written); err == nil {
 		ref = assets.Ref{ID: id}
@@ -58,7 +58,7 @@ func (o *Ops) describe(d *editor.Document, written string) (Description, error) 
 	return out, nil
 }
 
-func list(d *editor.Document, args editor.Args) (any, error) {
+func list(d *core.Document, args core.Args) (any, error) {
 	types := []catalog.Type{catalog.Model, catalog.Image, catalog.Material, catalog.Scene}
 	if len(args.Words) > 0 {
 		if types = slices.DeleteFunc(types, func(t catalog.Type) bool { return t.String() != args.Words[0] }); len(types) == 0 || len(args.Words) > 1 {
@@ -74,7 +74,7 @@ func list(d *editor.Document, args editor.Args) (any, error) {
 	return paths, nil
 }
 
-func setImportSetting(d *editor.Document, written, key, value string) error {
+func setImportSetting(d *core.Document, written, key, value string) error {
 	if err := Editable(d); err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ import (
 const trashFolder = ".trash"
 
 // movable returns the project's spelling of a file or folder that may be moved or deleted.
-func movable(d *editor.Document, written string) (string, error) {
+func movable(d *core.Document, written string) (string, error) {
 	if err := Editable(d); err != nil {
 		return "", err
 	}
@@ -70,7 +70,7 @@ func renameWithMeta(files *catalog.Catalog, from, to string) error {
 	return err
 }
 
-func (o *Ops) move(d *editor.Document, written, destination string) (string, error) {
+func (o *Ops) move(d *core.Document, written, destination string) (string, error) {
 	files := Files(d)
 	from, err := movable(d, written)
 	if err != nil {
@@ -106,7 +106,7 @@ func (o *Ops) move(d *editor.Document, written, destination string) (string, err
 
 // identifyForMove gives a .meta to whatever is about to be parted from a file that names it by path,
 // or from files that it names. The .meta remembers the old place.
-func (o *Ops) identifyForMove(d *editor.Document, from, to string) error {
+func (o *Ops) identifyForMove(d *core.Document, from, to string) error {
 	files := Files(d)
 	var parted []string
 	for _, use := range o.startSearch(d, from).finish() {
@@ -129,7 +129,7 @@ func (o *Ops) identifyForMove(d *editor.Document, from, to string) error {
 	return nil
 }
 
-func (o *Ops) rename(d *editor.Document, written, name string) (string, error) {
+func (o *Ops) rename(d *core.Document, written, name string) (string, error) {
 	from, err := movable(d, written)
 	if err = cmp.Or(err, checkName(name)); err != nil {
 		return "", err
@@ -149,7 +149,7 @@ type deletion struct{ path, trashed string }
 
 type deletions []deletion
 
-func (o *Ops) delete(d *editor.Document, written string, force bool) error {
+func (o *Ops) delete(d *core.Document, written string, force bool) error {
 	name, err := movable(d, written)
 	if err != nil {
 		return err
@@ -171,20 +171,20 @@ func (o *Ops) delete(d *editor.Document, written string, force bool) error {
 	if err := renameWithMeta(files, name, trashed); err != nil {
 		return err
 	}
-	done := editor.StateOf[deletions](d)
+	done := core.StateOf[deletions](d)
 	*done = append(*done, deletion{name, trashed})
 	refresh(d, name)
 	o.editor.Log.Info("Moved %s to the project's %s folder", name, trashFolder)
 	return nil
 }
 
-func canRestore(d *editor.Document) bool { return len(*editor.StateOf[deletions](d)) > 0 }
+func canRestore(d *core.Document) bool { return len(*core.StateOf[deletions](d)) > 0 }
 
-func restore(d *editor.Document) (string, error) {
+func restore(d *core.Document) (string, error) {
 	if !canRestore(d) {
 		return "", fmt.Errorf("nothing was deleted since the scene was opened; older deletions are in the project's %s folder", trashFolder)
 	}
-	done := editor.StateOf[deletions](d)
+	done := core.StateOf[deletions](d)
 	last := (*done)[len(*done)-1]
 	if taken := Files(d).Spelling(last.path); taken != "" {
 		return "", fmt.Errorf("%s exists again; the deleted one stays at %s", taken, last.trashed)
@@ -198,7 +198,7 @@ func restore(d *editor.Document) (string, error) {
 }
 
 // makeNew makes a folder, or a material file with the defaults.
-func makeNew(d *editor.Document, written string, t catalog.Type) (string, error) {
+func makeNew(d *core.Document, written string, t catalog.Type) (string, error) {
 	if t == catalog.Material && catalog.TypeOf(written) != t {
 		written += t.Extensions()[0]
 	}
@@ -219,7 +219,7 @@ func makeNew(d *editor.Document, written string, t catalog.Type) (string, error)
 }
 
 // relink points the scene's references to one asset, and those of the materials in use, at another.
-func (o *Ops) relink(d *editor.Document, old, replacement string) (count int, err error) {
+func (o *Ops) relink(d *core.Document, old, replacement string) (count int, err error) {
 	old = vfs.Slash(old)
 	if t := catalog.TypeOf(old); t != catalog.Unknown && t != catalog.TypeOf(replacement) {
 		return 0, fmt.Errorf("%s cannot stand in for %s: it has to be a file of the type %s", replacement, old, t)
@@ -236,7 +236,7 @@ func (o *Ops) relink(d *editor.Document, old, replacement string) (count int, er
 		}
 		return ref
 	}
-	err = d.Edit("Relink "+path.Base(old), func(tx *editor.Tx) (err error) {
+	err = d.Edit("Relink "+path.Base(old), func(tx *core.Tx) (err error) {
 		if count, err = redirectScene(tx, to); err != nil {
 			return err
 		}
@@ -251,13 +251,13 @@ func (o *Ops) relink(d *editor.Document, old, replacement string) (count int, er
 		}
 		return failure
 	})
-	editor.StateOf[monitor](d).library = nil // so that it looks again
+	core.StateOf[monitor](d).library = nil // so that it looks again
 	return count, err
 }
 
 // updatePaths writes the present path of each asset that has moved into the scene's references.
-func updatePaths(d *editor.Document) (count int, err error) {
-	err = d.Edit("Update asset paths", func(tx *editor.Tx) (err error) {
+func updatePaths(d *core.Document) (count int, err error) {
+	err = d.Edit("Update asset paths", func(tx *core.Tx) (err error) {
 		count, err = redirectScene(tx, func(ref assets.Ref) assets.Ref {
 			if found, note, _ := d.Library().Resolve(ref); note != "" {
 				if current, err := d.Library().Identify(found); err == nil {

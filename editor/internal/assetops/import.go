@@ -19,7 +19,7 @@ import (
 // maxImported bounds the import of a folder, which may be a wrong one by a slip.
 const maxImported = 5000
 
-func (o *Ops) copierFor(d *editor.Document) *copier {
+func (o *Ops) copierFor(d *core.Document) *copier {
 	return &copier{options: o.options, registry: d.AuthoredWorld().Registry, target: Files(d)}
 }
 
@@ -28,7 +28,7 @@ func wholeDisk() *catalog.Catalog { return catalog.New(nil, catalog.Options{Outs
 
 // outsidePath returns the absolute path of a file that is not in the project, or "".
 // A relative path is first tried in the project and then from the working folder.
-func outsidePath(d *editor.Document, written string) string {
+func outsidePath(d *core.Document, written string) string {
 	if found, _, err := d.Library().Resolve(assets.Ref{Path: written}); err == nil {
 		if vfs.IsAbs(found) {
 			return found
@@ -43,7 +43,7 @@ func outsidePath(d *editor.Document, written string) string {
 }
 
 // use is the editor's Import hook. An untitled scene refers to an outside file where it lies.
-func (o *Ops) use(d *editor.Document, written string) (assets.Ref, error) {
+func (o *Ops) use(d *core.Document, written string) (assets.Ref, error) {
 	outside := outsidePath(d, written)
 	if outside != "" && (filepath.IsAbs(written) || d.Root() == "") {
 		if d.Path() == "" {
@@ -61,7 +61,7 @@ func (o *Ops) use(d *editor.Document, written string) (assets.Ref, error) {
 	}
 	ref, err := d.Library().Identify(written)
 	if err != nil && outside != "" {
-		err = fmt.Errorf("%w; to copy the file into the project, use: import %s", err, editor.JoinWords([]string{written}))
+		err = fmt.Errorf("%w; to copy the file into the project, use: import %s", err, core.JoinWords([]string{written}))
 	}
 	return ref, err
 }
@@ -73,7 +73,7 @@ func (o *Ops) warn(c *copier) {
 }
 
 // relocate is the editor's Relocate hook.
-func (o *Ops) relocate(tx *editor.Tx, root string) error {
+func (o *Ops) relocate(tx *core.Tx, root string) error {
 	d := tx.Document()
 	c := o.copierFor(d)
 	c.target, c.keepPaths = catalog.New(vfs.Disk(root), catalog.Options{Maintain: true}), true
@@ -110,7 +110,7 @@ type importRequest struct {
 	place  bool
 }
 
-func parseImport(args editor.Args) (r importRequest, err error) {
+func parseImport(args core.Args) (r importRequest, err error) {
 	for words := args.Words; len(words) > 0; words = words[1:] {
 		switch {
 		case words[0] == "--place":
@@ -127,7 +127,7 @@ func parseImport(args editor.Args) (r importRequest, err error) {
 	return r, nil
 }
 
-func (o *Ops) runImport(d *editor.Document, args editor.Args) (any, error) {
+func (o *Ops) runImport(d *core.Document, args core.Args) (any, error) {
 	request, err := parseImport(args)
 	if err != nil {
 		return nil, err
@@ -147,7 +147,7 @@ func (o *Ops) runImport(d *editor.Document, args editor.Args) (any, error) {
 			request.paths[i] = filepath.ToSlash(Files(d).DiskPath(found))
 		}
 	}
-	c.reading = editor.StateOf[background](d).watcher()
+	c.reading = core.StateOf[background](d).watcher()
 	finish := func(imported []string, err error) error {
 		o.warn(c)
 		return errors.Join(err, o.imported(d, request, imported))
@@ -210,11 +210,11 @@ func assetsAt(name string) ([]string, error) {
 }
 
 // imported shows the outcome of an import, and places a model or scene that was named itself.
-func (o *Ops) imported(d *editor.Document, request importRequest, paths []string) error {
+func (o *Ops) imported(d *core.Document, request importRequest, paths []string) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	state := editor.StateOf[monitor](d)
+	state := core.StateOf[monitor](d)
 	state.lastImported = paths[len(paths)-1]
 	if d.Path() == "" {
 		state.outside = slices.Compact(slices.Sorted(slices.Values(append(state.outside, paths...))))

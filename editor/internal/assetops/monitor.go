@@ -39,7 +39,7 @@ type monitor struct {
 }
 
 // update logs the problems that are new, and those that have been mended.
-func (m *monitor) update(d *editor.Document) bool {
+func (m *monitor) update(d *core.Document) bool {
 	library := d.Library()
 	edited := d.History().State() != m.edits && d.World().Len() <= maxRechecked
 	if library == m.library && library.Version() == m.version && !edited || d.Editing() {
@@ -52,9 +52,9 @@ func (m *monitor) update(d *editor.Document) bool {
 		switch {
 		case slices.Contains(before, p):
 		case p.Failed:
-			log.Add(editor.LevelError, p.Text)
+			log.Add(core.LevelError, p.Text)
 		default:
-			log.Add(editor.LevelWarning, p.Text)
+			log.Add(core.LevelWarning, p.Text)
 		}
 	}
 	for _, p := range before {
@@ -67,22 +67,22 @@ func (m *monitor) update(d *editor.Document) bool {
 }
 
 // Problems returns what is wrong with a document's assets, as of the last frame.
-func Problems(d *editor.Document) []Problem { return editor.StateOf[monitor](d).problems }
+func Problems(d *core.Document) []Problem { return core.StateOf[monitor](d).problems }
 
 // TakeImported returns, once, the path of the asset that was last imported.
-func TakeImported(d *editor.Document) string {
-	m := editor.StateOf[monitor](d)
+func TakeImported(d *core.Document) string {
+	m := core.StateOf[monitor](d)
 	last := m.lastImported
 	m.lastImported = ""
 	return last
 }
 
 // Outside lists the files outside any project that an untitled scene has imported or uses.
-func Outside(d *editor.Document) []string {
+func Outside(d *core.Document) []string {
 	if d.Path() != "" {
 		return nil
 	}
-	paths := slices.Clone(editor.StateOf[monitor](d).outside)
+	paths := slices.Clone(core.StateOf[monitor](d).outside)
 	for _, state := range d.Library().Imports() {
 		if name, err := Files(d).Normalize(state.Path); err == nil && !state.Missing && vfs.IsAbs(name) {
 			paths = append(paths, name)
@@ -92,7 +92,7 @@ func Outside(d *editor.Document) []string {
 	return slices.Compact(paths)
 }
 
-func findProblems(d *editor.Document) []Problem {
+func findProblems(d *core.Document) []Problem {
 	problems := []Problem{}
 	var named map[string]bool
 	for _, state := range d.Library().Imports() {
@@ -132,7 +132,7 @@ func unmatched(w *engine.World, library *assets.Library) (problems []Problem) {
 	tell := func(e ecs.Entity, m *assets.Model, noun, name string) {
 		if key := (override{m.Name, noun + name}); !told[key] {
 			told[key] = true
-			problems = append(problems, Problem{Path: m.Name, Text: fmt.Sprintf("%s has no %s %q, which %s names; the setting is kept", m.Name, noun, name, editor.PathOf(w, e))})
+			problems = append(problems, Problem{Path: m.Name, Text: fmt.Sprintf("%s has no %s %q, which %s names; the setting is kept", m.Name, noun, name, core.PathOf(w, e))})
 		}
 	}
 	for row, model := range w.Models.Values() {
@@ -157,7 +157,7 @@ func unmatched(w *engine.World, library *assets.Library) (problems []Problem) {
 }
 
 // loadAll waits for everything that the scene refers to, drawn or not.
-func loadAll(d *editor.Document) {
+func loadAll(d *core.Document) {
 	eachRef(d.World(), func(_ ecs.Entity, _ *engine.Field, ref assets.Ref) { request(d.Library(), ref) })
 	d.LoadAssets()
 }

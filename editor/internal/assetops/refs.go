@@ -116,7 +116,7 @@ func plannedEdits(w *engine.World, to redirect) (edits []fieldEdit) {
 }
 
 // redirectScene changes the references of the scene being edited, and counts the fields that changed.
-func redirectScene(tx *editor.Tx, to redirect) (int, error) {
+func redirectScene(tx *core.Tx, to redirect) (int, error) {
 	edits := plannedEdits(tx.World(), to)
 	for _, edit := range edits {
 		if err := tx.Set(edit.entity, edit.field, edit.value); err != nil {

@@ -55,7 +55,7 @@ type search struct {
 }
 
 // startSearch searches the open scenes. The rest is left to finish, which any goroutine may call.
-func (o *Ops) startSearch(d *editor.Document, target string) *search {
+func (o *Ops) startSearch(d *core.Document, target string) *search {
 	s := &search{Ops: o, files: Files(d), registry: d.AuthoredWorld().Registry, target: target, open: map[string]bool{}, uses: []Use{}}
 	s.resolve = remembered(func(ref assets.Ref) string { return within(s.files, ref, target) })
 	for _, other := range siblings(d) {
@@ -85,7 +85,7 @@ func (s *search) searchWorld(file string, w *engine.World) {
 		if _, known := at[asset]; !known {
 			name := f.Path()
 			if e != w.Root() {
-				name = editor.PathOf(w, e)
+				name = core.PathOf(w, e)
 			}
 			at[asset], s.uses = len(s.uses), append(s.uses, Use{Asset: asset, File: file, Entity: name})
 		}
@@ -216,7 +216,7 @@ func (s *search) searchMaterial(name string, data []byte) {
 }
 
 // FindUses searches the project for the uses of an asset or a folder, and calls done between frames.
-func (o *Ops) FindUses(d *editor.Document, target string, done func([]Use)) {
+func (o *Ops) FindUses(d *core.Document, target string, done func([]Use)) {
 	s := o.startSearch(d, target)
 	o.later(d, func() func() {
 		uses := s.finish()
@@ -233,7 +233,7 @@ func FromOutside(uses []Use, target string) []Use {
 }
 
 // selectUsers selects the entities of the scene that refer to the target, and counts them.
-func selectUsers(d *editor.Document, target string) int {
+func selectUsers(d *core.Document, target string) int {
 	resolve := remembered(func(ref assets.Ref) string { return within(Files(d), ref, target) })
 	var users []ecs.Entity
 	w := d.World()

@@ -1,8 +1,8 @@
-// Package editor is the editor without its window: open documents, their
+// Package core is the editor without its window: open documents, their
 // selection and history, and the actions that menus, keys and scripts share.
 //
 // Everything here runs on one goroutine, apart from [Editor.Load] and [Log].
-package editor
+package core
 
 import (
 	"errors"

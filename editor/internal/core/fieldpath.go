@@ -1,4 +1,4 @@
-package editor
+package core
 
 import (
 	"fmt"

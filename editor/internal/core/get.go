@@ -1,4 +1,4 @@
-package editor
+package core
 
 import (
 	"fmt"
@@ -8,11 +8,11 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/scene/plain"
+	"github.com/diorama-editor/diorama/internal/scene/jsonvalue"
 )
 
 // form gives an asset as a scene file does.
-var form = plain.Form{AssetIDs: true}
+var form = jsonvalue.Form{AssetIDs: true}
 
 func runGet(d *Document, args Args) (any, error) {
 	if err := args.Count(1, 1); err != nil {
@@ -64,7 +64,7 @@ func ownProperty(w *engine.World, e ecs.Entity, name string) (any, bool) {
 	case "name":
 		return w.Name(e), true
 	case "parent":
-		return plain.ID(w.ID(w.Parent(e))), true
+		return jsonvalue.ID(w.ID(w.Parent(e))), true
 	case "children":
 		ids := []uuid.UUID{}
 		for child := range w.Children(e) {
@@ -100,7 +100,7 @@ func unknownValue(w *engine.World, e ecs.Entity, name string) (any, bool) {
 		if !ok {
 			continue
 		}
-		value := plain.YAML(string(entry.Value))
+		value := jsonvalue.YAML(string(entry.Value))
 		for key := range strings.FieldsFuncSeq(rest, func(c rune) bool { return c == '.' }) {
 			mapping, _ := value.(map[string]any)
 			if value, ok = mapping[key]; !ok {

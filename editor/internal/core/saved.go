@@ -1,4 +1,4 @@
-package editor
+package core
 
 // SavedAt reports whether the file holds the scene as it is when that many steps are done.
 func (d *Document) SavedAt(position int) bool {

@@ -1,4 +1,4 @@
-package editor
+package core
 
 import "github.com/diorama-editor/diorama/internal/scene/scenefile"
 

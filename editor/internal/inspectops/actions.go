@@ -8,32 +8,32 @@ import (
 )
 
 // Register adds the package's actions.
-func Register(ed *editor.Editor) {
-	ed.Register(editor.Action{
+func Register(ed *core.Editor) {
+	ed.Register(core.Action{
 		Name: "copy-component", Usage: "COMPONENT", Run: runCopy,
 		Help: "Puts the active entity's component, or a scene setting, on the clipboard as YAML. Result: that text.",
-	}, editor.Action{
+	}, core.Action{
 		Name: "paste-component", Title: "Paste Component", Menu: "Edit", Run: runPaste,
 		Help: "Gives all selected the components on the clipboard, adding them where they are missing.",
-	}, editor.Action{
-		Name: "save-material", Usage: "PATH [SLOT]", Enabled: editor.HasSelection, Run: runSaveMaterial,
+	}, core.Action{
+		Name: "save-material", Usage: "PATH [SLOT]", Enabled: core.HasSelection, Run: runSaveMaterial,
 		Help: "Makes a material file of the active entity's material, or of one slot of its model, and has all selected use it. The file is written at the next save.",
-	}, editor.Action{
+	}, core.Action{
 		Name: "set-material", Usage: "PATH FIELD VALUE", Raw: true, Run: runSetMaterial,
 		Help: "Changes one field of a material file. The file is written at the next save.",
-	}, editor.Action{
-		Name: "set-slot", Usage: "SLOT PATH | SLOT --none", Enabled: editor.HasSelection, Run: runSetSlot,
+	}, core.Action{
+		Name: "set-slot", Usage: "SLOT PATH | SLOT --none", Enabled: core.HasSelection, Run: runSetSlot,
 		Help: "Replaces one of the selected models' own materials with a material file.",
-	}, editor.Action{
+	}, core.Action{
 		Name: "unpack-model", Title: "Unpack Model", Menu: "Edit", Run: runUnpack,
-		Enabled: func(d *editor.Document) bool { return d.World().Models.Has(d.Selection().Active()) },
+		Enabled: func(d *core.Document) bool { return d.World().Models.Has(d.Selection().Active()) },
 		Help:    "Turns each selected model into entities, one for each of its nodes.",
 	})
 }
 
-func selected(d *editor.Document) ([]ecs.Entity, error) {
+func selected(d *core.Document) ([]ecs.Entity, error) {
 	if d.Selection().Len() == 0 {
-		return nil, editor.ErrNoSelection
+		return nil, core.ErrNoSelection
 	}
 	return d.Selection().Entities(), nil
 }

@@ -17,7 +17,7 @@ const maxClipboard = 16 << 20
 
 var errNoComponent = errors.New("the clipboard holds no component; copy one from its menu in the inspector")
 
-func runCopy(d *editor.Document, args editor.Args) (any, error) {
+func runCopy(d *core.Document, args core.Args) (any, error) {
 	if err := args.Count(1, 1); err != nil {
 		return nil, err
 	}
@@ -29,7 +29,7 @@ func runCopy(d *editor.Document, args editor.Args) (any, error) {
 	case s.Setting:
 		e = w.Root()
 	case e == 0:
-		return nil, editor.ErrNoSelection
+		return nil, core.ErrNoSelection
 	case !w.Has(e, s):
 		return nil, fmt.Errorf("%q has no %s component", w.Name(e), s.Name)
 	}
@@ -82,12 +82,12 @@ func parseComponents(text string, r *engine.Registry) ([]component, error) {
 	return components, nil
 }
 
-func runPaste(d *editor.Document, _ editor.Args) (any, error) {
+func runPaste(d *core.Document, _ core.Args) (any, error) {
 	components, err := parseComponents(d.Editor().Clipboard.Text(), d.World().Registry)
 	if err != nil {
 		return nil, err
 	}
-	return nil, d.Edit("Paste "+components[0].schema.Name, func(tx *editor.Tx) error {
+	return nil, d.Edit("Paste "+components[0].schema.Name, func(tx *core.Tx) error {
 		for _, c := range components {
 			owners, err := selected(d)
 			if c.schema.Setting {
@@ -114,7 +114,7 @@ func componentOf(w *engine.World, e ecs.Entity, s *engine.Schema) component {
 	return c
 }
 
-func (c component) giveTo(tx *editor.Tx, e ecs.Entity) error {
+func (c component) giveTo(tx *core.Tx, e ecs.Entity) error {
 	if err := tx.Add(e, c.schema); err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ const scene = "diorama: 1\nentities: []\n"
 type project struct {
 	*testing.T
 	dir    string
-	editor *editor.Editor
+	editor *core.Editor
 }
 
 // lamp has a textured cube on a turned and raised node, and a spot light below that.
@@ -50,7 +50,7 @@ func lamp(t *testing.T) *assets.Model {
 }
 
 func newProject(t *testing.T) *project {
-	p := &project{T: t, dir: t.TempDir(), editor: editor.New(editor.Options{Assets: assets.Options{Maintain: true}})}
+	p := &project{T: t, dir: t.TempDir(), editor: core.New(core.Options{Assets: assets.Options{Maintain: true}})}
 	files := map[string][]byte{"main.scene.yaml": []byte(scene)}
 	for name, model := range map[string]*assets.Model{"lamp.glb": lamp(t), "hero.glb": character.Build(character.Hero)} {
 		var glb bytes.Buffer

@@ -20,7 +20,7 @@ type Material struct {
 }
 
 // ReadMaterial reads the file that ref means.
-func ReadMaterial(d *editor.Document, ref assets.Ref) (*Material, error) {
+func ReadMaterial(d *core.Document, ref assets.Ref) (*Material, error) {
 	path, _, err := d.Library().Resolve(ref)
 	if err != nil {
 		return nil, err
@@ -34,7 +34,7 @@ func ReadMaterial(d *editor.Document, ref assets.Ref) (*Material, error) {
 }
 
 // Write makes the changes to m's fields part of an edit. The file keeps its comments and layout.
-func (m *Material) Write(tx *editor.Tx) error {
+func (m *Material) Write(tx *core.Tx) error {
 	text, err := materialfile.Update(m.Path, m.text, m.File)
 	if err != nil {
 		return err
@@ -106,12 +106,12 @@ func valueOf(key materialfile.Field) engine.Value {
 	return engine.EnumValue(*key.Value.(*string))
 }
 
-func runSetMaterial(d *editor.Document, args editor.Args) (any, error) {
-	file, rest, err := editor.CutWord(args.Rest)
+func runSetMaterial(d *core.Document, args core.Args) (any, error) {
+	file, rest, err := core.CutWord(args.Rest)
 	if err != nil {
 		return nil, err
 	}
-	name, text, err := editor.CutWord(rest)
+	name, text, err := core.CutWord(rest)
 	if err != nil || text == "" {
 		return nil, args.Usage()
 	}
@@ -150,7 +150,7 @@ func WithSlot(list engine.Value, slot string, ref assets.Ref) engine.Value {
 	return engine.ListValue(items...)
 }
 
-func setSlot(tx *editor.Tx, entities []ecs.Entity, slot string, ref assets.Ref) error {
+func setSlot(tx *core.Tx, entities []ecs.Entity, slot string, ref assets.Ref) error {
 	w := tx.World()
 	materials := w.Registry.Lookup("model").Field("materials")
 	for _, e := range entities {
@@ -169,7 +169,7 @@ func setSlot(tx *editor.Tx, entities []ecs.Entity, slot string, ref assets.Ref) 
 }
 
 // modelOf waits for e's model.
-func modelOf(d *editor.Document, e ecs.Entity) (*assets.Model, error) {
+func modelOf(d *core.Document, e ecs.Entity) (*assets.Model, error) {
 	component := d.World().Models.Get(e)
 	if component == nil || component.Asset.IsZero() {
 		return nil, fmt.Errorf("%q has no model", d.World().Name(e))
@@ -184,7 +184,7 @@ func modelOf(d *editor.Document, e ecs.Entity) (*assets.Model, error) {
 	return handle.Get(), nil
 }
 
-func slotMaterial(d *editor.Document, e ecs.Entity, slot string) (*assets.Material, error) {
+func slotMaterial(d *core.Document, e ecs.Entity, slot string) (*assets.Material, error) {
 	model, err := modelOf(d, e)
 	if err != nil {
 		return nil, err
@@ -199,7 +199,7 @@ func slotMaterial(d *editor.Document, e ecs.Entity, slot string) (*assets.Materi
 	return nil, fmt.Errorf("the model of %q has no material %q; it has %q", d.World().Name(e), slot, names)
 }
 
-func runSetSlot(d *editor.Document, args editor.Args) (any, error) {
+func runSetSlot(d *core.Document, args core.Args) (any, error) {
 	if err := args.Count(2, 2); err != nil {
 		return nil, err
 	}
@@ -216,5 +216,5 @@ func runSetSlot(d *editor.Document, args editor.Args) (any, error) {
 			return nil, err
 		}
 	}
-	return nil, d.Edit("Set material "+args.Words[0], func(tx *editor.Tx) error { return setSlot(tx, entities, args.Words[0], ref) })
+	return nil, d.Edit("Set material "+args.Words[0], func(tx *core.Tx) error { return setSlot(tx, entities, args.Words[0], ref) })
 }

@@ -22,7 +22,7 @@ import (
 // MaterialSuffix ends the name of every material file.
 const MaterialSuffix = ".material.yaml"
 
-func runSaveMaterial(d *editor.Document, args editor.Args) (any, error) {
+func runSaveMaterial(d *core.Document, args core.Args) (any, error) {
 	if err := args.Count(1, 2); err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func runSaveMaterial(d *editor.Document, args editor.Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return file, d.Edit("Save "+path.Base(file), func(tx *editor.Tx) error {
+	return file, d.Edit("Save "+path.Base(file), func(tx *core.Tx) error {
 		if len(args.Words) == 2 {
 			return saveSlot(tx, entities, args.Words[1], file)
 		}
@@ -43,7 +43,7 @@ func runSaveMaterial(d *editor.Document, args editor.Args) (any, error) {
 }
 
 // projectPath is how the scene will refer to a new material file.
-func projectPath(d *editor.Document, file string) (string, error) {
+func projectPath(d *core.Document, file string) (string, error) {
 	if !strings.HasSuffix(file, MaterialSuffix) {
 		return "", fmt.Errorf("%s: the name of a material ends in %s", file, MaterialSuffix)
 	}
@@ -57,7 +57,7 @@ func projectPath(d *editor.Document, file string) (string, error) {
 	return filepath.ToSlash(filepath.Clean(file)), nil
 }
 
-func saveComponent(tx *editor.Tx, entities []ecs.Entity, file string) error {
+func saveComponent(tx *core.Tx, entities []ecs.Entity, file string) error {
 	w, active := tx.World(), entities[len(entities)-1]
 	schema := w.Registry.Lookup("material")
 	own := w.Materials.Get(active)
@@ -100,7 +100,7 @@ func saveComponent(tx *editor.Tx, entities []ecs.Entity, file string) error {
 }
 
 // saveSlot writes one of a model's own materials as a file, with its images beside it.
-func saveSlot(tx *editor.Tx, entities []ecs.Entity, slot, file string) error {
+func saveSlot(tx *core.Tx, entities []ecs.Entity, slot, file string) error {
 	own, err := slotMaterial(tx.Document(), entities[len(entities)-1], slot)
 	if err != nil {
 		return err
@@ -129,7 +129,7 @@ func saveSlot(tx *editor.Tx, entities []ecs.Entity, slot, file string) error {
 }
 
 // writeAsset gives the file an id too, so that references follow it when it moves.
-func writeAsset(tx *editor.Tx, file string, content []byte) (assets.Ref, error) {
+func writeAsset(tx *core.Tx, file string, content []byte) (assets.Ref, error) {
 	if err := tx.WriteFile(file, content); err != nil {
 		return assets.Ref{}, err
 	}
@@ -137,7 +137,7 @@ func writeAsset(tx *editor.Tx, file string, content []byte) (assets.Ref, error) 
 }
 
 // writeImage picks a name that no other file has.
-func writeImage(tx *editor.Tx, stem string, img *assets.Image) (assets.Ref, error) {
+func writeImage(tx *core.Tx, stem string, img *assets.Image) (assets.Ref, error) {
 	data, extension := img.Source, ".png"
 	switch {
 	case bytes.HasPrefix(data, []byte("\xff\xd8")):

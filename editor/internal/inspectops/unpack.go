@@ -16,12 +16,12 @@ import (
 	"github.com/diorama-editor/diorama/geom"
 )
 
-func runUnpack(d *editor.Document, _ editor.Args) (any, error) {
+func runUnpack(d *core.Document, _ core.Args) (any, error) {
 	entities, err := selected(d)
 	if err != nil {
 		return nil, err
 	}
-	return nil, d.Edit(editor.StepName("Unpack", d.World(), entities), func(tx *editor.Tx) error {
+	return nil, d.Edit(core.StepName("Unpack", d.World(), entities), func(tx *core.Tx) error {
 		for _, e := range entities {
 			if err := unpack(tx, e); err != nil {
 				return err
@@ -32,7 +32,7 @@ func runUnpack(d *editor.Document, _ editor.Args) (any, error) {
 }
 
 // unpack gives e a child for each root node of its model. The meshes stay in the file, so they still reload with it.
-func unpack(tx *editor.Tx, e ecs.Entity) error {
+func unpack(tx *core.Tx, e ecs.Entity) error {
 	w := tx.World()
 	model, err := modelOf(tx.Document(), e)
 	if err != nil {
@@ -67,7 +67,7 @@ func widen(v float32) float64 {
 		return 0
 	}
 	grain := math.Pow(10, 6-math.Floor(math.Log10(math.Abs(float64(v)))))
-	return editor.Round(math.Round(float64(v)*grain) / grain)
+	return core.Round(math.Round(float64(v)*grain) / grain)
 }
 
 func transformOf(node assets.Node) (t engine.Transform) {
@@ -80,7 +80,7 @@ func transformOf(node assets.Node) (t engine.Transform) {
 }
 
 type unpacker struct {
-	tx        *editor.Tx
+	tx        *core.Tx
 	whole     ecs.Entity
 	model     *assets.Model
 	component engine.Model
@@ -139,7 +139,7 @@ func (u *unpacker) addLight(e ecs.Entity, node assets.Node) error {
 	c := encodeColor(mgl32.Vec4{light.Color[0], light.Color[1], light.Color[2], 1})
 	values := map[string]engine.Value{
 		"type": engine.EnumValue(string(unit.Type)), "color": engine.ColorValue(engine.Color{R: c[0], G: c[1], B: c[2], A: 255}),
-		"intensity": engine.FloatValue(editor.Round(float64(light.Intensity) / unit.Photometric())),
+		"intensity": engine.FloatValue(core.Round(float64(light.Intensity) / unit.Photometric())),
 	}
 	if light.Range > 0 {
 		values["range"] = engine.FloatValue(widen(light.Range))

@@ -20,8 +20,8 @@ const ResolveAction = "resolve"
 var sides = []scenefile.Side{scenefile.Ours, scenefile.Theirs, scenefile.Base, scenefile.Current}
 
 // Actions returns the actions to register.
-func Actions() []editor.Action {
-	return []editor.Action{
+func Actions() []core.Action {
+	return []core.Action{
 		{
 			Name: "conflicts", Run: list,
 			Help: "Lists the merge conflicts, each with its number, entity, field and the three values as YAML.",
@@ -29,8 +29,8 @@ func Actions() []editor.Action {
 		{
 			Name: ResolveAction, Usage: "ours|theirs|base|current [NUMBER...]", Run: resolve,
 			Help:    "Puts one side of the numbered merge conflicts, or of all, in place. With current, the scene keeps what it has now.",
-			Enabled: func(d *editor.Document) bool { return d.Conflicts() > 0 && !d.Playing() },
-			Presets: []editor.Preset{
+			Enabled: func(d *core.Document) bool { return d.Conflicts() > 0 && !d.Playing() },
+			Presets: []core.Preset{
 				{Title: "Keep Ours in All Conflicts", Args: []string{string(scenefile.Ours)}},
 				{Title: "Take Theirs in All Conflicts", Args: []string{string(scenefile.Theirs)}},
 			},
@@ -47,7 +47,7 @@ type listed struct {
 	Theirs string     `json:"theirs"`
 }
 
-func list(d *editor.Document, _ editor.Args) (any, error) {
+func list(d *core.Document, _ core.Args) (any, error) {
 	all := []listed{}
 	for i, c := range scenefile.Conflicts(d.AuthoredWorld()) {
 		entry := listed{i + 1, &c.Entity, c.Field, string(c.Base), string(c.Ours), string(c.Theirs)}
@@ -59,7 +59,7 @@ func list(d *editor.Document, _ editor.Args) (any, error) {
 	return all, nil
 }
 
-func resolve(d *editor.Document, args editor.Args) (any, error) {
+func resolve(d *core.Document, args core.Args) (any, error) {
 	if len(args.Words) == 0 || !slices.Contains(sides, scenefile.Side(args.Words[0])) {
 		return nil, args.Usage()
 	}
@@ -82,7 +82,7 @@ func resolve(d *editor.Document, args editor.Args) (any, error) {
 		chosen = all
 	}
 	side := scenefile.Side(args.Words[0])
-	return nil, d.Edit("Resolve with "+string(side), func(tx *editor.Tx) error {
+	return nil, d.Edit("Resolve with "+string(side), func(tx *core.Tx) error {
 		return scenefile.Resolve(tx, tx.World(), chosen, side)
 	})
 }

@@ -14,11 +14,11 @@ import (
 // maxSteps is over four hours of play.
 const maxSteps = 1_000_000
 
-func playing(d *editor.Document) bool { return Of(d) != nil }
+func playing(d *core.Document) bool { return Of(d) != nil }
 
 // inPlay adapts an action that needs a run.
-func inPlay(action func(*Run, editor.Args) (any, error)) func(*editor.Document, editor.Args) (any, error) {
-	return func(d *editor.Document, args editor.Args) (any, error) {
+func inPlay(action func(*Run, core.Args) (any, error)) func(*core.Document, core.Args) (any, error) {
+	return func(d *core.Document, args core.Args) (any, error) {
 		r := Of(d)
 		if r == nil {
 			return nil, errNotPlaying
@@ -30,18 +30,18 @@ func inPlay(action func(*Run, editor.Args) (any, error)) func(*editor.Document, 
 	}
 }
 
-func (m *Mode) actions() []editor.Action {
-	return []editor.Action{{
+func (m *Mode) actions() []core.Action {
+	return []core.Action{{
 		Name: "play", Usage: "[--run]", Menu: "Play",
 		Help:    "Enters play mode on a clone of the scene, paused. In the window, --run also starts or resumes time.",
-		Presets: []editor.Preset{{Title: "Play", Args: []string{"--run"}, Keys: []string{"F5"}}},
-		Enabled: func(d *editor.Document) bool { return Of(d) == nil || Of(d).Paused },
+		Presets: []core.Preset{{Title: "Play", Args: []string{"--run"}, Keys: []string{"F5"}}},
+		Enabled: func(d *core.Document) bool { return Of(d) == nil || Of(d).Paused },
 		Run:     m.runPlay,
 	}, {
 		Name: "pause", Title: "Pause", Menu: "Play", Keys: []string{"F6"},
 		Help:    "Stops time in play mode, or lets it go on.",
-		Enabled: playing, Checked: func(d *editor.Document) bool { return playing(d) && Of(d).Paused },
-		Run: inPlay(func(r *Run, _ editor.Args) (any, error) {
+		Enabled: playing, Checked: func(d *core.Document) bool { return playing(d) && Of(d).Paused },
+		Run: inPlay(func(r *Run, _ core.Args) (any, error) {
 			r.Paused = !r.Paused
 			return nil, nil
 		}),
@@ -53,7 +53,7 @@ func (m *Mode) actions() []editor.Action {
 		Name: "stop", Title: "Stop", Menu: "Play", Keys: []string{"F8"},
 		Help:    "Leaves play mode. The scene, selection and history are as they were.",
 		Enabled: playing,
-		Run: func(d *editor.Document, _ editor.Args) (any, error) {
+		Run: func(d *core.Document, _ core.Args) (any, error) {
 			if !playing(d) {
 				return nil, errNotPlaying
 			}
@@ -63,8 +63,8 @@ func (m *Mode) actions() []editor.Action {
 	}, {
 		Name: "free-camera", Title: "Free Camera", Menu: "Play", Keys: []string{"F9"},
 		Help:    "Switches between the game's camera and the editor's camera and tools while the game runs.",
-		Enabled: playing, Checked: func(d *editor.Document) bool { return playing(d) && Of(d).FreeCamera },
-		Run: inPlay(func(r *Run, _ editor.Args) (any, error) {
+		Enabled: playing, Checked: func(d *core.Document) bool { return playing(d) && Of(d).FreeCamera },
+		Run: inPlay(func(r *Run, _ core.Args) (any, error) {
 			r.FreeCamera = !r.FreeCamera
 			return nil, nil
 		}),
@@ -75,11 +75,11 @@ func (m *Mode) actions() []editor.Action {
 	}, {
 		Name: "sim-status",
 		Help: "Describes the running game: its time, tiers and messages, and the state of the active entity.",
-		Run:  inPlay(func(r *Run, _ editor.Args) (any, error) { return r.describe(), nil }),
+		Run:  inPlay(func(r *Run, _ core.Args) (any, error) { return r.describe(), nil }),
 	}, m.overlayAction()}
 }
 
-func (m *Mode) runPlay(d *editor.Document, args editor.Args) (any, error) {
+func (m *Mode) runPlay(d *core.Document, args core.Args) (any, error) {
 	resume := len(args.Words) == 1 && args.Words[0] == "--run"
 	if len(args.Words) > 0 && !resume {
 		return nil, args.Usage()
@@ -95,7 +95,7 @@ func (m *Mode) runPlay(d *editor.Document, args editor.Args) (any, error) {
 	return nil, nil
 }
 
-func runStep(r *Run, args editor.Args) (any, error) {
+func runStep(r *Run, args core.Args) (any, error) {
 	if err := args.Count(0, 1); err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func runStep(r *Run, args editor.Args) (any, error) {
 	return nil, nil
 }
 
-func runInput(r *Run, args editor.Args) (any, error) {
+func runInput(r *Run, args core.Args) (any, error) {
 	if err := args.Count(2, 6); err != nil {
 		return nil, err
 	}

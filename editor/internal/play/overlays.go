@@ -62,17 +62,17 @@ var (
 // Shows reports whether an overlay is switched on.
 func (m *Mode) Shows(o Overlay) bool { return m.overlays[o] }
 
-func (m *Mode) overlayAction() editor.Action {
+func (m *Mode) overlayAction() core.Action {
 	var names []string
-	action := editor.Action{Name: "sim-overlay", Menu: "Play/Overlays", Help: "Switches an overlay of the simulation on or off. Result: whether it is now on."}
+	action := core.Action{Name: "sim-overlay", Menu: "Play/Overlays", Help: "Switches an overlay of the simulation on or off. Result: whether it is now on."}
 	for i, o := range Overlays {
 		names = append(names, o.Name)
-		action.Presets = append(action.Presets, editor.Preset{
-			Title: "Show " + o.Title, Args: []string{o.Name}, Checked: func(*editor.Document) bool { return m.overlays[i] },
+		action.Presets = append(action.Presets, core.Preset{
+			Title: "Show " + o.Title, Args: []string{o.Name}, Checked: func(*core.Document) bool { return m.overlays[i] },
 		})
 	}
 	action.Usage = strings.Join(names, "|")
-	action.Run = func(d *editor.Document, args editor.Args) (any, error) {
+	action.Run = func(d *core.Document, args core.Args) (any, error) {
 		i := slices.Index(names, strings.Join(args.Words, " "))
 		if i < 0 {
 			return nil, args.Usage()
@@ -86,7 +86,7 @@ func (m *Mode) overlayAction() editor.Action {
 }
 
 // Decorate adds to a frame the overlays that are on, and the selection's own.
-func (m *Mode) Decorate(d *editor.Document, f *view.Frame) {
+func (m *Mode) Decorate(d *core.Document, f *view.Frame) {
 	p := painter{Overlay: f.Overlay, world: d.World(), doc: d, camera: f.Camera, run: Of(d)}
 	if p.Overlay == nil || ecs.StoreOf[sim.Collider](p.world.ECS) == nil {
 		return
@@ -116,7 +116,7 @@ func (m *Mode) Decorate(d *editor.Document, f *view.Frame) {
 
 type painter struct {
 	*view.Overlay
-	doc    *editor.Document
+	doc    *core.Document
 	world  *engine.World
 	camera view.Camera
 	run    *Run // nil outside play

@@ -41,10 +41,10 @@ type Mode struct {
 }
 
 // Install registers play mode's actions with an editor.
-func Install(ed *editor.Editor, options Options) *Mode {
+func Install(ed *core.Editor, options Options) *Mode {
 	m := &Mode{options: options}
 	ed.Register(m.actions()...)
-	ed.OnOpen(func(d *editor.Document) {
+	ed.OnOpen(func(d *core.Document) {
 		d.AddUpdater(func(dt float64) bool { return Of(d).update(dt) })
 		d.OnClose(func() { Of(d).stop() })
 	})
@@ -60,7 +60,7 @@ type Run struct {
 	// FreeCamera leaves the view and the keys to the editor.
 	FreeCamera bool
 
-	doc       *editor.Document
+	doc       *core.Document
 	world     *engine.World
 	animation *anim.Driver
 	owed      float64 // ticks
@@ -73,11 +73,11 @@ type Run struct {
 type documentState struct{ run *Run }
 
 // Of returns a document's run, or nil when it is not playing.
-func Of(d *editor.Document) *Run {
+func Of(d *core.Document) *Run {
 	if d == nil {
 		return nil
 	}
-	return editor.StateOf[documentState](d).run
+	return core.StateOf[documentState](d).run
 }
 
 // World is the running clone.
@@ -87,7 +87,7 @@ func (r *Run) World() *engine.World { return r.world }
 func (r *Run) Seconds() float64 { return float64(r.Sim.Ticks()) * engine.FixedStep }
 
 // start enters play mode, paused.
-func (m *Mode) start(d *editor.Document) (*Run, error) {
+func (m *Mode) start(d *core.Document) (*Run, error) {
 	items, err := sim.ParseCatalog(d.Project().Text)
 	if err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func (m *Mode) start(d *editor.Document) (*Run, error) {
 	log, library := d.Editor().Log, d.Library()
 	r := &Run{Paused: true, doc: d, world: d.World()}
 	r.Tick = engine.NewWorldTick(r.world, 0)
-	editor.StateOf[documentState](d).run = r
+	core.StateOf[documentState](d).run = r
 	options := sim.Options{Items: items, Warn: func(message string) { log.Warn("%s", message) }}
 	if m.options.Prefab != nil {
 		options.Instantiate = func(ref assets.Ref) (*engine.World, error) {
@@ -144,7 +144,7 @@ func (r *Run) stop() {
 	if r == nil {
 		return
 	}
-	editor.StateOf[documentState](r.doc).run = nil
+	core.StateOf[documentState](r.doc).run = nil
 	r.doc.Editor().Log.Error(r.Tick.Close())
 	if r.animation != nil {
 		r.animation.Close()

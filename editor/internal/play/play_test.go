@@ -36,8 +36,8 @@ entities:
 
 type fixture struct {
 	*testing.T
-	ed   *editor.Editor
-	doc  *editor.Document
+	ed   *core.Editor
+	doc  *core.Document
 	mode *Mode
 }
 
@@ -47,7 +47,7 @@ func open(t *testing.T, systems func(*engine.WorldTick, *engine.World) error) fi
 	for name, text := range project {
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
 	}
-	f := fixture{T: t, ed: editor.New(editor.Options{Registry: registry})}
+	f := fixture{T: t, ed: core.New(core.Options{Registry: registry})}
 	f.mode = Install(f.ed, Options{Systems: systems, Prefab: prefab.Load})
 	if err == nil {
 		f.doc, err = f.ed.Open(filepath.Join(dir, "main.scene.yaml"))

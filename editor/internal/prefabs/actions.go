@@ -22,14 +22,14 @@ var (
 	ErrUnsaved = errors.New("it is waiting to be saved with this scene; save first")
 )
 
-func actions() []editor.Action {
-	inPrefab := func(d *editor.Document) bool {
+func actions() []core.Action {
+	inPrefab := func(d *core.Document) bool {
 		return !d.Playing() && Owner(d.World(), d.Selection().Active()) != 0
 	}
 	const which = "[FIELD | NUMBER... | --orphans]"
-	return []editor.Action{{
-		Name: "make-prefab", Usage: "[PATH]", Title: "Make Prefab...", Menu: menu, Keys: []string{"Ctrl+Shift+M"}, Scope: editor.OverScene, Run: runMake,
-		Enabled: func(d *editor.Document) bool { return !d.Playing() && editor.HasSelection(d) },
+	return []core.Action{{
+		Name: "make-prefab", Usage: "[PATH]", Title: "Make Prefab...", Menu: menu, Keys: []string{"Ctrl+Shift+M"}, Scope: core.OverScene, Run: runMake,
+		Enabled: func(d *core.Document) bool { return !d.Playing() && core.HasSelection(d) },
 		Help:    "Moves the selection into a new scene file (by default in prefabs/), which the next save writes, and selects an instance in its place. Result: the instance's id.",
 	}, {
 		Name: "open-prefab", Title: "Open Prefab", Menu: menu, Enabled: inPrefab, Run: runOpen,
@@ -45,16 +45,16 @@ func actions() []editor.Action {
 		Help: "Moves the overrides of the selected instances or members into the source, which the next save writes. Result: their count.",
 	}, {
 		Name: "revert", Usage: which, Title: "Revert Overrides", Menu: menu, Enabled: inPrefab, Run: runRevert,
-		Presets: []editor.Preset{{Title: "Remove Orphaned Overrides", Args: []string{"--orphans"}}},
+		Presets: []core.Preset{{Title: "Remove Orphaned Overrides", Args: []string{"--orphans"}}},
 		Help:    "Takes back the overrides and added children of the selected instances, or the overrides of the selected members. Result: their count.",
 	}, {
 		Name: "unpack-prefab", Usage: "[--completely]", Title: "Unpack Prefab", Menu: menu, Enabled: inPrefab, Run: runUnpack,
-		Presets: []editor.Preset{{Title: "Unpack Prefab Completely", Args: []string{"--completely"}}},
+		Presets: []core.Preset{{Title: "Unpack Prefab Completely", Args: []string{"--completely"}}},
 		Help:    "Turns the members of the selected instances into entities of the scene. Nested prefabs stay instances unless --completely.",
 	}}
 }
 
-func runMake(d *editor.Document, args editor.Args) (any, error) {
+func runMake(d *core.Document, args core.Args) (any, error) {
 	roots := slices.Clone(d.Selection().RootsInOrder())
 	switch err := args.Count(0, 1); {
 	case err != nil:
@@ -62,7 +62,7 @@ func runMake(d *editor.Document, args editor.Args) (any, error) {
 	case d.Playing():
 		return nil, errPlaying
 	case len(roots) == 0:
-		return nil, editor.ErrNoSelection
+		return nil, core.ErrNoSelection
 	case len(args.Words) == 0:
 		args.Words = []string{SuggestPath(d)}
 	}
@@ -71,7 +71,7 @@ func runMake(d *editor.Document, args editor.Args) (any, error) {
 		return nil, err
 	}
 	var id uuid.UUID
-	err = d.Edit(editor.StepName("Make Prefab of", d.World(), roots), func(tx *editor.Tx) error {
+	err = d.Edit(core.StepName("Make Prefab of", d.World(), roots), func(tx *core.Tx) error {
 		instance, err := makePrefab(tx, roots, path)
 		if err == nil {
 			d.Selection().Set(instance)
@@ -86,12 +86,12 @@ func runMake(d *editor.Document, args editor.Args) (any, error) {
 }
 
 // selectedInstances returns the owners of the selected entities, each once.
-func selectedInstances(d *editor.Document) ([]ecs.Entity, error) {
+func selectedInstances(d *core.Document) ([]ecs.Entity, error) {
 	switch {
 	case d.Playing():
 		return nil, errPlaying
-	case !editor.HasSelection(d):
-		return nil, editor.ErrNoSelection
+	case !core.HasSelection(d):
+		return nil, core.ErrNoSelection
 	}
 	var instances []ecs.Entity
 	seen := map[ecs.Entity]bool{0: true}
@@ -106,7 +106,7 @@ func selectedInstances(d *editor.Document) ([]ecs.Entity, error) {
 	return instances, nil
 }
 
-func runSelectInstance(d *editor.Document, _ editor.Args) (any, error) {
+func runSelectInstance(d *core.Document, _ core.Args) (any, error) {
 	instances, err := selectedInstances(d)
 	if err == nil {
 		d.Selection().Set(instances...)
@@ -114,7 +114,7 @@ func runSelectInstance(d *editor.Document, _ editor.Args) (any, error) {
 	return nil, err
 }
 
-func runOpen(d *editor.Document, _ editor.Args) (any, error) {
+func runOpen(d *core.Document, _ core.Args) (any, error) {
 	w, e := d.World(), d.Selection().Active()
 	if !w.Prefabs.Has(e) { // else it may be a nested instance, whose own source is meant
 		e = Owner(w, e)
@@ -136,7 +136,7 @@ func runOpen(d *editor.Document, _ editor.Args) (any, error) {
 	return nil, err
 }
 
-func runOverrides(d *editor.Document, _ editor.Args) (any, error) {
+func runOverrides(d *core.Document, _ core.Args) (any, error) {
 	instance := Owner(d.World(), d.Selection().Active())
 	switch {
 	case d.Playing():
@@ -149,7 +149,7 @@ func runOverrides(d *editor.Document, _ editor.Args) (any, error) {
 
 // filter reads which changes the arguments of revert or apply mean. Numbers and
 // --orphans reach the whole instance, whichever of its members is selected.
-func filter(d *editor.Document, args editor.Args) (func(Change) bool, error) {
+func filter(d *core.Document, args core.Args) (func(Change) bool, error) {
 	w, selection := d.World(), d.Selection()
 	selected := func(c Change) bool {
 		e, _ := w.Find(c.Entity)
@@ -177,7 +177,7 @@ func filter(d *editor.Document, args editor.Args) (func(Change) bool, error) {
 }
 
 // editChanges runs act on the chosen changes of each selected instance, in one step.
-func editChanges(d *editor.Document, args editor.Args, verb string, applying bool, act func(*editor.Tx, []Change) (int, error)) (any, error) {
+func editChanges(d *core.Document, args core.Args, verb string, applying bool, act func(*core.Tx, []Change) (int, error)) (any, error) {
 	instances, err := selectedInstances(d)
 	if err != nil {
 		return nil, err
@@ -187,7 +187,7 @@ func editChanges(d *editor.Document, args editor.Args, verb string, applying boo
 		return nil, err
 	}
 	total, found := 0, false
-	err = d.Edit(editor.StepName(verb, d.World(), instances), func(tx *editor.Tx) error {
+	err = d.Edit(core.StepName(verb, d.World(), instances), func(tx *core.Tx) error {
 		for _, instance := range instances {
 			all := Changes(d, instance) // none if it was an added child that has just gone
 			chosen := slices.DeleteFunc(slices.Clone(all), func(c Change) bool { return !wanted(c) })
@@ -216,17 +216,17 @@ func editChanges(d *editor.Document, args editor.Args, verb string, applying boo
 	return total, nil
 }
 
-func runRevert(d *editor.Document, args editor.Args) (any, error) {
-	return editChanges(d, args, "Revert", false, func(tx *editor.Tx, changes []Change) (int, error) {
+func runRevert(d *core.Document, args core.Args) (any, error) {
+	return editChanges(d, args, "Revert", false, func(tx *core.Tx, changes []Change) (int, error) {
 		return len(changes), revert(tx, changes)
 	})
 }
 
-func runApply(d *editor.Document, args editor.Args) (any, error) {
+func runApply(d *core.Document, args core.Args) (any, error) {
 	return editChanges(d, args, "Apply", true, apply)
 }
 
-func runUnpack(d *editor.Document, args editor.Args) (any, error) {
+func runUnpack(d *core.Document, args core.Args) (any, error) {
 	completely := slices.Equal(args.Words, []string{"--completely"})
 	if len(args.Words) > 0 && !completely {
 		return nil, args.Usage()
@@ -235,7 +235,7 @@ func runUnpack(d *editor.Document, args editor.Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, d.Edit(editor.StepName("Unpack", d.World(), instances), func(tx *editor.Tx) error {
+	return nil, d.Edit(core.StepName("Unpack", d.World(), instances), func(tx *core.Tx) error {
 		d.Selection().Set() // or each instance's refresh would search it for the members that went
 		ids := idMap{}
 		for _, instance := range instances {
@@ -249,7 +249,7 @@ func runUnpack(d *editor.Document, args editor.Args) (any, error) {
 }
 
 // Source returns the path that an instance's source has now.
-func Source(d *editor.Document, instance ecs.Entity) string {
+func Source(d *core.Document, instance ecs.Entity) string {
 	ref := d.World().Get(instance, prefab.SourceField(d.World().Registry)).Asset()
 	if path, _, err := d.Library().Resolve(ref); err == nil {
 		return path

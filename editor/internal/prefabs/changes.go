@@ -47,7 +47,7 @@ func (c Change) Concerns(field string) bool {
 }
 
 // Changes lists how an instance differs from its source. Play has none.
-func Changes(d *editor.Document, instance ecs.Entity) []Change {
+func Changes(d *core.Document, instance ecs.Entity) []Change {
 	w := d.World()
 	if d.Playing() || !w.Prefabs.Has(instance) || w.Members.Has(instance) {
 		return nil
@@ -100,7 +100,7 @@ func currentName(r *engine.Registry, o engine.Override) string {
 }
 
 // Problem says what is wrong with an instance's source, or returns nil.
-func Problem(d *editor.Document, instance ecs.Entity) error {
+func Problem(d *core.Document, instance ecs.Entity) error {
 	_, err := expanderOf(d).Template(instance)
 	return err
 }
@@ -135,7 +135,7 @@ func withDependents(all, chosen []Change, applying bool) []Change {
 }
 
 // dropOverrides removes those among the changes from their instance, and returns the added children.
-func dropOverrides(tx *editor.Tx, instance ecs.Entity, changes []Change) (children []ecs.Entity, err error) {
+func dropOverrides(tx *core.Tx, instance ecs.Entity, changes []Change) (children []ecs.Entity, err error) {
 	w, dropped := tx.World(), map[int]bool{}
 	for _, c := range changes {
 		if dropped[c.Number-1] = true; c.child != 0 {
@@ -152,7 +152,7 @@ func dropOverrides(tx *editor.Tx, instance ecs.Entity, changes []Change) (childr
 }
 
 // revert takes back changes of one instance.
-func revert(tx *editor.Tx, changes []Change) error {
+func revert(tx *core.Tx, changes []Change) error {
 	instance := changes[0].instance
 	children, err := dropOverrides(tx, instance, changes)
 	if err != nil {
@@ -167,7 +167,7 @@ func revert(tx *editor.Tx, changes []Change) error {
 }
 
 // apply moves changes of one instance into its source, and returns how many could go.
-func apply(tx *editor.Tx, changes []Change) (int, error) {
+func apply(tx *core.Tx, changes []Change) (int, error) {
 	w, instance := tx.World(), changes[0].instance
 	own := *w.Prefabs.Get(instance)
 	source, err := openSourceFile(tx.Document(), own.Source)

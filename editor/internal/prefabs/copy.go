@@ -47,7 +47,7 @@ func (ids idMap) follow(f *engine.Field, v engine.Value) (_ engine.Value, whole 
 
 // redirect makes the references of the whole scene follow ids. Members follow
 // through their instances' overrides.
-func (ids idMap) redirect(tx *editor.Tx) error {
+func (ids idMap) redirect(tx *core.Tx) error {
 	tx.Refresh()
 	w := tx.World()
 	for _, s := range w.Registry.All() {
@@ -74,7 +74,7 @@ func (ids idMap) redirect(tx *editor.Tx) error {
 
 // assign edits e until it has the name and components of model, with references
 // following ids. On a member, that leaves overrides for whatever differed.
-func (ids idMap) assign(tx *editor.Tx, e, model ecs.Entity, skip ...*engine.Schema) error {
+func (ids idMap) assign(tx *core.Tx, e, model ecs.Entity, skip ...*engine.Schema) error {
 	w := tx.World()
 	if err := tx.Rename(e, w.Name(model)); err != nil {
 		return err
@@ -169,7 +169,7 @@ func (ids idMap) selfContained(r *engine.Registry, overrides []engine.Override) 
 // replaceWithMembers deletes roots, which transplant has put in the source of
 // instance, and lets the new members take their place in every reference.
 // placed lists components of the roots that the members need not match.
-func (ids idMap) replaceWithMembers(tx *editor.Tx, instance ecs.Entity, roots []ecs.Entity, placed ...*engine.Schema) error {
+func (ids idMap) replaceWithMembers(tx *core.Tx, instance ecs.Entity, roots []ecs.Entity, placed ...*engine.Schema) error {
 	tx.Refresh()
 	w, members := tx.World(), idMap{}
 	for _, root := range roots {

@@ -96,7 +96,7 @@ type Switch struct{ Opens uuid.UUID }
 
 // bench is an editor on the town.
 type bench struct {
-	*editor.Editor
+	*core.Editor
 	t   testing.TB
 	dir string
 }
@@ -113,7 +113,7 @@ func openTown(t testing.TB) *bench {
 func (b *bench) start() {
 	r := engine.NewRegistry()
 	b.must(engine.Register(r, "switch", Switch{}, ""))
-	ed := editor.New(editor.Options{Registry: r, JournalDir: filepath.Join(b.dir, ".journals")})
+	ed := core.New(core.Options{Registry: r, JournalDir: filepath.Join(b.dir, ".journals")})
 	prefabs.Install(ed)
 	b.t.Cleanup(func() { _ = ed.CloseAll() })
 	b.Editor = ed
@@ -126,7 +126,7 @@ func (b *bench) open(name string) {
 	b.must(err)
 }
 
-func (b *bench) path(name string) string { return filepath.Join(b.dir, name+editor.SceneSuffix) }
+func (b *bench) path(name string) string { return filepath.Join(b.dir, name+core.SceneSuffix) }
 
 func (b *bench) write(name, text string) {
 	b.must(os.WriteFile(b.path(name), []byte(withIDs(text)), 0o644))

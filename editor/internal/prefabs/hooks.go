@@ -14,14 +14,14 @@ import (
 )
 
 // Install gives an editor prefabs. Call it before opening a document.
-func Install(ed *editor.Editor) {
-	ed.Hooks.NewExpander = func(w *engine.World, library *assets.Library, scene string) editor.Expander {
+func Install(ed *core.Editor) {
+	ed.Hooks.NewExpander = func(w *engine.World, library *assets.Library, scene string) core.Expander {
 		x := prefab.NewExpander(w, library, scene)
-		x.Warn = func(message string) { ed.Log.Add(editor.LevelWarning, message) }
+		x.Warn = func(message string) { ed.Log.Add(core.LevelWarning, message) }
 		return &expander{Expander: x, drafts: x.Drafts(), log: ed.Log}
 	}
 	ed.Hooks.Members = memberEditor{}
-	ed.OnOpen((*editor.Document).FollowStrays)
+	ed.OnOpen((*core.Document).FollowStrays)
 	ed.Register(actions()...)
 }
 
@@ -30,11 +30,11 @@ func Install(ed *editor.Editor) {
 type expander struct {
 	*prefab.Expander
 	drafts *prefab.Drafts
-	tx     *editor.Tx // whose edits the drafts hold
-	log    *editor.Log
+	tx     *core.Tx // whose edits the drafts hold
+	log    *core.Log
 }
 
-func expanderOf(d *editor.Document) *expander { return d.Expander().(*expander) }
+func expanderOf(d *core.Document) *expander { return d.Expander().(*expander) }
 
 func (x *expander) Sync() {
 	if tx := x.tx; tx != nil {
@@ -49,31 +49,31 @@ func (x *expander) Sync() {
 
 type memberEditor struct{}
 
-func draftsOf(tx *editor.Tx) *prefab.Drafts {
+func draftsOf(tx *core.Tx) *prefab.Drafts {
 	x := expanderOf(tx.Document())
 	x.tx = tx
 	return x.drafts
 }
 
-func (memberEditor) Set(tx *editor.Tx, e ecs.Entity, f *engine.Field, v engine.Value) error {
+func (memberEditor) Set(tx *core.Tx, e ecs.Entity, f *engine.Field, v engine.Value) error {
 	return draftsOf(tx).Set(e, f, v)
 }
 
-func (memberEditor) Rename(tx *editor.Tx, e ecs.Entity, name string) error {
+func (memberEditor) Rename(tx *core.Tx, e ecs.Entity, name string) error {
 	return draftsOf(tx).Rename(e, name)
 }
 
-func (memberEditor) Add(tx *editor.Tx, e ecs.Entity, s *engine.Schema) error {
+func (memberEditor) Add(tx *core.Tx, e ecs.Entity, s *engine.Schema) error {
 	return draftsOf(tx).Add(e, s)
 }
 
-func (memberEditor) Remove(tx *editor.Tx, e ecs.Entity, s *engine.Schema) error {
+func (memberEditor) Remove(tx *core.Tx, e ecs.Entity, s *engine.Schema) error {
 	return draftsOf(tx).Remove(e, s)
 }
 
-func (memberEditor) Delete(tx *editor.Tx, e ecs.Entity) error { return draftsOf(tx).Delete(e) }
+func (memberEditor) Delete(tx *core.Tx, e ecs.Entity) error { return draftsOf(tx).Delete(e) }
 
-func (memberEditor) Forget(tx *editor.Tx) {
+func (memberEditor) Forget(tx *core.Tx) {
 	if x := expanderOf(tx.Document()); x.tx == tx {
 		x.tx = nil
 		x.drafts.Discard()
@@ -82,7 +82,7 @@ func (memberEditor) Forget(tx *editor.Tx) {
 
 // CheckSource lets pass a source that is missing, or broken but placed already,
 // so that its instances can still be pasted and duplicated.
-func (memberEditor) CheckSource(d *editor.Document, v engine.Value) error {
+func (memberEditor) CheckSource(d *core.Document, v engine.Value) error {
 	if v.Asset().IsZero() {
 		return nil
 	}

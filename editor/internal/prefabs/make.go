@@ -23,7 +23,7 @@ import (
 const Folder = "prefabs"
 
 // SuggestPath returns a free path in the project for a prefab of the selection.
-func SuggestPath(d *editor.Document) string {
+func SuggestPath(d *core.Document) string {
 	name := strings.Trim(strings.Map(func(c rune) rune {
 		if c < ' ' || strings.ContainsRune(`/\:*?"<>|`, c) {
 			return '_'
@@ -34,20 +34,20 @@ func SuggestPath(d *editor.Document) string {
 		name = "Prefab"
 	}
 	for n, numbered := 2, name; ; n++ {
-		if candidate := path.Join(Folder, numbered+editor.SceneSuffix); !exists(d, candidate) {
+		if candidate := path.Join(Folder, numbered+core.SceneSuffix); !exists(d, candidate) {
 			return candidate
 		}
 		numbered = fmt.Sprint(name, " ", n)
 	}
 }
 
-func exists(d *editor.Document, path string) bool {
+func exists(d *core.Document, path string) bool {
 	_, err := fs.Stat(d.Library().FS(), path)
 	return err == nil
 }
 
 // newPath turns what a user typed into the project path of a new scene.
-func newPath(d *editor.Document, typed string) (string, error) {
+func newPath(d *core.Document, typed string) (string, error) {
 	if d.Root() == "" {
 		return "", errors.New("a prefab is a file of the project, and the scene has none yet; save it first")
 	}
@@ -59,12 +59,12 @@ func newPath(d *editor.Document, typed string) (string, error) {
 	if !fs.ValidPath(name) || name == "." {
 		return "", fmt.Errorf("%s is not inside the project, %s", typed, d.Root())
 	}
-	if !editor.IsScene(name) {
-		name += editor.SceneSuffix
+	if !core.IsScene(name) {
+		name += core.SceneSuffix
 	}
 	switch {
-	case !strings.HasSuffix(name, editor.SceneSuffix):
-		return "", fmt.Errorf("%s: the name of a prefab ends in %s", name, editor.SceneSuffix)
+	case !strings.HasSuffix(name, core.SceneSuffix):
+		return "", fmt.Errorf("%s: the name of a prefab ends in %s", name, core.SceneSuffix)
 	case exists(d, name) || name == d.ProjectPath():
 		return "", fmt.Errorf("%s exists already; choose another name", name)
 	}
@@ -77,14 +77,14 @@ func newPath(d *editor.Document, typed string) (string, error) {
 }
 
 // makePrefab moves roots into a new source and puts an instance in their place.
-func makePrefab(tx *editor.Tx, roots []ecs.Entity, path string) (ecs.Entity, error) {
+func makePrefab(tx *core.Tx, roots []ecs.Entity, path string) (ecs.Entity, error) {
 	d, w := tx.Document(), tx.World()
 	for _, e := range roots {
 		if w.Members.Has(e) {
 			return 0, fmt.Errorf("%q is part of a prefab already; unpack that first, or select its instance", w.Name(e))
 		}
 	}
-	name := strings.TrimSuffix(filepath.Base(path), editor.SceneSuffix)
+	name := strings.TrimSuffix(filepath.Base(path), core.SceneSuffix)
 	source, ids := newSourceFile(d, path), idMap{}
 	source.world.SetName(source.world.Root(), name)
 	source.text = scenefile.New(source.world)
@@ -129,7 +129,7 @@ func makePrefab(tx *editor.Tx, roots []ecs.Entity, path string) (ecs.Entity, err
 // chooseOrigin returns the instance's transform and each root's within the source.
 // One root gives the instance its position and rotation. Several stand around the
 // middle of their positions, at the height of the lowest.
-func chooseOrigin(tx *editor.Tx, roots []ecs.Entity) (origin engine.Transform, locals []engine.Transform, err error) {
+func chooseOrigin(tx *core.Tx, roots []ecs.Entity) (origin engine.Transform, locals []engine.Transform, err error) {
 	w := tx.World()
 	origin = engine.IdentityTransform()
 	if len(roots) == 1 {
@@ -146,7 +146,7 @@ func chooseOrigin(tx *editor.Tx, roots []ecs.Entity) (origin engine.Transform, l
 			if !invertible {
 				return origin, nil, fmt.Errorf("%q cannot keep its place under %q, whose scale is zero", w.Name(e), w.Name(parent))
 			}
-			t, exact = editor.TransformOf(toParent.Mul(*w.Matrix(e)), t)
+			t, exact = core.TransformOf(toParent.Mul(*w.Matrix(e)), t)
 		}
 		if !exact {
 			tx.Warn("%q kept its position, but the shear from an unevenly scaled parent cannot be kept", w.Name(e))
@@ -156,9 +156,9 @@ func chooseOrigin(tx *editor.Tx, roots []ecs.Entity) (origin engine.Transform, l
 		}
 		locals = append(locals, t)
 	}
-	origin.Position = mgl64.Vec3{editor.Round((low[0] + high[0]) / 2), low[1], editor.Round((low[2] + high[2]) / 2)}
+	origin.Position = mgl64.Vec3{core.Round((low[0] + high[0]) / 2), low[1], core.Round((low[2] + high[2]) / 2)}
 	for i := range locals {
-		locals[i].Position = editor.Settle(locals[i].Position.Sub(origin.Position), locals[i].Position)
+		locals[i].Position = core.Settle(locals[i].Position.Sub(origin.Position), locals[i].Position)
 	}
 	return origin, locals, nil
 }

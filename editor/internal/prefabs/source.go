@@ -23,13 +23,13 @@ type sourceFile struct {
 	drafts   *prefab.Drafts
 }
 
-func newSourceFile(d *editor.Document, path string) *sourceFile {
+func newSourceFile(d *core.Document, path string) *sourceFile {
 	w := engine.NewWorld(d.World().Registry)
 	x := prefab.NewExpander(w, d.Library(), path)
 	return &sourceFile{path: path, world: w, expander: x, drafts: x.Drafts()}
 }
 
-func openSourceFile(d *editor.Document, ref assets.Ref) (*sourceFile, error) {
+func openSourceFile(d *core.Document, ref assets.Ref) (*sourceFile, error) {
 	path, _, err := d.Library().Resolve(ref)
 	if err != nil {
 		return nil, err
@@ -108,7 +108,7 @@ func (s *sourceFile) override(e ecs.Entity, effect prefab.Effect) error {
 }
 
 // write makes the changed source part of the step. Save puts it on disk.
-func (s *sourceFile) write(tx *editor.Tx) error {
+func (s *sourceFile) write(tx *core.Tx) error {
 	if err := s.sync(); err != nil {
 		return err
 	}

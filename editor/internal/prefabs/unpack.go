@@ -14,7 +14,7 @@ import (
 
 // unpacking replaces the members of one instance with entities of the scene.
 type unpacking struct {
-	tx       *editor.Tx
+	tx       *core.Tx
 	instance ecs.Entity
 	source   *engine.World
 	// completely also dissolves nested instances, which otherwise become the scene's own.
@@ -28,7 +28,7 @@ type unpacking struct {
 type succession struct{ original, member, successor ecs.Entity }
 
 // unpack adds to ids where the references to the instance's members have to go.
-func unpack(tx *editor.Tx, instance ecs.Entity, completely bool, ids idMap) error {
+func unpack(tx *core.Tx, instance ecs.Entity, completely bool, ids idMap) error {
 	w := tx.World()
 	template, problem := expanderOf(tx.Document()).Template(instance)
 	if template == nil {

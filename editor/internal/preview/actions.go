@@ -19,18 +19,18 @@ var ModeNames = []string{"loop", "once", "ping-pong"}
 const menu = "Animation"
 
 // Register gives every document a preview, and adds the actions for it.
-func Register(ed *editor.Editor) {
+func Register(ed *core.Editor) {
 	ed.OnOpen(opened)
-	switched := func(title, word string) editor.Preset {
-		return editor.Preset{Title: title, Args: []string{word}, Checked: func(d *editor.Document) bool { return *Of(d).switchNamed(word) }}
+	switched := func(title, word string) core.Preset {
+		return core.Preset{Title: title, Args: []string{word}, Checked: func(d *core.Document) bool { return *Of(d).switchNamed(word) }}
 	}
-	ed.Register(editor.Action{
-		Name: "preview", Menu: menu, Scope: editor.OverScene, Run: run,
+	ed.Register(core.Action{
+		Name: "preview", Menu: menu, Scope: core.OverScene, Run: run,
 		Usage: "[clip NAME | play | pause | toggle | stop | time SECONDS | step FRAMES | speed FACTOR | mode loop|once|ping-pong | range [FROM TO] | " +
 			"blend [NAME SHARE] | morph TARGET WEIGHT | from [MODEL] | bone [NAME] | bones|names|weights|path|in-place [on|off]]",
 		Help:    "Previews the clips of the selected model without changing the scene, and reports where the preview is.",
 		Enabled: hasSubject,
-		Presets: []editor.Preset{
+		Presets: []core.Preset{
 			{Title: "Play or Pause Clip", Args: []string{"toggle"}, Keys: []string{"Space"}},
 			{Title: "Stop Clip", Args: []string{"stop"}, Keys: []string{"Shift+Space"}},
 			{Title: "Previous Frame", Args: []string{"step", "-1"}, Keys: []string{"Comma"}},
@@ -38,12 +38,12 @@ func Register(ed *editor.Editor) {
 			switched("Show Skeleton", "bones"), switched("Show Bone Names", "names"), switched("Show Bone Weights", "weights"),
 			switched("Show Motion Path", "path"), switched("Play in Place", "in-place"),
 		},
-	}, editor.Action{
+	}, core.Action{
 		Name: "preview-scene", Usage: "[on|off]", Title: "Animate Whole Scene", Menu: menu,
 		Help:    "Plays every animator in the scene, without entering play mode.",
-		Enabled: func(d *editor.Document) bool { return !d.Playing() },
-		Checked: func(d *editor.Document) bool { return Of(d).AnimatesScene() },
-		Run: func(d *editor.Document, args editor.Args) (any, error) {
+		Enabled: func(d *core.Document) bool { return !d.Playing() },
+		Checked: func(d *core.Document) bool { return Of(d).AnimatesScene() },
+		Run: func(d *core.Document, args core.Args) (any, error) {
 			on, err := toggled(Of(d).AnimatesScene(), args.Words, args)
 			if err != nil {
 				return nil, err
@@ -54,12 +54,12 @@ func Register(ed *editor.Editor) {
 	ed.Register(editActions()...)
 }
 
-func hasSubject(d *editor.Document) bool { return !d.Playing() && Of(d).rig != nil }
+func hasSubject(d *core.Document) bool { return !d.Playing() && Of(d).rig != nil }
 
 var errPlaying = errors.New("the scene is playing; stop it to preview clips")
 
 // ready returns the preview of a document that has a subject.
-func ready(d *editor.Document) (*Preview, error) {
+func ready(d *core.Document) (*Preview, error) {
 	if d.Playing() {
 		return nil, errPlaying
 	}
@@ -78,7 +78,7 @@ func (p *Preview) switchNamed(word string) *bool {
 	return map[string]*bool{"bones": &p.Bones, "names": &p.Names, "weights": &p.Weights, "path": &p.Path, "in-place": &p.InPlace}[word]
 }
 
-func toggled(now bool, words []string, args editor.Args) (bool, error) {
+func toggled(now bool, words []string, args core.Args) (bool, error) {
 	switch strings.Join(words, " ") {
 	case "":
 		return !now, nil
@@ -100,7 +100,7 @@ type Status struct {
 	Unmatched []string `json:"unmatched,omitempty"`
 }
 
-func run(d *editor.Document, args editor.Args) (any, error) {
+func run(d *core.Document, args core.Args) (any, error) {
 	p, err := ready(d)
 	if err == nil && len(args.Words) > 0 {
 		err = p.command(args)
@@ -110,7 +110,7 @@ func run(d *editor.Document, args editor.Args) (any, error) {
 	}
 	p.Update(0)
 	d.Refresh()
-	status := Status{Entity: d.World().Name(p.subject), Clip: p.main.name, Time: editor.Round(p.Time()), Duration: editor.Round(p.Duration()), State: "stopped"}
+	status := Status{Entity: d.World().Name(p.subject), Clip: p.main.name, Time: core.Round(p.Time()), Duration: core.Round(p.Duration()), State: "stopped"}
 	if p.playing {
 		status.State = "playing"
 	} else if p.active {
@@ -122,7 +122,7 @@ func run(d *editor.Document, args editor.Args) (any, error) {
 	return status, nil
 }
 
-func (p *Preview) command(args editor.Args) (err error) {
+func (p *Preview) command(args core.Args) (err error) {
 	verb, rest := args.Words[0], args.Words[1:]
 	if on := p.switchNamed(verb); on != nil {
 		*on, err = toggled(*on, rest, args)

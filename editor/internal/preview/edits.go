@@ -12,25 +12,25 @@ import (
 )
 
 // editActions are the actions that change the scene.
-func editActions() []editor.Action {
-	return []editor.Action{{
+func editActions() []core.Action {
+	return []core.Action{{
 		Name: "use-clip", Title: "Use Clip in Animator", Menu: menu, Run: useClip,
 		Help:    "Sets the previewed entity's animator to the previewed clip, with its speed and mode.",
-		Enabled: func(d *editor.Document) bool { return hasSubject(d) && Of(d).main.clip != nil },
+		Enabled: func(d *core.Document) bool { return hasSubject(d) && Of(d).main.clip != nil },
 	}, {
 		Name: "attach", Usage: "[ENTITY BONE]", Title: "Attach to Selected Bone", Menu: menu, Run: attach,
 		Help: "Puts the selected entities on a bone of a model, by default the bone selected in the preview.",
-		Enabled: func(d *editor.Document) bool {
+		Enabled: func(d *core.Document) bool {
 			return hasSubject(d) && Of(d).Bone() != assets.None && len(Of(d).Attachable()) > 0
 		},
 	}, {
 		Name: "detach", Title: "Detach from Bone", Menu: menu, Run: detach,
 		Help:    "Takes the selected entities off their bones, and leaves them where they are at rest.",
-		Enabled: func(d *editor.Document) bool { return d.World().Attachments.Has(d.Selection().Active()) },
+		Enabled: func(d *core.Document) bool { return d.World().Attachments.Has(d.Selection().Active()) },
 	}}
 }
 
-func useClip(d *editor.Document, _ editor.Args) (any, error) {
+func useClip(d *core.Document, _ core.Args) (any, error) {
 	p, err := ready(d)
 	if err != nil {
 		return nil, err
@@ -38,7 +38,7 @@ func useClip(d *editor.Document, _ editor.Args) (any, error) {
 	if p.main.clip == nil {
 		return nil, errors.New("choose a clip first")
 	}
-	return nil, d.Edit("Use Clip", func(tx *editor.Tx) error {
+	return nil, d.Edit("Use Clip", func(tx *core.Tx) error {
 		source := p.source
 		if !source.IsZero() && source != p.animator.Source {
 			if source, err = d.UseAsset(source.Path); err != nil {
@@ -53,7 +53,7 @@ func useClip(d *editor.Document, _ editor.Args) (any, error) {
 		}
 		set := func(field string, value engine.Value) error { return tx.Set(p.subject, schema.Field(field), value) }
 		return errors.Join(
-			set("clip", engine.StringValue(p.main.name)), set("speed", engine.FloatValue(editor.Round(p.Speed))),
+			set("clip", engine.StringValue(p.main.name)), set("speed", engine.FloatValue(core.Round(p.Speed))),
 			set("loop", engine.BoolValue(p.Mode != anim.Once)), set("ping_pong", engine.BoolValue(p.Mode == anim.PingPong)),
 			set("in_place", engine.BoolValue(p.InPlace)), set("source", engine.AssetValue(source)))
 	})
@@ -74,7 +74,7 @@ func (p *Preview) Attachable() (entities []ecs.Entity) {
 	return entities
 }
 
-func attach(d *editor.Document, args editor.Args) (any, error) {
+func attach(d *core.Document, args core.Args) (any, error) {
 	switch len(args.Words) {
 	case 0:
 		p, err := ready(d)
@@ -96,7 +96,7 @@ func attach(d *editor.Document, args editor.Args) (any, error) {
 }
 
 // Attach makes entities children of holder and puts them on one of its bones, as one undo step.
-func Attach(d *editor.Document, entities []ecs.Entity, holder ecs.Entity, bone string) error {
+func Attach(d *core.Document, entities []ecs.Entity, holder ecs.Entity, bone string) error {
 	w := d.World()
 	if len(entities) == 0 {
 		return errors.New("select the entity to attach")
@@ -114,7 +114,7 @@ func Attach(d *editor.Document, entities []ecs.Entity, holder ecs.Entity, bone s
 	if _, err := findNode(handle.Get(), bone); err != nil {
 		return err
 	}
-	return d.Edit("Attach to Bone", func(tx *editor.Tx) error {
+	return d.Edit("Attach to Bone", func(tx *core.Tx) error {
 		schema := engine.SchemaOf[engine.Attachment](w.Registry)
 		for _, e := range entities {
 			if w.Parent(e) != holder {
@@ -133,7 +133,7 @@ func Attach(d *editor.Document, entities []ecs.Entity, holder ecs.Entity, bone s
 	})
 }
 
-func detach(d *editor.Document, _ editor.Args) (any, error) {
+func detach(d *core.Document, _ core.Args) (any, error) {
 	w := d.World()
 	if d.Selection().Len() == 0 {
 		return nil, errors.New("select the entity to detach")
@@ -144,14 +144,14 @@ func detach(d *editor.Document, _ editor.Args) (any, error) {
 		Of(d).show()
 		d.Refresh()
 	}
-	return nil, d.Edit("Detach from Bone", func(tx *editor.Tx) error {
+	return nil, d.Edit("Detach from Bone", func(tx *core.Tx) error {
 		for _, e := range d.Selection().Entities() {
 			if !w.Attachments.Has(e) {
 				return fmt.Errorf("%s is not attached to a bone", w.Name(e))
 			}
 			t := *w.Transforms.Get(e)
 			if socket := w.Sockets.Get(e); socket != nil {
-				t, _ = editor.TransformOf(socket.Matrix.Mul(t.Matrix()), t)
+				t, _ = core.TransformOf(socket.Matrix.Mul(t.Matrix()), t)
 			}
 			if err := errors.Join(tx.Remove(e, engine.SchemaOf[engine.Attachment](w.Registry)), tx.SetTransform(e, t)); err != nil {
 				return err

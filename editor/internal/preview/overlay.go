@@ -115,7 +115,7 @@ func (p *Preview) Decorate(f *view.Frame) {
 	f.Overlay.Dot(at, 4.5, selectedColor)
 	for s, skin := range model.Skins {
 		if joint := slices.Index(skin.Joints, selected); joint >= 0 && p.Weights {
-			f.HeatMap = view.HeatMap{Entity: p.subject, Skin: s, Joint: joint}
+			f.Editor.HeatMap = view.HeatMap{Entity: p.subject, Skin: s, Joint: joint}
 			break
 		}
 	}

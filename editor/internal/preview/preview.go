@@ -24,7 +24,7 @@ type Preview struct {
 	// Mix is the share of the second clip, from 0 to 1.
 	Mix float64
 
-	doc      *editor.Document
+	doc      *core.Document
 	manager  anim.Manager
 	attacher anim.Attacher
 	scene    *scenePlayer
@@ -73,8 +73,8 @@ type posed struct {
 }
 
 // Of returns a document's preview.
-func Of(d *editor.Document) *Preview {
-	p := editor.StateOf[Preview](d)
+func Of(d *core.Document) *Preview {
+	p := core.StateOf[Preview](d)
 	if p.doc == nil {
 		p.doc, p.Speed, p.Weights, p.Path = d, 1, true, true
 		p.attacher.Warn = func(message string) { d.Editor().Log.Warn("%s", message) }
@@ -83,7 +83,7 @@ func Of(d *editor.Document) *Preview {
 }
 
 // opened starts the preview of a document, and plays at once in a window that was opened on a model.
-func opened(d *editor.Document) {
+func opened(d *core.Document) {
 	p := Of(d)
 	d.AddUpdater(p.Update)
 	d.OnClose(p.stopScene)

@@ -45,13 +45,13 @@ entities:
 type fixture struct {
 	*testing.T
 	dir string
-	ed  *editor.Editor
-	doc *editor.Document
+	ed  *core.Editor
+	doc *core.Document
 	*preview.Preview
 }
 
 func open(t *testing.T, file string) *fixture {
-	f := &fixture{T: t, dir: t.TempDir(), ed: editor.New(editor.Options{})}
+	f := &fixture{T: t, dir: t.TempDir(), ed: core.New(core.Options{})}
 	preview.Register(f.ed)
 	f.write("hero.glb", character.Build(character.Hero))
 	moves := character.Build(character.Hero)
@@ -256,8 +256,8 @@ func TestAPickedJointShowsItsPathAndWeights(t *testing.T) {
 		t.Fatalf("picked node %d, want %d", f.Bone(), hand)
 	}
 	f.Decorate(&frame)
-	if frame.HeatMap != (view.HeatMap{Entity: f.Subject(), Joint: hand}) || frame.Overlay.Labels[0].Text != "Hand.R" {
-		t.Errorf("heat map %v, labels %v", frame.HeatMap, frame.Overlay.Labels)
+	if frame.Editor.HeatMap != (view.HeatMap{Entity: f.Subject(), Joint: hand}) || frame.Overlay.Labels[0].Text != "Hand.R" {
+		t.Errorf("heat map %v, labels %v", frame.Editor.HeatMap, frame.Overlay.Labels)
 	}
 	plot := f.Plot()
 	middle, _ := anim.PoseModel(f.Rig().Model, 3, 0.4)

@@ -32,7 +32,7 @@ func along(axis int, distance float64) (offset mgl64.Vec3) {
 	return offset
 }
 
-func (v *Viewport) runAlign(args editor.Args) (any, error) {
+func (v *Viewport) runAlign(args core.Args) (any, error) {
 	axis, err := axisArg(args, 0)
 	if err != nil || len(args.Words) != 2 || !slices.Contains([]string{"min", "center", "max", "origin"}, args.Words[1]) {
 		return nil, args.Usage()
@@ -48,7 +48,7 @@ func (v *Viewport) runAlign(args editor.Args) (any, error) {
 		}
 		return v.doc.World().Matrix(e).Translation()[axis]
 	}
-	return nil, v.editRoots("Align", func(tx *editor.Tx, roots []ecs.Entity) error {
+	return nil, v.editRoots("Align", func(tx *core.Tx, roots []ecs.Entity) error {
 		if len(roots) < 2 {
 			return errors.New("select two or more entities; they are aligned to the last")
 		}
@@ -57,13 +57,13 @@ func (v *Viewport) runAlign(args editor.Args) (any, error) {
 	})
 }
 
-func (v *Viewport) runDistribute(args editor.Args) (any, error) {
+func (v *Viewport) runDistribute(args core.Args) (any, error) {
 	axis, err := axisArg(args, 0)
 	gaps := len(args.Words) == 2 && args.Words[1] == "--gaps"
 	if err != nil || len(args.Words) > 1 && !gaps {
 		return nil, args.Usage()
 	}
-	return nil, v.editRoots("Distribute", func(tx *editor.Tx, roots []ecs.Entity) error {
+	return nil, v.editRoots("Distribute", func(tx *core.Tx, roots []ecs.Entity) error {
 		if len(roots) < 3 {
 			return errors.New("select three or more entities; the outermost two stay where they are")
 		}
@@ -93,7 +93,7 @@ func (v *Viewport) runDistribute(args editor.Args) (any, error) {
 }
 
 // countArg reads a number of copies of the selection.
-func (v *Viewport) countArg(args editor.Args, i int) (int, error) {
+func (v *Viewport) countArg(args core.Args, i int) (int, error) {
 	if i >= len(args.Words) {
 		return 0, args.Usage()
 	}
@@ -114,7 +114,7 @@ func (v *Viewport) countArg(args editor.Args, i int) (int, error) {
 }
 
 // arrayStep reads an offset, or an axis along which copies lie end to end.
-func (v *Viewport) arrayStep(args editor.Args) (mgl64.Vec3, error) {
+func (v *Viewport) arrayStep(args core.Args) (mgl64.Vec3, error) {
 	if len(args.Words) == 4 {
 		return args.Vec3(1)
 	}
@@ -140,7 +140,7 @@ func (v *Viewport) ArrayStep(axis int) float64 {
 	return v.tools.Settings.MoveStep
 }
 
-func (v *Viewport) runArray(args editor.Args) (any, error) {
+func (v *Viewport) runArray(args core.Args) (any, error) {
 	count, err := v.countArg(args, 0)
 	if err != nil {
 		return nil, err
@@ -149,7 +149,7 @@ func (v *Viewport) runArray(args editor.Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = v.editRoots("Array", func(tx *editor.Tx, roots []ecs.Entity) error {
+	err = v.editRoots("Array", func(tx *core.Tx, roots []ecs.Entity) error {
 		all := slices.Clone(roots)
 		for n := 1; n <= count; n++ {
 			copies, err := tx.CopyFrom(tx.World(), roots, tx.World().Parent)
@@ -168,12 +168,12 @@ func (v *Viewport) runArray(args editor.Args) (any, error) {
 }
 
 // runExtend adds one copy beside the selection and selects it, so that repeating it lays a row.
-func (v *Viewport) runExtend(args editor.Args) (any, error) {
+func (v *Viewport) runExtend(args core.Args) (any, error) {
 	direction, err := v.directionArg(args)
 	if err != nil {
 		return nil, err
 	}
-	return nil, v.editRoots("Extend", func(tx *editor.Tx, roots []ecs.Entity) error {
+	return nil, v.editRoots("Extend", func(tx *core.Tx, roots []ecs.Entity) error {
 		step := direction.Mul(v.ArrayStep(mainAxis(direction)))
 		copies, err := tx.Duplicate(roots)
 		if err != nil {
@@ -184,30 +184,30 @@ func (v *Viewport) runExtend(args editor.Args) (any, error) {
 	})
 }
 
-func (t *Tools) arrangeActions() []editor.Action {
-	var aligns, distributions, arrays []editor.Preset
+func (t *Tools) arrangeActions() []core.Action {
+	var aligns, distributions, arrays []core.Preset
 	for _, axis := range []string{"x", "y", "z"} {
 		name := strings.ToUpper(axis)
 		for _, edge := range [][2]string{{"min", "Minimums"}, {"center", "Centres"}, {"max", "Maximums"}, {"origin", "Origins"}} {
-			aligns = append(aligns, editor.Preset{Title: "Align " + name + " " + edge[1], Args: []string{axis, edge[0]}})
+			aligns = append(aligns, core.Preset{Title: "Align " + name + " " + edge[1], Args: []string{axis, edge[0]}})
 		}
 		distributions = append(distributions,
-			editor.Preset{Title: "Distribute " + name + " Centres", Args: []string{axis}},
-			editor.Preset{Title: "Distribute " + name + " Gaps", Args: []string{axis, "--gaps"}})
-		arrays = append(arrays, editor.Preset{Title: "Array of Three More Along " + name, Args: []string{"3", axis}})
+			core.Preset{Title: "Distribute " + name + " Centres", Args: []string{axis}},
+			core.Preset{Title: "Distribute " + name + " Gaps", Args: []string{axis, "--gaps"}})
+		arrays = append(arrays, core.Preset{Title: "Array of Three More Along " + name, Args: []string{"3", axis}})
 	}
-	return []editor.Action{{
-		Name: "align", Usage: "x|y|z min|center|max|origin", Menu: "Transform/Align", Presets: aligns, Enabled: editor.HasSelection,
+	return []core.Action{{
+		Name: "align", Usage: "x|y|z min|center|max|origin", Menu: "Transform/Align", Presets: aligns, Enabled: core.HasSelection,
 		Help: "Lines the selected roots up with the last of them.", Run: t.run((*Viewport).runAlign),
 	}, {
-		Name: "distribute", Usage: "x|y|z [--gaps]", Menu: "Transform/Distribute", Presets: distributions, Enabled: editor.HasSelection,
+		Name: "distribute", Usage: "x|y|z [--gaps]", Menu: "Transform/Distribute", Presets: distributions, Enabled: core.HasSelection,
 		Help: "Spaces the selected roots' centres, or the gaps between them, evenly.", Run: t.run((*Viewport).runDistribute),
 	}, {
-		Name: "array", Usage: "COUNT X Y Z | COUNT [-]x|y|z", Menu: "Transform/Array", Presets: arrays, Enabled: editor.HasSelection,
+		Name: "array", Usage: "COUNT X Y Z | COUNT [-]x|y|z", Menu: "Transform/Array", Presets: arrays, Enabled: core.HasSelection,
 		Help: "Adds COUNT copies of the selection, each an offset further or end to end along an axis, and selects the whole row. Result: how many are selected.",
 		Run:  t.run((*Viewport).runArray),
 	}, {
-		Name: "extend", Usage: directionUsage, Menu: "Transform/Extend", Scope: editor.OverScene, Presets: directionPresets("Extend", "Ctrl+Shift+"), Enabled: editor.HasSelection,
+		Name: "extend", Usage: directionUsage, Menu: "Transform/Extend", Scope: core.OverScene, Presets: directionPresets("Extend", "Ctrl+Shift+"), Enabled: core.HasSelection,
 		Help: "Adds a copy of the selection right beside it, in a direction of the view, and selects the copy.", Run: t.run((*Viewport).runExtend),
 	}}
 }

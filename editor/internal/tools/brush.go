@@ -27,7 +27,7 @@ const maxDabTries = 200
 // scatterer adds copies of some entities to surfaces, in one edit.
 type scatterer struct {
 	v        *Viewport
-	tx       *editor.Tx
+	tx       *core.Tx
 	settings Settings
 	random   *rand.Rand
 	sources  []ecs.Entity
@@ -59,7 +59,7 @@ func (v *Viewport) brushGround(group ecs.Entity) pick.Filter {
 	return v.apart(append(slices.Clone(v.doc.Selection().Roots()), group)...)
 }
 
-func (v *Viewport) newScatterer(tx *editor.Tx, seed uint64) (*scatterer, error) {
+func (v *Viewport) newScatterer(tx *core.Tx, seed uint64) (*scatterer, error) {
 	s := &scatterer{
 		v: v, tx: tx, settings: v.tools.Settings, random: rand.New(rand.NewPCG(seed, 0)),
 		sources: v.doc.Selection().Roots(), group: v.findScatterGroup(), taken: map[[3]int64][]mgl64.Vec3{},
@@ -160,7 +160,7 @@ func (s *scatterer) add(source ecs.Entity, matrix geom.Affine) (err error) {
 		return err
 	}
 	s.added++
-	t, _ := editor.TransformOf(toGroup.Mul(matrix), *w.Transforms.Get(source))
+	t, _ := core.TransformOf(toGroup.Mul(matrix), *w.Transforms.Get(source))
 	// It no longer follows a bone of the source's parent.
 	return errors.Join(s.tx.SetTransform(copies[0], t), s.tx.Remove(copies[0], engine.SchemaOf[engine.Attachment](w.Registry)))
 }
@@ -265,7 +265,7 @@ func (g *stroke) update() bool {
 
 func (g *stroke) finish() { g.v.tools.editor.Log.Error(g.tx.Commit()) }
 
-func (v *Viewport) runScatter(args editor.Args) (any, error) {
+func (v *Viewport) runScatter(args core.Args) (any, error) {
 	seed := uint64(v.doc.World().Len())
 	if i := slices.Index(args.Words, "--seed"); i >= 0 && i == len(args.Words)-2 {
 		var err error
@@ -279,14 +279,14 @@ func (v *Viewport) runScatter(args editor.Args) (any, error) {
 		return nil, err
 	}
 	if v.doc.Selection().Len() == 0 {
-		return nil, editor.ErrNoSelection
+		return nil, core.ErrNoSelection
 	}
 	disc, radius, err := v.discArg(args)
 	if err != nil {
 		return nil, err
 	}
 	var s *scatterer
-	err = v.doc.Edit("Scatter", func(tx *editor.Tx) (err error) {
+	err = v.doc.Edit("Scatter", func(tx *core.Tx) (err error) {
 		if s, err = v.newScatterer(tx, seed); err != nil {
 			return err
 		}
@@ -306,7 +306,7 @@ func (v *Viewport) runScatter(args editor.Args) (any, error) {
 }
 
 // discArg reads a radius and a centre, or takes the brush's in the middle of the view.
-func (v *Viewport) discArg(args editor.Args) (disc pick.Hit, radius float64, err error) {
+func (v *Viewport) discArg(args core.Args) (disc pick.Hit, radius float64, err error) {
 	switch len(args.Words) {
 	case 1:
 		v.glide.remaining = 0
@@ -323,10 +323,10 @@ func (v *Viewport) discArg(args editor.Args) (disc pick.Hit, radius float64, err
 	return disc, 0, args.Usage()
 }
 
-func (t *Tools) brushActions() []editor.Action {
-	return []editor.Action{{
-		Name: "scatter", Usage: "COUNT [RADIUS X Y Z] [--seed N]", Menu: "Tools", Enabled: editor.HasSelection, Run: t.run((*Viewport).runScatter),
-		Presets: []editor.Preset{{Title: "Scatter Ten in View", Args: []string{"10"}}},
+func (t *Tools) brushActions() []core.Action {
+	return []core.Action{{
+		Name: "scatter", Usage: "COUNT [RADIUS X Y Z] [--seed N]", Menu: "Tools", Enabled: core.HasSelection, Run: t.run((*Viewport).runScatter),
+		Presets: []core.Preset{{Title: "Scatter Ten in View", Args: []string{"10"}}},
 		Help:    "Adds up to COUNT copies of the selection on the surfaces in a circle, with the brush's spacing, yaw and scale. Result: how many fitted.",
 	}}
 }

@@ -98,7 +98,7 @@ type editDrag struct {
 	v    *Viewport
 	drag *gizmo.Drag
 	from mgl64.Vec2
-	tx   *editor.Tx
+	tx   *core.Tx
 }
 
 // step runs one frame. begin is called once, to open the edit, and apply on every frame after that.
@@ -180,9 +180,9 @@ func (g *gizmoDrag) begin() error {
 	if err != nil {
 		return err
 	}
-	g.tx = v.doc.Begin(editor.StepName([...]string{gizmo.Move: "Move", gizmo.Rotate: "Rotate", gizmo.Scale: "Scale"}[g.at.Mode], v.doc.World(), roots))
+	g.tx = v.doc.Begin(core.StepName([...]string{gizmo.Move: "Move", gizmo.Rotate: "Rotate", gizmo.Scale: "Scale"}[g.at.Mode], v.doc.World(), roots))
 	if g.duplicate {
-		g.tx.SetName(editor.StepName("Duplicate", v.doc.World(), roots))
+		g.tx.SetName(core.StepName("Duplicate", v.doc.World(), roots))
 		if roots, err = g.tx.Duplicate(roots); err != nil {
 			return err
 		}

@@ -15,7 +15,7 @@ import (
 // in the scene, in an edit that is taken back unless it is dropped.
 type assetDrop struct {
 	path   string
-	tx     *editor.Tx
+	tx     *core.Tx
 	entity ecs.Entity // the new one, or the one that wears a material
 	yaw    float64
 	err    error
@@ -34,7 +34,7 @@ func paintField(file string) string {
 
 // Accepts reports whether a file can be dragged into a viewport.
 func Accepts(file string) bool {
-	return editor.IsModel(file) || editor.IsScene(file) || paintField(file) != ""
+	return core.IsModel(file) || core.IsScene(file) || paintField(file) != ""
 }
 
 // DragOver says, before an Update, that an asset is held over the viewport: a

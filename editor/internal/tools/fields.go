@@ -29,7 +29,7 @@ type fieldHandle struct {
 	// value gives the number for a dot that has slid some metres.
 	value    func(slid float64) float64
 	min, max float64
-	set      func(tx *editor.Tx, value float64) error
+	set      func(tx *core.Tx, value float64) error
 }
 
 // pose returns an entity's place and axes without its scale, as lights and cameras take them.
@@ -46,7 +46,7 @@ func numberHandle(w *engine.World, e ecs.Entity, component, name string, at, dir
 	return fieldHandle{
 		at: at, direction: direction, color: selectedColor, name: name, unit: map[string]string{"m": " m", "deg": "°"}[field.Unit],
 		value: value, min: field.Min, max: field.Max,
-		set: func(tx *editor.Tx, n float64) error { return tx.Set(e, field, engine.FloatValue(n)) },
+		set: func(tx *core.Tx, n float64) error { return tx.Set(e, field, engine.FloatValue(n)) },
 	}
 }
 
@@ -120,9 +120,9 @@ func (v *Viewport) colliderHandles(e ecs.Entity, collider sim.Collider) (handles
 			at: m.Point(box.Center().Add(s.normal().Mul(length / 2))), direction: geom.Unit(m.Vector(s.normal())),
 			color: colliderColor, name: fmt.Sprintf("size %c", 'X'+s.axis), unit: " m", min: 0.001, max: math.Inf(1),
 			value: func(slid float64) float64 { return length + slid/stretch },
-			set: func(tx *editor.Tx, n float64) error {
+			set: func(tx *core.Tx, n float64) error {
 				size, center := collider.Size, collider.Center
-				size[s.axis], center[s.axis] = n, editor.Round(box.Center()[s.axis]+s.sign*(n-length)/2)
+				size[s.axis], center[s.axis] = n, core.Round(box.Center()[s.axis]+s.sign*(n-length)/2)
 				if err := tx.Set(e, schema.Field("size"), engine.Vec3Value(size)); err != nil {
 					return err
 				}
@@ -217,7 +217,7 @@ func (g *fieldDrag) apply() error {
 	if g.value = slid; !g.drag.Typing() { // what is typed is the value itself
 		g.value, g.at = math.Round(h.value(slid)/step)*step, h.at.Add(h.direction.Mul(slid))
 	}
-	g.value = editor.Round(mgl64.Clamp(g.value, h.min, h.max))
+	g.value = core.Round(mgl64.Clamp(g.value, h.min, h.max))
 	return h.set(g.tx, g.value)
 }
 

@@ -127,11 +127,11 @@ func (v *Viewport) followIsolation() {
 	}
 }
 
-func (v *Viewport) runIsolate(editor.Args) (any, error) {
+func (v *Viewport) runIsolate(core.Args) (any, error) {
 	var ids []uuid.UUID
 	if v.Isolated() == 0 {
 		if v.doc.Selection().Len() == 0 {
-			return nil, editor.ErrNoSelection
+			return nil, core.ErrNoSelection
 		}
 		for _, e := range v.doc.Selection().Roots() {
 			ids = append(ids, v.doc.World().ID(e))
@@ -142,8 +142,8 @@ func (v *Viewport) runIsolate(editor.Args) (any, error) {
 }
 
 // setFlag returns the action that sets one flag on the named entities, on all, or on the selection.
-func setFlag(step, field string, on bool) func(*editor.Document, editor.Args) (any, error) {
-	return func(d *editor.Document, args editor.Args) (any, error) {
+func setFlag(step, field string, on bool) func(*core.Document, core.Args) (any, error) {
+	return func(d *core.Document, args core.Args) (any, error) {
 		w := d.World()
 		entities := d.Selection().Entities()
 		if on {
@@ -162,10 +162,10 @@ func setFlag(step, field string, on bool) func(*editor.Document, editor.Args) (a
 				entities = append(entities, e)
 			}
 		case len(entities) == 0:
-			return nil, editor.ErrNoSelection
+			return nil, core.ErrNoSelection
 		}
 		schema := engine.SchemaOf[engine.EditorFlags](w.Registry)
-		return nil, d.Edit(step, func(tx *editor.Tx) error {
+		return nil, d.Edit(step, func(tx *core.Tx) error {
 			for _, e := range entities {
 				if err := writeFlag(tx, e, schema.Field(field), on); err != nil {
 					return err
@@ -181,7 +181,7 @@ func setFlag(step, field string, on bool) func(*editor.Document, editor.Args) (a
 }
 
 // writeFlag removes a component that is left with only defaults, so that the file keeps no trace of it.
-func writeFlag(tx *editor.Tx, e ecs.Entity, flag *engine.Field, on bool) error {
+func writeFlag(tx *core.Tx, e ecs.Entity, flag *engine.Field, on bool) error {
 	isSet := func(f *engine.Field) bool { return f != flag && !tx.World().Get(e, f).Equal(f.Default) }
 	if on || slices.ContainsFunc(flag.Schema().Fields, isSet) {
 		return tx.Set(e, flag, engine.BoolValue(on))
@@ -189,25 +189,25 @@ func writeFlag(tx *editor.Tx, e ecs.Entity, flag *engine.Field, on bool) error {
 	return tx.Remove(e, flag.Schema())
 }
 
-func (t *Tools) flagActions() []editor.Action {
+func (t *Tools) flagActions() []core.Action {
 	const menu = "Select"
-	return []editor.Action{{
-		Name: "hide", Usage: "[ENTITY...]", Title: "Hide", Menu: menu, Keys: []string{"H"}, Scope: editor.OverScene,
-		Help: "Hides the named or selected entities in the viewport.", Enabled: editor.HasSelection, Run: setFlag("Hide", "hidden", true),
+	return []core.Action{{
+		Name: "hide", Usage: "[ENTITY...]", Title: "Hide", Menu: menu, Keys: []string{"H"}, Scope: core.OverScene,
+		Help: "Hides the named or selected entities in the viewport.", Enabled: core.HasSelection, Run: setFlag("Hide", "hidden", true),
 	}, {
-		Name: "show", Usage: "[--all|ENTITY...]", Menu: menu, Scope: editor.OverScene,
-		Presets: []editor.Preset{{Title: "Show All", Args: []string{"--all"}, Keys: []string{"Alt+H"}}},
+		Name: "show", Usage: "[--all|ENTITY...]", Menu: menu, Scope: core.OverScene,
+		Presets: []core.Preset{{Title: "Show All", Args: []string{"--all"}, Keys: []string{"Alt+H"}}},
 		Help:    "Shows hidden entities again: all, the named or the selected.", Run: setFlag("Show", "hidden", false),
 	}, {
-		Name: "lock", Usage: "[ENTITY...]", Title: "Lock", Menu: menu, Keys: []string{"L"}, Scope: editor.OverScene,
-		Help: "Keeps the named or selected entities from being picked or moved in the viewport.", Enabled: editor.HasSelection, Run: setFlag("Lock", "locked", true),
+		Name: "lock", Usage: "[ENTITY...]", Title: "Lock", Menu: menu, Keys: []string{"L"}, Scope: core.OverScene,
+		Help: "Keeps the named or selected entities from being picked or moved in the viewport.", Enabled: core.HasSelection, Run: setFlag("Lock", "locked", true),
 	}, {
-		Name: "unlock", Usage: "[--all|ENTITY...]", Menu: menu, Scope: editor.OverScene,
-		Presets: []editor.Preset{{Title: "Unlock All", Args: []string{"--all"}, Keys: []string{"Alt+L"}}},
+		Name: "unlock", Usage: "[--all|ENTITY...]", Menu: menu, Scope: core.OverScene,
+		Presets: []core.Preset{{Title: "Unlock All", Args: []string{"--all"}, Keys: []string{"Alt+L"}}},
 		Help:    "Unlocks entities: all, the named or the selected.", Run: setFlag("Unlock", "locked", false),
 	}, {
-		Name: "isolate", Title: "Isolate", Menu: menu, Keys: []string{"Shift+H"}, Scope: editor.OverScene,
+		Name: "isolate", Title: "Isolate", Menu: menu, Keys: []string{"Shift+H"}, Scope: core.OverScene,
 		Help:    "Shows only the selection in the viewport; again, everything. Result: how many are isolated.",
-		Checked: func(d *editor.Document) bool { return t.View(d).Isolated() > 0 }, Run: t.run((*Viewport).runIsolate),
+		Checked: func(d *core.Document) bool { return t.View(d).Isolated() > 0 }, Run: t.run((*Viewport).runIsolate),
 	}}
 }

@@ -27,13 +27,13 @@ func (v *Viewport) gridPlane() (origin, normal mgl64.Vec3) {
 	return normal.Mul(engine.Setting[engine.Grid](v.doc.World()).Height), normal
 }
 
-func runGrid(d *editor.Document, args editor.Args) (any, error) {
+func runGrid(d *core.Document, args core.Args) (any, error) {
 	w := d.World()
 	schema := engine.SchemaOf[engine.Grid](w.Registry)
 	if len(args.Words)%2 != 0 {
 		return nil, args.Usage()
 	}
-	change := func(tx *editor.Tx) error {
+	change := func(tx *core.Tx) error {
 		for i := 0; i < len(args.Words); i += 2 {
 			field := schema.Field(args.Words[i])
 			if field == nil {
@@ -58,19 +58,19 @@ func runGrid(d *editor.Document, args editor.Args) (any, error) {
 	return map[string]any{"spacing": grid.Spacing, "major": grid.Major, "plane": grid.Plane, "height": grid.Height}, nil
 }
 
-func gridValue(d *editor.Document, field *engine.Field, text string) (engine.Value, error) {
+func gridValue(d *core.Document, field *engine.Field, text string) (engine.Value, error) {
 	if field.Name != "height" || text != "selection" {
 		return scenefile.ParseValue(field, text)
 	}
 	w, active := d.World(), d.Selection().Active()
 	if active == 0 {
-		return engine.Value{}, editor.ErrNoSelection
+		return engine.Value{}, core.ErrNoSelection
 	}
-	return engine.FloatValue(editor.Round(w.Matrix(active).Translation()[gridAxis(w)])), nil
+	return engine.FloatValue(core.Round(w.Matrix(active).Translation()[gridAxis(w)])), nil
 }
 
 // runBlockout puts the grid material on the selected meshes, or takes it off when all have it.
-func runBlockout(d *editor.Document, _ editor.Args) (any, error) {
+func runBlockout(d *core.Document, _ core.Args) (any, error) {
 	w := d.World()
 	meshes := slices.DeleteFunc(slices.Clone(d.Selection().Entities()), func(e ecs.Entity) bool { return !w.Meshes.Has(e) && !w.Models.Has(e) })
 	if len(meshes) == 0 {
@@ -78,7 +78,7 @@ func runBlockout(d *editor.Document, _ editor.Args) (any, error) {
 	}
 	field := engine.SchemaOf[engine.Material](w.Registry).Field("grid")
 	on := slices.ContainsFunc(meshes, func(e ecs.Entity) bool { return !w.Get(e, field).Bool() })
-	return on, d.Edit("Grid Material", func(tx *editor.Tx) error {
+	return on, d.Edit("Grid Material", func(tx *core.Tx) error {
 		for _, e := range meshes {
 			if err := writeFlag(tx, e, field, on); err != nil {
 				return err
@@ -88,11 +88,11 @@ func runBlockout(d *editor.Document, _ editor.Args) (any, error) {
 	})
 }
 
-func (t *Tools) gridActions() []editor.Action {
-	return []editor.Action{{
+func (t *Tools) gridActions() []core.Action {
+	return []core.Action{{
 		Name: "grid", Usage: "[spacing N] [major N] [plane xz|xy|yz] [height N|selection]", Menu: "View/Grid", Run: runGrid,
 		Help: "Changes the scene's grid. Result: its settings.",
-		Presets: []editor.Preset{
+		Presets: []core.Preset{
 			{Title: "Grid on the Ground (XZ)", Args: []string{"plane", "xz"}},
 			{Title: "Grid Facing Front (XY)", Args: []string{"plane", "xy"}},
 			{Title: "Grid Facing Right (YZ)", Args: []string{"plane", "yz"}},
@@ -100,7 +100,7 @@ func (t *Tools) gridActions() []editor.Action {
 			{Title: "Grid to Height Zero", Args: []string{"height", "0"}},
 		},
 	}, {
-		Name: "grid-material", Title: "Grid Material", Menu: "Tools", Enabled: editor.HasSelection, Run: runBlockout,
+		Name: "grid-material", Title: "Grid Material", Menu: "Tools", Enabled: core.HasSelection, Run: runBlockout,
 		Help: "Puts the world-scale grid material for blocking out on the selection, or takes it off. Result: whether it is on.",
 	}}
 }

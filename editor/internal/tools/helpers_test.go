@@ -31,7 +31,7 @@ type desk struct {
 	*Tools
 	t      testing.TB
 	dir    string
-	doc    *editor.Document
+	doc    *core.Document
 	v      *Viewport
 	in     Input
 	frame  *view.Frame
@@ -59,8 +59,8 @@ func (d *desk) restart() {
 	}
 	registry := engine.NewRegistry()
 	d.must(sim.Register(registry))
-	ed := editor.New(editor.Options{Registry: registry})
-	ed.Hooks.NewExpander = func(w *engine.World, library *assets.Library, scene string) editor.Expander {
+	ed := core.New(core.Options{Registry: registry})
+	ed.Hooks.NewExpander = func(w *engine.World, library *assets.Library, scene string) core.Expander {
 		return prefab.NewExpander(w, library, scene)
 	}
 	d.Tools = New(ed, Options{ConfigDir: filepath.Join(d.dir, ".config"), StateDir: filepath.Join(d.dir, ".state")})

@@ -74,8 +74,8 @@ func TestFlyingStopsWhenFocusIsLost(t *testing.T) {
 func TestViewCubeGivesOrthographicAxisViews(t *testing.T) {
 	d := newDesk(t)
 	d.click(d.v.cube().pixel(vec{1, 0, 0}))
-	if d.v.Name() != "Right" || d.frame.GridPlane != "yz" || !d.frame.Camera.Orthographic {
-		t.Errorf("the view is %s with the grid %q", d.v.Name(), d.frame.GridPlane)
+	if d.v.Name() != "Right" || d.frame.Editor.GridPlane != "yz" || !d.frame.Camera.Orthographic {
+		t.Errorf("the view is %s with the grid %q", d.v.Name(), d.frame.Editor.GridPlane)
 	}
 	d.click(d.v.cube().pixel(vec{1, 0.9, 0}))
 	d.wantNear("from the edge", d.frame.Camera.Forward(), vec{-1, -1, 0}.Normalize(), 1e-9)

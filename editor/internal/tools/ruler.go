@@ -78,7 +78,7 @@ func (v *Viewport) drawRuler() {
 	}
 }
 
-func (v *Viewport) runMeasure(args editor.Args) (any, error) {
+func (v *Viewport) runMeasure(args core.Args) (any, error) {
 	m, w, selected := measurement{shown: true}, v.doc.World(), v.doc.Selection().Entities()
 	switch {
 	case len(args.Words) == 6:
@@ -91,7 +91,7 @@ func (v *Viewport) runMeasure(args editor.Args) (any, error) {
 	case len(args.Words) > 0:
 		return nil, args.Usage()
 	case len(selected) == 0:
-		return nil, editor.ErrNoSelection
+		return nil, core.ErrNoSelection
 	case len(selected) == 2:
 		m.from, m.to = w.Matrix(selected[0]).Translation(), w.Matrix(selected[1]).Translation()
 	default:
@@ -102,12 +102,12 @@ func (v *Viewport) runMeasure(args editor.Args) (any, error) {
 		return nil, errors.New("the points are too far apart to measure")
 	}
 	v.ruler = m
-	return map[string]any{"distance": editor.Round(offset.Len()), "offset": rounded(offset)}, nil
+	return map[string]any{"distance": core.Round(offset.Len()), "offset": rounded(offset)}, nil
 }
 
-func (t *Tools) rulerActions() []editor.Action {
-	return []editor.Action{{
-		Name: "measure", Usage: "[X Y Z X Y Z]", Title: "Measure Selection", Menu: "Tools", Enabled: editor.HasSelection, Run: t.run((*Viewport).runMeasure),
+func (t *Tools) rulerActions() []core.Action {
+	return []core.Action{{
+		Name: "measure", Usage: "[X Y Z X Y Z]", Title: "Measure Selection", Menu: "Tools", Enabled: core.HasSelection, Run: t.run((*Viewport).runMeasure),
 		Help: "Puts the ruler between two points, between two selected entities, or across the selection's bounds. Result: distance and offset.",
 	}}
 }

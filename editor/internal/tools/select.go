@@ -187,7 +187,7 @@ func (g *marquee) update() bool {
 func (*marquee) finish() {}
 
 // pixelArg reads two words as fractions of the viewport's width and height.
-func (v *Viewport) pixelArg(args editor.Args, i int) (mgl64.Vec2, error) {
+func (v *Viewport) pixelArg(args core.Args, i int) (mgl64.Vec2, error) {
 	x, xErr := args.Float(i)
 	y, yErr := args.Float(i + 1)
 	if xErr != nil || yErr != nil || min(x, y) < 0 || max(x, y) > 1 {
@@ -197,7 +197,7 @@ func (v *Viewport) pixelArg(args editor.Args, i int) (mgl64.Vec2, error) {
 	return mgl64.Vec2{x * v.in.Size[0], y * v.in.Size[1]}, nil
 }
 
-func (v *Viewport) runPick(args editor.Args) (any, error) {
+func (v *Viewport) runPick(args core.Args) (any, error) {
 	pixel, err := v.pixelArg(args, 0)
 	if err != nil || len(args.Words) > 2 {
 		return nil, errors.Join(err, args.Count(0, 2))
@@ -211,7 +211,7 @@ func (v *Viewport) runPick(args editor.Args) (any, error) {
 	return v.doc.World().ID(v.owner(found[0])), nil
 }
 
-func (v *Viewport) runSelectBox(args editor.Args) (any, error) {
+func (v *Viewport) runSelectBox(args core.Args) (any, error) {
 	if len(args.Words) != 4 && (len(args.Words) != 5 || args.Words[4] != "--touching") {
 		return nil, args.Usage()
 	}
@@ -227,7 +227,7 @@ func (v *Viewport) runSelectBox(args editor.Args) (any, error) {
 	return v.doc.Selection().Len(), nil
 }
 
-func (v *Viewport) runEnter(args editor.Args) (any, error) {
+func (v *Viewport) runEnter(args core.Args) (any, error) {
 	w, active := v.doc.World(), v.doc.Selection().Active()
 	switch {
 	case args.Rest == "--none":
@@ -248,7 +248,7 @@ type likeness struct {
 	asset      assets.Ref
 }
 
-func likenessOf(d *editor.Document, resolved map[assets.Ref]assets.Ref, e ecs.Entity) likeness {
+func likenessOf(d *core.Document, resolved map[assets.Ref]assets.Ref, e ecs.Entity) likeness {
 	// One file can be named by its id, its path or both.
 	file := func(ref assets.Ref) assets.Ref {
 		if _, known := resolved[ref]; !known {
@@ -274,7 +274,7 @@ func likenessOf(d *editor.Document, resolved map[assets.Ref]assets.Ref, e ecs.En
 	return likeness{}
 }
 
-func sameAsset(d *editor.Document) (found []ecs.Entity) {
+func sameAsset(d *core.Document) (found []ecs.Entity) {
 	resolved, wanted := map[assets.Ref]assets.Ref{}, map[likeness]bool{}
 	for _, e := range d.Selection().Entities() {
 		wanted[likenessOf(d, resolved, e)] = true
@@ -291,8 +291,8 @@ func sameAsset(d *editor.Document) (found []ecs.Entity) {
 	return append(found, d.Selection().Active())
 }
 
-func related(relatives func(*engine.World, ecs.Entity, []ecs.Entity) []ecs.Entity) func(*editor.Document) []ecs.Entity {
-	return func(d *editor.Document) (found []ecs.Entity) {
+func related(relatives func(*engine.World, ecs.Entity, []ecs.Entity) []ecs.Entity) func(*core.Document) []ecs.Entity {
+	return func(d *core.Document) (found []ecs.Entity) {
 		for _, e := range d.Selection().Entities() {
 			found = relatives(d.World(), e, found)
 		}
@@ -301,10 +301,10 @@ func related(relatives func(*engine.World, ecs.Entity, []ecs.Entity) []ecs.Entit
 }
 
 // reselect returns the action that replaces the selection with what follows from it.
-func reselect(find func(*editor.Document) []ecs.Entity, none string) func(*editor.Document, editor.Args) (any, error) {
-	return func(d *editor.Document, _ editor.Args) (any, error) {
+func reselect(find func(*core.Document) []ecs.Entity, none string) func(*core.Document, core.Args) (any, error) {
+	return func(d *core.Document, _ core.Args) (any, error) {
 		if d.Selection().Len() == 0 {
-			return nil, editor.ErrNoSelection
+			return nil, core.ErrNoSelection
 		}
 		found := find(d)
 		if len(found) == 0 {
@@ -315,7 +315,7 @@ func reselect(find func(*editor.Document) []ecs.Entity, none string) func(*edito
 	}
 }
 
-func (t *Tools) selectActions() []editor.Action {
+func (t *Tools) selectActions() []core.Action {
 	children := related(func(w *engine.World, e ecs.Entity, found []ecs.Entity) []ecs.Entity {
 		return slices.AppendSeq(found, w.Children(e))
 	})
@@ -325,19 +325,19 @@ func (t *Tools) selectActions() []editor.Action {
 		}
 		return append(found, w.Parent(e))
 	})
-	return []editor.Action{{
-		Name: "select-children", Title: "Select Children", Menu: "Select", Keys: []string{"Alt+Down"}, Scope: editor.OverScene, Enabled: editor.HasSelection,
+	return []core.Action{{
+		Name: "select-children", Title: "Select Children", Menu: "Select", Keys: []string{"Alt+Down"}, Scope: core.OverScene, Enabled: core.HasSelection,
 		Help: "Selects the children of the selected entities. Result: how many.", Run: reselect(children, "the selection has no children"),
 	}, {
-		Name: "select-parent", Title: "Select Parent", Menu: "Select", Keys: []string{"Alt+Up"}, Scope: editor.OverScene, Enabled: editor.HasSelection,
+		Name: "select-parent", Title: "Select Parent", Menu: "Select", Keys: []string{"Alt+Up"}, Scope: core.OverScene, Enabled: core.HasSelection,
 		Help: "Selects the parents of the selected entities. Result: how many.", Run: reselect(parents, "the selection has no parent"),
 	}, {
-		Name: "select-same", Title: "Select Same Asset", Menu: "Select", Keys: []string{"Shift+A"}, Scope: editor.OverScene, Enabled: editor.HasSelection,
+		Name: "select-same", Title: "Select Same Asset", Menu: "Select", Keys: []string{"Shift+A"}, Scope: core.OverScene, Enabled: core.HasSelection,
 		Help: "Selects everything with the same model, prefab, primitive or type of light as the selection. Result: how many.",
 		Run:  reselect(sameAsset, "the selection has no model, prefab, mesh or light"),
 	}, {
 		Name: "enter", Usage: "[--none]", Title: "Enter Prefab", Menu: "Select", Run: t.run((*Viewport).runEnter),
-		Enabled: func(d *editor.Document) bool { return d.World().Prefabs.Has(d.Selection().Active()) },
+		Enabled: func(d *core.Document) bool { return d.World().Prefabs.Has(d.Selection().Active()) },
 		Help:    "Makes clicks select the members of the active prefab instance, as a double-click does.",
 	}, {
 		Name: "pick", Usage: "X Y", Run: t.run((*Viewport).runPick),

@@ -13,7 +13,7 @@ func TestClicks(t *testing.T) {
 	d.click(d.pixel(vec{})) // through the hole
 	d.wantSelected()
 	d.moveTo(d.pixel(vec{0.4, 0, 0}))
-	if d.frame.Hovered != d.entity("Ring") {
+	if d.frame.Editor.Hovered != d.entity("Ring") {
 		t.Error("the ring is not highlighted")
 	}
 	for _, want := range []string{"Near", "Far", "Near"} {
@@ -80,8 +80,8 @@ func TestHideLockAndIsolate(t *testing.T) {
 	hit("High")
 	d.run("hide Group")
 	hit("Low")
-	if d.tick(); len(d.frame.Hidden.Entities) != 1 {
-		t.Errorf("the frame hides %v", d.frame.Hidden)
+	if d.tick(); len(d.frame.Editor.Hidden.Entities) != 1 {
+		t.Errorf("the frame hides %v", d.frame.Editor.Hidden)
 	}
 	d.run("undo")
 	hit("High")
@@ -100,7 +100,7 @@ func TestHideLockAndIsolate(t *testing.T) {
 	d.want("select Low; isolate", "1")
 	hit("Low")
 	d.run("create sphere New")
-	if d.tick(); len(d.frame.Isolated.Entities) == 0 || !d.v.currentFlags().visible(d.entity("New")) {
+	if d.tick(); len(d.frame.Editor.Isolated.Entities) == 0 || !d.v.currentFlags().visible(d.entity("New")) {
 		t.Error("a new entity cannot be seen in isolation")
 	}
 	d.want("isolate", "0")
@@ -123,9 +123,9 @@ func TestExtensions(t *testing.T) {
 	d := newDesk(t, "create cube A; select --none")
 	capture, camera := false, view.DefaultCamera()
 	d.Extend(Extension{
-		Decorate: func(_ *editor.Document, f *view.Frame) { f.Overlay.Label(vec{}, "bone", textColor) },
-		Click:    func(_ *editor.Document, c Click) bool { return c.Pixel == d.pixel(vec{}) },
-		Capture:  func(*editor.Document, *Input) (view.Camera, bool) { return camera, capture },
+		Decorate: func(_ *core.Document, f *view.Frame) { f.Overlay.Label(vec{}, "bone", textColor) },
+		Click:    func(_ *core.Document, c Click) bool { return c.Pixel == d.pixel(vec{}) },
+		Capture:  func(*core.Document, *Input) (view.Camera, bool) { return camera, capture },
 	})
 	d.click(d.pixel(vec{}))
 	d.wantSelected()
@@ -137,7 +137,7 @@ func TestExtensions(t *testing.T) {
 }
 
 func TestEveryActionIsDocumentedAndRefusesNonsense(t *testing.T) {
-	basic := editor.New(editor.Options{})
+	basic := core.New(core.Options{})
 	d := newDesk(t, "create cube A; create cube B; create cube C; select --all")
 	keys := map[string]string{}
 	for _, c := range d.editor.Commands() {

@@ -122,7 +122,7 @@ func (s *Settings) values() map[string]any {
 	return values
 }
 
-func (t *Tools) runOption(_ *editor.Document, args editor.Args) (any, error) {
+func (t *Tools) runOption(_ *core.Document, args core.Args) (any, error) {
 	if err := args.Count(0, 2); err != nil {
 		return nil, err
 	}
@@ -142,7 +142,7 @@ func (t *Tools) runOption(_ *editor.Document, args editor.Args) (any, error) {
 	return o.value(), nil
 }
 
-func (t *Tools) runTool(v *editor.Document, args editor.Args) (any, error) {
+func (t *Tools) runTool(v *core.Document, args core.Args) (any, error) {
 	if err := args.Count(0, 1); err != nil {
 		return nil, err
 	}
@@ -157,21 +157,21 @@ func (t *Tools) runTool(v *editor.Document, args editor.Args) (any, error) {
 	return t.Tool, nil
 }
 
-func (t *Tools) settingActions() []editor.Action {
-	tool := func(title string, tool Tool, key string) editor.Preset {
-		return editor.Preset{Title: title, Args: []string{string(tool)}, Keys: []string{key}, Checked: func(*editor.Document) bool { return t.Tool == tool }}
+func (t *Tools) settingActions() []core.Action {
+	tool := func(title string, tool Tool, key string) core.Preset {
+		return core.Preset{Title: title, Args: []string{string(tool)}, Keys: []string{key}, Checked: func(*core.Document) bool { return t.Tool == tool }}
 	}
 	options := t.Settings.Options()
-	option := func(title, menu, name, value string, keys ...string) editor.Preset {
-		p, o := editor.Preset{Title: title, Menu: menu, Args: []string{name, value}, Keys: keys}, options[name]
+	option := func(title, menu, name, value string, keys ...string) core.Preset {
+		p, o := core.Preset{Title: title, Menu: menu, Args: []string{name, value}, Keys: keys}, options[name]
 		if o.Switch != nil {
-			p.Checked = func(*editor.Document) bool { return *o.Switch }
+			p.Checked = func(*core.Document) bool { return *o.Switch }
 		} else if slices.Contains(o.Choices, value) {
-			p.Checked = func(*editor.Document) bool { return *o.Choice == value }
+			p.Checked = func(*core.Document) bool { return *o.Choice == value }
 		}
 		return p
 	}
-	presets := []editor.Preset{
+	presets := []core.Preset{
 		option("Switch World and Local Axes", "Tools", "space", "next", "X"),
 		option("Pivot at the Active Entity", "Tools/Pivot", "pivot", "active"),
 		option("Pivot at the Centre", "Tools/Pivot", "pivot", "center"),
@@ -196,15 +196,15 @@ func (t *Tools) settingActions() []editor.Action {
 	for _, name := range view.QualityNames {
 		presets = append(presets, option(capital(name)+" Quality", "View/Quality", "quality", name))
 	}
-	return []editor.Action{{
-		Name: "tool", Usage: "[select|move|rotate|scale|ruler|brush]", Menu: "Tools", Scope: editor.OverScene, Run: t.runTool,
+	return []core.Action{{
+		Name: "tool", Usage: "[select|move|rotate|scale|ruler|brush]", Menu: "Tools", Scope: core.OverScene, Run: t.runTool,
 		Help: "Chooses what the left button does in the viewport. Result: the tool.",
-		Presets: []editor.Preset{
+		Presets: []core.Preset{
 			tool("Select Tool", Select, "Q"), tool("Move Tool", Move, "W"), tool("Rotate Tool", Rotate, "E"),
 			tool("Scale Tool", Scale, "R"), tool("Ruler", Ruler, "M"), tool("Scatter Brush", Brush, "B"),
 		},
 	}, {
-		Name: "option", Usage: "[NAME [VALUE|next|previous]]", Scope: editor.OverScene, Presets: presets, Run: t.runOption,
+		Name: "option", Usage: "[NAME [VALUE|next|previous]]", Scope: core.OverScene, Presets: presets, Run: t.runOption,
 		Help: "Reads or changes a setting of the viewport's tools. With no name it lists them.",
 	}}
 }

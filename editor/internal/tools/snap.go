@@ -19,12 +19,12 @@ import (
 const maxSnapVertices = 200000
 
 // editRoots makes one step of a change to the selected roots.
-func (v *Viewport) editRoots(verb string, change func(*editor.Tx, []ecs.Entity) error) error {
+func (v *Viewport) editRoots(verb string, change func(*core.Tx, []ecs.Entity) error) error {
 	roots, err := v.movable()
 	if err != nil {
 		return err
 	}
-	return v.doc.Edit(editor.StepName(verb, v.doc.World(), roots), func(tx *editor.Tx) error { return change(tx, roots) })
+	return v.doc.Edit(core.StepName(verb, v.doc.World(), roots), func(tx *core.Tx) error { return change(tx, roots) })
 }
 
 // apart accepts what shows and is not among the roots or below them.
@@ -33,8 +33,8 @@ func (v *Viewport) apart(roots ...ecs.Entity) pick.Filter {
 	return func(e ecs.Entity) bool { return flags.visible(e) && !own.has(e) }
 }
 
-func (v *Viewport) runDrop(editor.Args) (any, error) {
-	return nil, v.editRoots("Drop", func(tx *editor.Tx, roots []ecs.Entity) error {
+func (v *Viewport) runDrop(core.Args) (any, error) {
+	return nil, v.editRoots("Drop", func(tx *core.Tx, roots []ecs.Entity) error {
 		origin, _ := v.gridPlane()
 		bottoms := make(map[ecs.Entity]float64, len(roots))
 		for _, e := range roots {
@@ -46,7 +46,7 @@ func (v *Viewport) runDrop(editor.Args) (any, error) {
 		landed := map[ecs.Entity]bool{}
 		for _, e := range roots {
 			gap := v.index().Fall(e, origin[1], func(other ecs.Entity) bool { return still(other) || landed[other] })
-			if err := tx.Move([]ecs.Entity{e}, mgl64.Vec3{0, -editor.Round(math.Round(gap*1e5) / 1e5), 0}); err != nil {
+			if err := tx.Move([]ecs.Entity{e}, mgl64.Vec3{0, -core.Round(math.Round(gap*1e5) / 1e5), 0}); err != nil {
 				return err
 			}
 			tx.Refresh()
@@ -58,8 +58,8 @@ func (v *Viewport) runDrop(editor.Args) (any, error) {
 	})
 }
 
-func (v *Viewport) runSnapToGrid(editor.Args) (any, error) {
-	return nil, v.editRoots("Snap", func(tx *editor.Tx, roots []ecs.Entity) error {
+func (v *Viewport) runSnapToGrid(core.Args) (any, error) {
+	return nil, v.editRoots("Snap", func(tx *core.Tx, roots []ecs.Entity) error {
 		origin, _ := v.gridPlane()
 		step := v.tools.Settings.MoveStep
 		return moveEach(tx, roots, func(_ int, e ecs.Entity) (offset mgl64.Vec3) {
@@ -72,7 +72,7 @@ func (v *Viewport) runSnapToGrid(editor.Args) (any, error) {
 }
 
 // moveEach moves each root by its own offset.
-func moveEach(tx *editor.Tx, roots []ecs.Entity, offset func(i int, e ecs.Entity) mgl64.Vec3) error {
+func moveEach(tx *core.Tx, roots []ecs.Entity, offset func(i int, e ecs.Entity) mgl64.Vec3) error {
 	for i, e := range roots {
 		if err := tx.Move(roots[i:i+1], offset(i, e)); err != nil {
 			return err
@@ -81,7 +81,7 @@ func moveEach(tx *editor.Tx, roots []ecs.Entity, offset func(i int, e ecs.Entity
 	return nil
 }
 
-func (v *Viewport) runSnapToVertex(args editor.Args) (any, error) {
+func (v *Viewport) runSnapToVertex(args core.Args) (any, error) {
 	reach, err := v.tools.Settings.MoveStep, args.Count(0, 1)
 	if len(args.Words) == 1 {
 		if reach, err = args.Float(0); err == nil && reach <= 0 {
@@ -91,7 +91,7 @@ func (v *Viewport) runSnapToVertex(args editor.Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, v.editRoots("Snap", func(tx *editor.Tx, roots []ecs.Entity) error {
+	return nil, v.editRoots("Snap", func(tx *core.Tx, roots []ecs.Entity) error {
 		var vertices []mgl64.Vec3
 		seen := map[mgl64.Vec3]bool{}
 		for _, root := range roots {
@@ -119,7 +119,7 @@ func (v *Viewport) runSnapToVertex(args editor.Args) (any, error) {
 	})
 }
 
-func (v *Viewport) runSnapToSurface(args editor.Args) (any, error) {
+func (v *Viewport) runSnapToSurface(args core.Args) (any, error) {
 	direction, err := up.Mul(-1), error(nil)
 	if len(args.Words) > 0 {
 		if direction, err = args.Vec3(0); err == nil && (len(args.Words) > 3 || geom.Unit(direction) == mgl64.Vec3{}) {
@@ -129,7 +129,7 @@ func (v *Viewport) runSnapToSurface(args editor.Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, v.editRoots("Snap", func(tx *editor.Tx, roots []ecs.Entity) error {
+	return nil, v.editRoots("Snap", func(tx *core.Tx, roots []ecs.Entity) error {
 		w, still := tx.World(), v.apart(roots...)
 		for i, e := range roots {
 			origin := w.Matrix(e).Translation()
@@ -147,20 +147,20 @@ func (v *Viewport) runSnapToSurface(args editor.Args) (any, error) {
 	})
 }
 
-func (t *Tools) snapActions() []editor.Action {
+func (t *Tools) snapActions() []core.Action {
 	const menu = "Transform"
-	return []editor.Action{{
-		Name: "drop", Title: "Drop to Floor", Menu: menu, Keys: []string{"G"}, Scope: editor.OverScene, Enabled: editor.HasSelection,
+	return []core.Action{{
+		Name: "drop", Title: "Drop to Floor", Menu: menu, Keys: []string{"G"}, Scope: core.OverScene, Enabled: core.HasSelection,
 		Help: "Lowers each selected root until its mesh touches another, or else the grid.", Run: t.run((*Viewport).runDrop),
 	}, {
-		Name: "snap-to-grid", Title: "Move to the Grid", Menu: menu, Enabled: editor.HasSelection,
+		Name: "snap-to-grid", Title: "Move to the Grid", Menu: menu, Enabled: core.HasSelection,
 		Help: "Moves each selected root to the nearest multiple of the snap step.", Run: t.run((*Viewport).runSnapToGrid),
 	}, {
-		Name: "snap-to-vertex", Usage: "[REACH]", Title: "Move to the Nearest Vertex", Menu: menu, Enabled: editor.HasSelection,
+		Name: "snap-to-vertex", Usage: "[REACH]", Title: "Move to the Nearest Vertex", Menu: menu, Enabled: core.HasSelection,
 		Help: "Moves the selection the shortest way that puts one of its vertices on another mesh's, within REACH or one snap step.",
 		Run:  t.run((*Viewport).runSnapToVertex),
 	}, {
-		Name: "snap-to-surface", Usage: "[X Y Z]", Title: "Move to the Surface Below", Menu: menu, Enabled: editor.HasSelection,
+		Name: "snap-to-surface", Usage: "[X Y Z]", Title: "Move to the Surface Below", Menu: menu, Enabled: core.HasSelection,
 		Help: "Stands each selected root on the surface in a direction, or below it, turning it if align-to-surface is on.",
 		Run:  t.run((*Viewport).runSnapToSurface),
 	}}

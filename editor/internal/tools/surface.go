@@ -125,7 +125,7 @@ func (f *footing) on(spot pick.Hit, align bool) gizmo.Change {
 }
 
 // standOn puts a new root entity on a spot, turned by yaw about the vertical.
-func (v *Viewport) standOn(tx *editor.Tx, e ecs.Entity, spot pick.Hit, yaw float64) error {
+func (v *Viewport) standOn(tx *core.Tx, e ecs.Entity, spot pick.Hit, yaw float64) error {
 	t := engine.IdentityTransform()
 	t.Rotation[1] = yaw
 	if err := tx.SetTransform(e, t); err != nil {
@@ -139,7 +139,7 @@ func (v *Viewport) standOn(tx *editor.Tx, e ecs.Entity, spot pick.Hit, yaw float
 
 // placeInView puts an entity that was made from a menu on the surface in the
 // middle of the view. A light hangs over that, and a camera takes the view itself.
-func (v *Viewport) placeInView(tx *editor.Tx, e ecs.Entity) error {
+func (v *Viewport) placeInView(tx *core.Tx, e ecs.Entity) error {
 	w := tx.World()
 	tx.Refresh()
 	v.glide.remaining, v.settling = 0, false

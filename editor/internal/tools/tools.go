@@ -23,7 +23,7 @@ type Tools struct {
 	// Tool is what the left button does.
 	Tool Tool
 
-	editor     *editor.Editor
+	editor     *core.Editor
 	options    Options
 	extensions []Extension
 	saved      Settings
@@ -46,11 +46,11 @@ const (
 // its functions may be nil.
 type Extension struct {
 	// Decorate adds to each frame, chiefly to its Overlay.
-	Decorate func(*editor.Document, *view.Frame)
+	Decorate func(*core.Document, *view.Frame)
 	// Click sees a click before it selects anything, and reports whether it took it.
-	Click func(*editor.Document, Click) bool
+	Click func(*core.Document, Click) bool
 	// Capture returns true to take the frame's input from the tools and show its own camera.
-	Capture func(*editor.Document, *Input) (view.Camera, bool)
+	Capture func(*core.Document, *Input) (view.Camera, bool)
 }
 
 // Click is a press and release of the left button in one place.
@@ -61,28 +61,28 @@ type Click struct {
 }
 
 // New registers the tools' actions with the editor.
-func New(ed *editor.Editor, options Options) *Tools {
+func New(ed *core.Editor, options Options) *Tools {
 	t := &Tools{Settings: defaultSettings(), Tool: Move, editor: ed, options: options}
 	t.loadSettings()
-	for _, group := range [][]editor.Action{
+	for _, group := range [][]core.Action{
 		t.viewActions(), t.gridActions(), t.selectActions(), t.flagActions(), t.settingActions(),
 		t.transformActions(), t.snapActions(), t.arrangeActions(), t.brushActions(), t.rulerActions(),
 	} {
 		ed.Register(group...)
 	}
-	ed.Hooks.Place = func(tx *editor.Tx, e ecs.Entity) error { return t.View(tx.Document()).placeInView(tx, e) }
+	ed.Hooks.Place = func(tx *core.Tx, e ecs.Entity) error { return t.View(tx.Document()).placeInView(tx, e) }
 	return t
 }
 
 // Editor returns the editor that the tools work in.
-func (t *Tools) Editor() *editor.Editor { return t.editor }
+func (t *Tools) Editor() *core.Editor { return t.editor }
 
 // Extend adds an extension.
 func (t *Tools) Extend(e Extension) { t.extensions = append(t.extensions, e) }
 
 // View returns a document's viewport.
-func (t *Tools) View(d *editor.Document) *Viewport {
-	v := editor.StateOf[Viewport](d)
+func (t *Tools) View(d *core.Document) *Viewport {
+	v := core.StateOf[Viewport](d)
 	if v.doc == nil {
 		v.open(t, d)
 	}
@@ -91,8 +91,8 @@ func (t *Tools) View(d *editor.Document) *Viewport {
 
 // run adapts a viewport's method to an action. A drag that is under way is
 // finished first, since the action may change what the drag began with.
-func (t *Tools) run(do func(*Viewport, editor.Args) (any, error)) func(*editor.Document, editor.Args) (any, error) {
-	return func(d *editor.Document, args editor.Args) (any, error) {
+func (t *Tools) run(do func(*Viewport, core.Args) (any, error)) func(*core.Document, core.Args) (any, error) {
+	return func(d *core.Document, args core.Args) (any, error) {
 		v := t.View(d)
 		v.finishGesture()
 		if !t.editor.Interactive() {

@@ -26,7 +26,7 @@ func errFlatParent(w *engine.World, e ecs.Entity) error {
 	return fmt.Errorf("%q cannot be moved because an ancestor's scale is zero", w.Name(e))
 }
 
-func setNumber(tx *editor.Tx, e ecs.Entity, component, field string, n float64) error {
+func setNumber(tx *core.Tx, e ecs.Entity, component, field string, n float64) error {
 	return tx.Set(e, tx.World().Registry.Lookup(component).Field(field), engine.FloatValue(n))
 }
 
@@ -60,7 +60,7 @@ func (v *Viewport) selectionLocked() bool {
 func (v *Viewport) movable() ([]ecs.Entity, error) {
 	roots := v.doc.Selection().Roots()
 	if len(roots) == 0 {
-		return nil, editor.ErrNoSelection
+		return nil, core.ErrNoSelection
 	}
 	if v.selectionLocked() {
 		return nil, fmt.Errorf("%q is locked; unlock it first", v.doc.World().Name(roots[slices.IndexFunc(roots, v.flags.locked.has)]))
@@ -118,7 +118,7 @@ func (v *Viewport) gizmoGroup(roots []ecs.Entity, at gizmo.Gizmo) *group {
 	return g
 }
 
-func (g *group) apply(tx *editor.Tx, c gizmo.Change) error {
+func (g *group) apply(tx *core.Tx, c gizmo.Change) error {
 	var parent, toLocal geom.Affine
 	for i, e := range g.roots {
 		if !g.world.Matrices.Has(e) {
@@ -154,7 +154,7 @@ func (g *group) changed(t engine.Transform, parent, toLocal *geom.Affine, c gizm
 	if c.Factor != one {
 		along := axes.Conjugate().Rotate(arm)
 		offset = offset.Add(axes.Rotate(mgl64.Vec3{along[0] * c.Factor[0], along[1] * c.Factor[1], along[2] * c.Factor[2]}).Sub(arm))
-		t.Scale = editor.Settle(scaled(t.Scale, axes.Conjugate().Mul(orientation(parent, &t)), c.Factor), t.Scale)
+		t.Scale = core.Settle(scaled(t.Scale, axes.Conjugate().Mul(orientation(parent, &t)), c.Factor), t.Scale)
 	}
 	if c.Angle != 0 {
 		offset = offset.Add(c.Rotation().Rotate(arm).Sub(arm))
@@ -162,7 +162,7 @@ func (g *group) changed(t engine.Transform, parent, toLocal *geom.Affine, c gizm
 		c.Axis = geom.Unit(toLocal.Vector(c.Axis)).Mul(math.Copysign(1, parent.Determinant()))
 		t.Rotation = turned(t.Rotation, c.Rotation())
 	}
-	t.Position = editor.Settle(t.Position.Add(toLocal.Vector(offset)), t.Position)
+	t.Position = core.Settle(t.Position.Add(toLocal.Vector(offset)), t.Position)
 	return t
 }
 
@@ -187,10 +187,10 @@ func mainAxis(direction mgl64.Vec3) (axis int) {
 
 // turned keeps angles within a half turn, unless they were typed beyond it.
 func turned(degrees mgl64.Vec3, by mgl64.Quat) mgl64.Vec3 {
-	out := editor.Settle(geom.QuatToEuler(by.Mul(geom.EulerToQuat(degrees)), degrees), degrees)
+	out := core.Settle(geom.QuatToEuler(by.Mul(geom.EulerToQuat(degrees)), degrees), degrees)
 	for i, angle := range out {
 		if angle != degrees[i] && math.Abs(degrees[i]) <= 180 && (angle > 180 || angle <= -180) {
-			out[i] = editor.Round(angle - math.Copysign(360, angle))
+			out[i] = core.Round(angle - math.Copysign(360, angle))
 		}
 	}
 	return out
@@ -203,10 +203,10 @@ func (v *Viewport) transform(verb string, mode gizmo.Mode, change func(gizmo.Giz
 		return err
 	}
 	at := v.gizmo(mode)
-	return v.doc.Edit(editor.StepName(verb, v.doc.World(), roots), func(tx *editor.Tx) error { return v.gizmoGroup(roots, at).apply(tx, change(at)) })
+	return v.doc.Edit(core.StepName(verb, v.doc.World(), roots), func(tx *core.Tx) error { return v.gizmoGroup(roots, at).apply(tx, change(at)) })
 }
 
-func axisArg(args editor.Args, i int) (int, error) {
+func axisArg(args core.Args, i int) (int, error) {
 	if i < len(args.Words) {
 		if axis := slices.Index([]string{"x", "y", "z"}, strings.ToLower(args.Words[i])); axis >= 0 {
 			return axis, nil
@@ -215,7 +215,7 @@ func axisArg(args editor.Args, i int) (int, error) {
 	return 0, args.Usage()
 }
 
-func (v *Viewport) runRotate(args editor.Args) (any, error) {
+func (v *Viewport) runRotate(args core.Args) (any, error) {
 	axis, err := axisArg(args, 0)
 	if err != nil || len(args.Words) != 2 {
 		return nil, args.Usage()
@@ -229,7 +229,7 @@ func (v *Viewport) runRotate(args editor.Args) (any, error) {
 	})
 }
 
-func (v *Viewport) runScale(args editor.Args) (any, error) {
+func (v *Viewport) runScale(args core.Args) (any, error) {
 	if len(args.Words) == 1 {
 		args.Words = slices.Repeat(args.Words, 3)
 	}
@@ -243,7 +243,7 @@ func (v *Viewport) runScale(args editor.Args) (any, error) {
 const directionUsage = "left|right|forward|back|up|down"
 
 // directionArg reads a direction of the view as the world axis that is nearest to it.
-func (v *Viewport) directionArg(args editor.Args) (mgl64.Vec3, error) {
+func (v *Viewport) directionArg(args core.Args) (mgl64.Vec3, error) {
 	c := v.rig.Camera()
 	right := along(mainAxis(c.Right()), math.Copysign(1, c.Right()[mainAxis(c.Right())]))
 	away, vertical := up.Cross(right), up
@@ -259,40 +259,40 @@ func (v *Viewport) directionArg(args editor.Args) (mgl64.Vec3, error) {
 	return direction, nil
 }
 
-func directionPresets(verb, modifiers string) (presets []editor.Preset) {
+func directionPresets(verb, modifiers string) (presets []core.Preset) {
 	keys := []string{"Left", "Right", "Up", "Down", "PageUp", "PageDown"}
 	for i, direction := range strings.Split(directionUsage, "|") {
-		presets = append(presets, editor.Preset{Title: verb + " " + capital(direction), Args: []string{direction}, Keys: []string{modifiers + keys[i]}})
+		presets = append(presets, core.Preset{Title: verb + " " + capital(direction), Args: []string{direction}, Keys: []string{modifiers + keys[i]}})
 	}
 	return presets
 }
 
-func (v *Viewport) runNudge(args editor.Args) (any, error) {
+func (v *Viewport) runNudge(args core.Args) (any, error) {
 	direction, err := v.directionArg(args)
 	if err != nil {
 		return nil, err
 	}
-	return nil, v.editRoots("Nudge", func(tx *editor.Tx, roots []ecs.Entity) error {
+	return nil, v.editRoots("Nudge", func(tx *core.Tx, roots []ecs.Entity) error {
 		return tx.Move(roots, direction.Mul(v.tools.Settings.MoveStep))
 	})
 }
 
-func (t *Tools) transformActions() []editor.Action {
-	return []editor.Action{{
-		Name: "rotate", Usage: "x|y|z DEGREES", Menu: "Transform", Scope: editor.OverScene, Enabled: editor.HasSelection, Run: t.run((*Viewport).runRotate),
+func (t *Tools) transformActions() []core.Action {
+	return []core.Action{{
+		Name: "rotate", Usage: "x|y|z DEGREES", Menu: "Transform", Scope: core.OverScene, Enabled: core.HasSelection, Run: t.run((*Viewport).runRotate),
 		Help: "Turns the selected roots as the gizmo would, with the present pivot and axes.",
-		Presets: []editor.Preset{
+		Presets: []core.Preset{
 			{Title: "Turn 90° Left", Args: []string{"y", "90"}, Keys: []string{"T"}},
 			{Title: "Turn 90° Right", Args: []string{"y", "-90"}, Keys: []string{"Shift+T"}},
 		},
 	}, {
-		Name: "scale", Usage: "FACTOR | X Y Z", Menu: "Transform/Mirror", Enabled: editor.HasSelection, Run: t.run((*Viewport).runScale),
+		Name: "scale", Usage: "FACTOR | X Y Z", Menu: "Transform/Mirror", Enabled: core.HasSelection, Run: t.run((*Viewport).runScale),
 		Help: "Scales the selected roots as the gizmo would, along the active entity's axes.",
-		Presets: []editor.Preset{
+		Presets: []core.Preset{
 			{Title: "Mirror X", Args: []string{"-1", "1", "1"}}, {Title: "Mirror Y", Args: []string{"1", "-1", "1"}}, {Title: "Mirror Z", Args: []string{"1", "1", "-1"}},
 		},
 	}, {
-		Name: "nudge", Usage: directionUsage, Menu: "Transform/Nudge", Scope: editor.OverScene, Enabled: editor.HasSelection, Run: t.run((*Viewport).runNudge),
+		Name: "nudge", Usage: directionUsage, Menu: "Transform/Nudge", Scope: core.OverScene, Enabled: core.HasSelection, Run: t.run((*Viewport).runNudge),
 		Help:    "Moves the selected roots by one snap step, along the world axis nearest to that direction of the view.",
 		Presets: directionPresets("Nudge", "Ctrl+"),
 	}}

@@ -14,7 +14,7 @@ import (
 // Viewport is one document's camera and whatever the pointer is doing to it.
 type Viewport struct {
 	tools *Tools
-	doc   *editor.Document
+	doc   *core.Document
 	in    Input
 
 	rig        Rig
@@ -56,7 +56,7 @@ type gesture interface {
 	finish()
 }
 
-func (v *Viewport) open(t *Tools, d *editor.Document) {
+func (v *Viewport) open(t *Tools, d *core.Document) {
 	v.tools, v.doc, v.rig, v.bookmarks = t, d, defaultRig(), map[string]Rig{}
 	v.in = Input{Size: mgl64.Vec2{1280, 720}, Scale: 1}
 	v.settling = !v.recall()
@@ -259,10 +259,10 @@ func (v *Viewport) fillFrame() {
 	v.frame.Mode, _ = view.ParseMode(s.Mode)
 	v.frame.Quality, _ = view.ParseQuality(s.Quality)
 	if v.captured == nil {
-		v.frame.Grid, v.frame.GridPlane = s.Grid && v.Through() == 0, v.facingPlane()
-		v.frame.Selected = view.Set{Entities: selection.Entities(), Version: selection.Version()}
-		v.frame.Active, v.frame.Hovered = selection.Active(), v.hovered
-		v.frame.Hidden, v.frame.Isolated = flags.hidden.Set, flags.isolated.Set
+		v.frame.Editor.Grid, v.frame.Editor.GridPlane = s.Grid && v.Through() == 0, v.facingPlane()
+		v.frame.Editor.Selected = view.Set{Entities: selection.Entities(), Version: selection.Version()}
+		v.frame.Editor.Active, v.frame.Editor.Hovered = selection.Active(), v.hovered
+		v.frame.Editor.Hidden, v.frame.Editor.Isolated = flags.hidden.Set, flags.isolated.Set
 	}
 	for _, e := range v.tools.extensions {
 		if e.Decorate != nil {

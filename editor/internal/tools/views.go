@@ -111,7 +111,7 @@ func (v *Viewport) viewFrom(toEye mgl64.Vec3) {
 	v.glideTo(r)
 }
 
-func (v *Viewport) runView(args editor.Args) (any, error) {
+func (v *Viewport) runView(args core.Args) (any, error) {
 	switch len(args.Words) {
 	case 0:
 	case 1:
@@ -144,9 +144,9 @@ func (v *Viewport) runView(args editor.Args) (any, error) {
 	}, nil
 }
 
-func rounded(v mgl64.Vec3) mgl64.Vec3 { return editor.Settle(v, mgl64.Vec3{}) }
+func rounded(v mgl64.Vec3) mgl64.Vec3 { return core.Settle(v, mgl64.Vec3{}) }
 
-func (v *Viewport) namedView(args editor.Args) error {
+func (v *Viewport) namedView(args core.Args) error {
 	name := args.Words[0]
 	if i := slices.IndexFunc(sides[:], func(s side) bool { return strings.EqualFold(s.name, name) }); i >= 0 {
 		v.viewFrom(sides[i].normal())
@@ -161,7 +161,7 @@ func (v *Viewport) namedView(args editor.Args) error {
 	return nil
 }
 
-func (v *Viewport) runFrame(args editor.Args) (any, error) {
+func (v *Viewport) runFrame(args core.Args) (any, error) {
 	if len(args.Words) > 1 || len(args.Words) == 1 && args.Words[0] != "--all" {
 		return nil, args.Usage()
 	}
@@ -176,7 +176,7 @@ func (v *Viewport) runFrame(args editor.Args) (any, error) {
 // Bookmarks lists the names of the saved views.
 func (v *Viewport) Bookmarks() []string { return slices.Sorted(maps.Keys(v.bookmarks)) }
 
-func (v *Viewport) runBookmark(args editor.Args) (any, error) {
+func (v *Viewport) runBookmark(args core.Args) (any, error) {
 	if len(args.Words) == 0 {
 		return append([]string{}, v.Bookmarks()...), nil
 	}
@@ -215,7 +215,7 @@ func (v *Viewport) chosenCamera() (ecs.Entity, error) {
 	return 0, errors.New("the scene has no camera; create one first")
 }
 
-func (v *Viewport) runLookThrough(args editor.Args) (any, error) {
+func (v *Viewport) runLookThrough(args core.Args) (any, error) {
 	if err := args.Count(0, 1); err != nil {
 		return nil, err
 	}
@@ -236,7 +236,7 @@ func (v *Viewport) runLookThrough(args editor.Args) (any, error) {
 	return v.through, nil
 }
 
-func (v *Viewport) runAlignToView(editor.Args) (any, error) {
+func (v *Viewport) runAlignToView(core.Args) (any, error) {
 	w := v.doc.World()
 	e := v.doc.Selection().Active()
 	if !w.Lights.Has(e) {
@@ -246,10 +246,10 @@ func (v *Viewport) runAlignToView(editor.Args) (any, error) {
 		}
 	}
 	v.glide.remaining = 0
-	return nil, v.doc.Edit("Align "+w.Name(e)+" to View", func(tx *editor.Tx) error { return v.alignToView(tx, e) })
+	return nil, v.doc.Edit("Align "+w.Name(e)+" to View", func(tx *core.Tx) error { return v.alignToView(tx, e) })
 }
 
-func (v *Viewport) alignToView(tx *editor.Tx, e ecs.Entity) error {
+func (v *Viewport) alignToView(tx *core.Tx, e ecs.Entity) error {
 	w, c := tx.World(), v.Camera()
 	parent := w.ParentMatrix(e)
 	toLocal, ok := parent.Inverse()
@@ -258,8 +258,8 @@ func (v *Viewport) alignToView(tx *editor.Tx, e ecs.Entity) error {
 	}
 	t := *w.Transforms.Get(e)
 	_, rotation, _, _ := toLocal.Decompose()
-	t.Position = editor.Settle(toLocal.Point(c.Position), t.Position)
-	t.Rotation = editor.Settle(geom.QuatToEuler(rotation.Mul(c.Rotation), mgl64.Vec3{0, v.rig.Yaw, 0}), t.Rotation)
+	t.Position = core.Settle(toLocal.Point(c.Position), t.Position)
+	t.Rotation = core.Settle(geom.QuatToEuler(rotation.Mul(c.Rotation), mgl64.Vec3{0, v.rig.Yaw, 0}), t.Rotation)
 	err := tx.SetTransform(e, t)
 	if err == nil && w.Cameras.Has(e) {
 		err = setNumber(tx, e, "camera", "fov", math.Round(c.FOV*100)/100)
@@ -267,42 +267,42 @@ func (v *Viewport) alignToView(tx *editor.Tx, e ecs.Entity) error {
 	return err
 }
 
-func (t *Tools) viewActions() []editor.Action {
-	side := func(name string, key string) editor.Preset {
+func (t *Tools) viewActions() []core.Action {
+	side := func(name string, key string) core.Preset {
 		prefix, digit := key[:len(key)-1], key[len(key)-1:]
-		return editor.Preset{Title: name + " View", Menu: "View/Direction", Args: []string{strings.ToLower(name)}, Keys: []string{key, prefix + "Keypad" + digit}}
+		return core.Preset{Title: name + " View", Menu: "View/Direction", Args: []string{strings.ToLower(name)}, Keys: []string{key, prefix + "Keypad" + digit}}
 	}
-	var bookmarks []editor.Preset
+	var bookmarks []core.Preset
 	for _, n := range []string{"1", "2", "3", "4"} {
-		bookmarks = append(bookmarks, editor.Preset{Title: "Go to Bookmark " + n, Args: []string{"go", n}, Keys: []string{"Alt+" + n}})
+		bookmarks = append(bookmarks, core.Preset{Title: "Go to Bookmark " + n, Args: []string{"go", n}, Keys: []string{"Alt+" + n}})
 	}
 	for _, n := range []string{"1", "2", "3", "4"} {
-		bookmarks = append(bookmarks, editor.Preset{Title: "Save Bookmark " + n, Args: []string{"save", n}, Keys: []string{"Ctrl+Alt+" + n}})
+		bookmarks = append(bookmarks, core.Preset{Title: "Save Bookmark " + n, Args: []string{"save", n}, Keys: []string{"Ctrl+Alt+" + n}})
 	}
-	return []editor.Action{{
-		Name: "frame", Usage: "[--all]", Title: "Frame Selection", Menu: "View", Keys: []string{"F"}, Scope: editor.OverScene,
+	return []core.Action{{
+		Name: "frame", Usage: "[--all]", Title: "Frame Selection", Menu: "View", Keys: []string{"F"}, Scope: core.OverScene,
 		Help:    "Moves the camera to show the selection, or everything.",
-		Presets: []editor.Preset{{Title: "Frame All", Args: []string{"--all"}, Keys: []string{"Shift+F"}}},
+		Presets: []core.Preset{{Title: "Frame All", Args: []string{"--all"}, Keys: []string{"Shift+F"}}},
 		Run:     t.run((*Viewport).runFrame),
 	}, {
-		Name: "view", Usage: "[front|back|left|right|top|bottom|perspective|orthographic|switch | X Y Z X Y Z]", Menu: "View", Scope: editor.OverScene,
+		Name: "view", Usage: "[front|back|left|right|top|bottom|perspective|orthographic|switch | X Y Z X Y Z]", Menu: "View", Scope: core.OverScene,
 		Help: "Turns the camera, changes its projection, or puts it at one point looking at another. Result: the camera.",
-		Presets: []editor.Preset{
+		Presets: []core.Preset{
 			side("Front", "1"), side("Back", "Ctrl+1"), side("Right", "3"), side("Left", "Ctrl+3"), side("Top", "7"), side("Bottom", "Ctrl+7"),
-			{Title: "Orthographic", Args: []string{"switch"}, Keys: []string{"5", "Keypad5"}, Checked: func(d *editor.Document) bool { return t.View(d).rig.Orthographic }},
+			{Title: "Orthographic", Args: []string{"switch"}, Keys: []string{"5", "Keypad5"}, Checked: func(d *core.Document) bool { return t.View(d).rig.Orthographic }},
 		},
 		Run: t.run((*Viewport).runView),
 	}, {
-		Name: "bookmark", Usage: "[save|go|delete NAME]", Menu: "View/Bookmarks", Scope: editor.OverScene, Presets: bookmarks,
+		Name: "bookmark", Usage: "[save|go|delete NAME]", Menu: "View/Bookmarks", Scope: core.OverScene, Presets: bookmarks,
 		Help: "Saves, recalls or deletes a view. With no arguments it lists them.",
 		Run:  t.run((*Viewport).runBookmark),
 	}, {
-		Name: "look-through", Usage: "[ENTITY|--none]", Title: "Look Through Camera", Menu: "View", Keys: []string{"0", "Keypad0"}, Scope: editor.OverScene,
+		Name: "look-through", Usage: "[ENTITY|--none]", Title: "Look Through Camera", Menu: "View", Keys: []string{"0", "Keypad0"}, Scope: core.OverScene,
 		Help:    "Shows what a camera sees: the one named, else the active or the primary one. Again, it goes back.",
-		Checked: func(d *editor.Document) bool { return t.View(d).Through() != 0 },
+		Checked: func(d *core.Document) bool { return t.View(d).Through() != 0 },
 		Run:     t.run((*Viewport).runLookThrough),
 	}, {
-		Name: "align-to-view", Title: "Align Camera to View", Menu: "View", Keys: []string{"Ctrl+Alt+0"}, Scope: editor.OverScene,
+		Name: "align-to-view", Title: "Align Camera to View", Menu: "View", Keys: []string{"Ctrl+Alt+0"}, Scope: core.OverScene,
 		Help: "Puts the active camera or light, else the primary camera, where the view is.",
 		Run:  t.run((*Viewport).runAlignToView),
 	}}

@@ -33,22 +33,22 @@ var fixedGestures = []commands.Gesture{
 }
 
 // needsScene is the Enabled of the shell's actions that do nothing on the welcome page.
-func needsScene(*editor.Document) bool { return true }
+func needsScene(*core.Document) bool { return true }
 
 // handle registers an action of the window. Unlike the editor's own, it can run with no scene open.
-func (s *Shell) handle(action editor.Action, run func(argument string) error) {
+func (s *Shell) handle(action core.Action, run func(argument string) error) {
 	s.commands.Handlers[action.Name] = func(args []string) { s.editor.Log.Error(run(strings.Join(args, " "))) }
-	action.Run = func(_ *editor.Document, args editor.Args) (any, error) {
+	action.Run = func(_ *core.Document, args core.Args) (any, error) {
 		return nil, run(strings.Join(args.Words, " "))
 	}
 	s.editor.Register(action)
 }
 
 func (s *Shell) registerActions() {
-	add := func(action editor.Action, run func()) {
+	add := func(action core.Action, run func()) {
 		s.handle(action, func(string) error { run(); return nil })
 	}
-	withScene := func(action editor.Action, run func(*editor.Document)) {
+	withScene := func(action core.Action, run func(*core.Document)) {
 		if action.Enabled == nil {
 			action.Enabled = needsScene
 		}
@@ -60,27 +60,27 @@ func (s *Shell) registerActions() {
 			return nil
 		})
 	}
-	type action = editor.Action
+	type action = core.Action
 	key := func(chords ...string) []string { return chords }
 	add(action{Name: "new-scene", Title: "New Scene", Menu: "File", Keys: key("Ctrl+N"), Help: "Opens an empty, untitled scene."}, s.newScene)
 	add(action{Name: "new-project", Title: "New Project…", Menu: "File", Help: "Makes a project with a starter scene in a folder that you choose."}, s.newProject)
 	add(action{Name: "open-dialog", Title: "Open…", Menu: "File", Keys: key("Ctrl+O"), Help: "Opens a scene or a model in a new tab."}, s.chooseToOpen)
 	withScene(action{Name: "save-scene", Title: "Save", Menu: "File", Keys: key("Ctrl+S"), Help: "Saves the scene, asking for a file if it has none."},
-		func(d *editor.Document) { s.save(d, nil) })
+		func(d *core.Document) { s.save(d, nil) })
 	withScene(action{Name: "save-as", Title: "Save As…", Menu: "File", Keys: key("Ctrl+Shift+S"), Help: "Saves the scene under another name."},
-		func(d *editor.Document) { s.saveAs(d, nil) })
+		func(d *core.Document) { s.saveAs(d, nil) })
 	withScene(action{Name: "save-all", Title: "Save All", Menu: "File", Keys: key("Ctrl+Alt+S"), Help: "Saves every open scene that has unsaved edits."},
-		func(*editor.Document) { s.saveEach(slices.Clone(s.editor.Documents()), func() {}) })
+		func(*core.Document) { s.saveEach(slices.Clone(s.editor.Documents()), func() {}) })
 	withScene(action{Name: "import-dialog", Title: "Import…", Menu: "File", Keys: key("Ctrl+Shift+I"),
-		Help: "Copies a model or an image into the project, and places a model in the scene."}, func(*editor.Document) { s.chooseToImport() })
+		Help: "Copies a model or an image into the project, and places a model in the scene."}, func(*core.Document) { s.chooseToImport() })
 	add(action{Name: "recover", Title: "Recover Unsaved Work…", Menu: "File", Help: "Offers the edits that a killed editor left."}, s.recoverAny)
 	withScene(action{Name: "close", Title: "Close Scene", Menu: "File", Keys: key("Ctrl+W"), Help: "Closes the scene's tab, asking about unsaved edits."},
-		func(d *editor.Document) { s.commands.Later(func() { s.close(d) }) })
+		func(d *core.Document) { s.commands.Later(func() { s.close(d) }) })
 	add(action{Name: "quit", Title: "Quit", Menu: "File", Keys: key("Ctrl+Q"), Help: "Ends the editor, asking about unsaved edits."}, s.Quit)
-	withScene(action{Name: "rename-inline", Title: "Rename", Menu: "Edit", Keys: key("F2"), Enabled: editor.HasSelection,
+	withScene(action{Name: "rename-inline", Title: "Rename", Menu: "Edit", Keys: key("F2"), Enabled: core.HasSelection,
 		Help: "Edits the active entity's name in the hierarchy."}, s.hierarchy.Rename)
 	withScene(action{Name: "find", Title: "Find in Hierarchy", Menu: "Select", Keys: key("Ctrl+F"),
-		Help: "Searches the hierarchy by name, or by component with c:NAME."}, func(*editor.Document) { s.hierarchy.Find() })
+		Help: "Searches the hierarchy by name, or by component with c:NAME."}, func(*core.Document) { s.hierarchy.Find() })
 	add(action{Name: "reset-layout", Title: "Reset Layout", Menu: "Window", Help: "Puts the panels back where they started."},
 		func() { s.dock.reset = true })
 	add(action{Name: "palette", Title: "Command Palette…", Menu: "Help", Keys: key("Ctrl+P"), Help: "Finds and runs any command."}, s.palette.Open)
@@ -98,7 +98,7 @@ func (s *Shell) registerActions() {
 		return nil
 	})
 	s.handle(action{Name: "tab", Usage: "next | previous", Menu: "Window", Enabled: needsScene, Help: "Shows another open scene.",
-		Presets: []editor.Preset{
+		Presets: []core.Preset{
 			{Title: "Next Scene", Args: []string{"next"}, Keys: key("Ctrl+Tab")},
 			{Title: "Previous Scene", Args: []string{"previous"}, Keys: key("Ctrl+Shift+Tab")},
 		}}, s.cycleTab)
@@ -119,11 +119,11 @@ func (s *Shell) cycleTab(direction string) error {
 }
 
 func (s *Shell) registerSamples() {
-	action := editor.Action{Name: "open-sample", Usage: "NAME", Menu: "File/Open Sample", Help: "Opens a built-in scene."}
+	action := core.Action{Name: "open-sample", Usage: "NAME", Menu: "File/Open Sample", Help: "Opens a built-in scene."}
 	var names []string
 	for _, sample := range s.options.Samples {
 		names = append(names, sample.Name)
-		action.Presets = append(action.Presets, editor.Preset{Title: sample.Title, Args: []string{sample.Name}})
+		action.Presets = append(action.Presets, core.Preset{Title: sample.Title, Args: []string{sample.Name}})
 	}
 	s.handle(action, func(name string) error {
 		i := slices.Index(names, name)
@@ -136,11 +136,11 @@ func (s *Shell) registerSamples() {
 }
 
 func (s *Shell) registerPanels() {
-	action := editor.Action{Name: "panel", Usage: "TITLE", Menu: "Window", Enabled: needsScene, Help: "Opens a panel and brings it to the front."}
+	action := core.Action{Name: "panel", Usage: "TITLE", Menu: "Window", Enabled: needsScene, Help: "Opens a panel and brings it to the front."}
 	var titles []string
 	for _, p := range s.dock.panels {
 		if titles = append(titles, p.Title()); p.Place() != kit.Center {
-			action.Presets = append(action.Presets, editor.Preset{Title: p.Title(), Args: []string{p.Title()}})
+			action.Presets = append(action.Presets, core.Preset{Title: p.Title(), Args: []string{p.Title()}})
 		}
 	}
 	s.handle(action, func(title string) error {
@@ -154,18 +154,18 @@ func (s *Shell) registerPanels() {
 }
 
 func (s *Shell) registerScales() {
-	action := editor.Action{
+	action := core.Action{
 		Name: "ui-scale", Usage: "PERCENT | larger | smaller", Menu: "Window/Interface Scale",
 		Help: "Sets the size of the interface, on top of the display's own scale.",
-		Presets: []editor.Preset{
+		Presets: []core.Preset{
 			{Title: "Larger Interface", Args: []string{"larger"}, Keys: []string{"Ctrl+=", "Ctrl+KeypadAdd"}},
 			{Title: "Smaller Interface", Args: []string{"smaller"}, Keys: []string{"Ctrl+-", "Ctrl+KeypadSubtract"}},
 		},
 	}
 	for _, scale := range scaleSteps {
 		percent := strconv.Itoa(int(math.Round(scale * 100)))
-		action.Presets = append(action.Presets, editor.Preset{
-			Title: percent + "%", Args: []string{percent}, Checked: func(*editor.Document) bool { return s.userScale == scale },
+		action.Presets = append(action.Presets, core.Preset{
+			Title: percent + "%", Args: []string{percent}, Checked: func(*core.Document) bool { return s.userScale == scale },
 		})
 	}
 	s.handle(action, s.setScale)

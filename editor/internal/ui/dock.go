@@ -31,7 +31,7 @@ func (p *dockedPanel) label() string { return p.Icon.Label(p.Title()) + "  ###" 
 // dock arranges the panels.
 type dock struct {
 	panels []*dockedPanel
-	log    *editor.Log
+	log    *core.Log
 	// saved is a layout that has yet to be loaded.
 	saved string
 	scale float32
@@ -42,7 +42,7 @@ type dock struct {
 	center imgui.Rect
 }
 
-func (d *dock) init(panels []kit.Panel, saved prefs.Layout, log *editor.Log) {
+func (d *dock) init(panels []kit.Panel, saved prefs.Layout, log *core.Log) {
 	d.log = log
 	// A layout that lacks a panel would leave it floating.
 	usable := saved.Docking != "" && saved.Scale > 0
@@ -148,7 +148,7 @@ func (d *dock) tick() {
 }
 
 // draw reports whether the pointer is over a panel in which keys act on the scene.
-func (d *dock) draw(ed *editor.Editor, visible bool) (overScene bool) {
+func (d *dock) draw(ed *core.Editor, visible bool) (overScene bool) {
 	screen := imgui.MainViewport()
 	d.center = imgui.Rect{Min: screen.WorkPos(), Max: screen.WorkPos().Add(screen.WorkSize())}
 	flags := imgui.DockNodeFlagsNone

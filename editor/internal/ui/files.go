@@ -14,7 +14,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/scene/project"
 )
 
-func (s *Shell) isOpen(d *editor.Document) bool { return slices.Contains(s.editor.Documents(), d) }
+func (s *Shell) isOpen(d *core.Document) bool { return slices.Contains(s.editor.Documents(), d) }
 
 func (s *Shell) newScene() {
 	_, err := s.editor.NewScene()
@@ -46,7 +46,7 @@ func (s *Shell) projectsDir() string {
 
 func (s *Shell) chooseToOpen() {
 	s.host.ChooseFile(kit.FileRequest{
-		Title: "Open a Scene or Model", Suffixes: slices.Concat([]string{editor.SceneSuffix}, kit.Suffixes("model")), Done: s.Open,
+		Title: "Open a Scene or Model", Suffixes: slices.Concat([]string{core.SceneSuffix}, kit.Suffixes("model")), Done: s.Open,
 	})
 }
 
@@ -68,7 +68,7 @@ func (s *Shell) Drop(paths []string) {
 		switch {
 		case filepath.Base(path) == project.FileName:
 			s.Open(filepath.Dir(path))
-		case notProject == nil || !s.showsScene() || editor.IsScene(path) && !kit.HasSuffix(path, kit.Suffixes("material")):
+		case notProject == nil || !s.showsScene() || core.IsScene(path) && !kit.HasSuffix(path, kit.Suffixes("material")):
 			s.Open(path)
 		default:
 			imports = append(imports, path)
@@ -94,10 +94,10 @@ func (s *Shell) bringIn(paths ...string) {
 }
 
 // save saves d, asking for a file if it has none, and then calls then, which may be nil.
-func (s *Shell) save(d *editor.Document, then func()) {
+func (s *Shell) save(d *core.Document, then func()) {
 	err := d.Save()
 	switch {
-	case errors.Is(err, editor.ErrUntitled):
+	case errors.Is(err, core.ErrUntitled):
 		s.saveAs(d, then)
 	case err != nil && (d.DiskProblem() != nil || strings.Contains(err.Error(), "save --force")):
 		s.askToOverwrite(d, err, then)
@@ -106,7 +106,7 @@ func (s *Shell) save(d *editor.Document, then func()) {
 	}
 }
 
-func (s *Shell) saved(d *editor.Document, err error, then func()) {
+func (s *Shell) saved(d *core.Document, err error, then func()) {
 	if err != nil {
 		s.editor.Log.Detail("%v", err)
 		s.host.Ask(kit.Question{Title: "Cannot save " + d.Title(), Text: head(err.Error()), Answers: []kit.Answer{
@@ -121,7 +121,7 @@ func (s *Shell) saved(d *editor.Document, err error, then func()) {
 	}
 }
 
-func (s *Shell) askToOverwrite(d *editor.Document, reason error, then func()) {
+func (s *Shell) askToOverwrite(d *core.Document, reason error, then func()) {
 	if d.DiskProblem() != nil {
 		reason = d.DiskProblem()
 	}
@@ -136,13 +136,13 @@ func (s *Shell) askToOverwrite(d *editor.Document, reason error, then func()) {
 	})
 }
 
-func (s *Shell) saveAs(d *editor.Document, then func()) {
+func (s *Shell) saveAs(d *core.Document, then func()) {
 	write := func(path string) {
 		if s.isOpen(d) {
 			s.saved(d, d.SaveAs(path), then)
 		}
 	}
-	request := kit.FileRequest{Title: "Save Scene As", Mode: kit.SaveFile, Suffixes: []string{editor.SceneSuffix}, Name: "untitled", Done: write}
+	request := kit.FileRequest{Title: "Save Scene As", Mode: kit.SaveFile, Suffixes: []string{core.SceneSuffix}, Name: "untitled", Done: write}
 	switch {
 	case d.Path() != "":
 		request.Dir, request.Name = filepath.Split(d.Path())
@@ -163,8 +163,8 @@ func (s *Shell) saveAs(d *editor.Document, then func()) {
 }
 
 // saveEach saves the documents that have unsaved edits, and stops at one that fails or is cancelled.
-func (s *Shell) saveEach(documents []*editor.Document, then func()) {
-	i := slices.IndexFunc(documents, (*editor.Document).Dirty)
+func (s *Shell) saveEach(documents []*core.Document, then func()) {
+	i := slices.IndexFunc(documents, (*core.Document).Dirty)
 	if i < 0 {
 		then()
 		return
@@ -176,8 +176,8 @@ func (s *Shell) saveEach(documents []*editor.Document, then func()) {
 }
 
 // askToLose runs then once the unsaved edits of the documents are saved or given up.
-func (s *Shell) askToLose(documents []*editor.Document, then func()) {
-	dirty := slices.DeleteFunc(slices.Clone(documents), func(d *editor.Document) bool { return !d.Dirty() })
+func (s *Shell) askToLose(documents []*core.Document, then func()) {
+	dirty := slices.DeleteFunc(slices.Clone(documents), func(d *core.Document) bool { return !d.Dirty() })
 	if len(dirty) == 0 {
 		then()
 		return
@@ -197,8 +197,8 @@ func (s *Shell) askToLose(documents []*editor.Document, then func()) {
 	s.host.Ask(question)
 }
 
-func (s *Shell) close(d *editor.Document) {
-	s.askToLose([]*editor.Document{d}, func() {
+func (s *Shell) close(d *core.Document) {
+	s.askToLose([]*core.Document{d}, func() {
 		if s.isOpen(d) {
 			s.editor.Log.Error(s.editor.Close(d))
 		}
@@ -208,13 +208,13 @@ func (s *Shell) close(d *editor.Document) {
 // Quit ends the editor, first asking about unsaved edits. A question that is already up has to be answered instead.
 func (s *Shell) Quit() {
 	s.commands.Later(func() {
-		if !s.dialogs.busy() || !slices.ContainsFunc(s.editor.Documents(), (*editor.Document).Dirty) {
+		if !s.dialogs.busy() || !slices.ContainsFunc(s.editor.Documents(), (*core.Document).Dirty) {
 			s.askToLose(s.editor.Documents(), func() { s.done = true })
 		}
 	})
 }
 
-func (s *Shell) remember(d *editor.Document) {
+func (s *Shell) remember(d *core.Document) {
 	if d.Path() != "" && (len(s.recent) == 0 || s.recent[0] != d.Path()) {
 		s.changedRecent(s.options.Store.Remember(d.Path()))
 	}

@@ -71,7 +71,7 @@ func (c *memoryClipboard) SetText(text string) { c.text = text }
 type fixture struct {
 	*kittest.Harness
 	t      testing.TB
-	editor *editor.Editor
+	editor *core.Editor
 	shell  *ui.Shell
 	dir    string
 	// scale is the display's, next what the last frame asked for, and fault makes the viewport panic.
@@ -80,12 +80,12 @@ type fixture struct {
 	fault bool
 }
 
-func newEditor(t testing.TB, dir string) *editor.Editor {
+func newEditor(t testing.TB, dir string) *core.Editor {
 	registry := engine.NewRegistry()
 	if err := sim.Register(registry); err != nil {
 		t.Fatal(err)
 	}
-	ed := editor.New(editor.Options{Registry: registry, Interactive: true, JournalDir: filepath.Join(dir, ".journals")})
+	ed := core.New(core.Options{Registry: registry, Interactive: true, JournalDir: filepath.Join(dir, ".journals")})
 	tools.New(ed, tools.Options{})
 	inspectops.Register(ed)
 	t.Cleanup(func() { ed.Log.Error(ed.CloseAll()) })
@@ -197,7 +197,7 @@ func (f *fixture) selected() (names []string) {
 func (f *fixture) outline() (paths []string) {
 	w := f.editor.Active().World()
 	for e := range w.Descendants(w.Root()) {
-		paths = append(paths, editor.PathOf(w, e))
+		paths = append(paths, core.PathOf(w, e))
 	}
 	return paths
 }

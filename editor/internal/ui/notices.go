@@ -16,10 +16,10 @@ import (
 const maxNotices = 3
 
 // noticeSeconds is how long a notice of each level stays.
-var noticeSeconds = [...]float64{editor.LevelInfo: 3, editor.LevelWarning: 8, editor.LevelError: 10}
+var noticeSeconds = [...]float64{core.LevelInfo: 3, core.LevelWarning: 8, core.LevelError: 10}
 
 type notice struct {
-	editor.Entry
+	core.Entry
 	until float64
 	times int
 }
@@ -30,11 +30,11 @@ type notices struct {
 	shown  []notice
 }
 
-func (n *notices) collect(log *editor.Log) {
+func (n *notices) collect(log *core.Log) {
 	now := imgui.Time()
 	n.shown = slices.DeleteFunc(n.shown, func(shown notice) bool { return shown.until <= now })
 	for _, entry := range log.Since(n.serial) {
-		if n.serial = entry.Serial; entry.Level == editor.LevelDetail {
+		if n.serial = entry.Serial; entry.Level == core.LevelDetail {
 			continue
 		}
 		fresh := notice{entry, now + noticeSeconds[entry.Level], 1}
@@ -48,7 +48,7 @@ func (n *notices) collect(log *editor.Log) {
 	}
 }
 
-func (n *notices) draw(log *editor.Log, host *kit.Host, area imgui.Rect) {
+func (n *notices) draw(log *core.Log, host *kit.Host, area imgui.Rect) {
 	n.collect(log)
 	corner := area.Max.Sub(kit.V(kit.Px(12), kit.Px(12)))
 	widest := min(kit.Px(460), max(area.Max.X-area.Min.X-kit.Px(24), kit.Px(200)))
@@ -62,7 +62,7 @@ func (n *notices) draw(log *editor.Log, host *kit.Host, area imgui.Rect) {
 // draw shows the notice with its bottom right at corner, and returns its height.
 func (n *notice) draw(slot int, corner imgui.Vec2, widest float32, host *kit.Host) float32 {
 	text := brief(n.Text)
-	if n.times > 1 && n.Level > editor.LevelInfo {
+	if n.times > 1 && n.Level > core.LevelInfo {
 		text += " (" + strconv.Itoa(n.times) + " times)"
 	}
 	pad, indent := kit.Px(10), kit.Px(36)
@@ -72,7 +72,7 @@ func (n *notice) draw(slot int, corner imgui.Vec2, widest float32, host *kit.Hos
 	imgui.SetNextWindowSize(size)
 	flags := imgui.WindowFlagsNoDecoration | imgui.WindowFlagsNoMove | imgui.WindowFlagsNoSavedSettings |
 		imgui.WindowFlagsNoFocusOnAppearing | imgui.WindowFlagsNoDocking | imgui.WindowFlagsNoNav
-	if n.Level == editor.LevelInfo {
+	if n.Level == core.LevelInfo {
 		flags |= imgui.WindowFlagsNoInputs // good news must not get in the way of the next click
 	}
 	icon, ink := console.LevelStyle(n.Level)

@@ -26,7 +26,7 @@ type opening struct {
 
 	// document and err are set when finished is closed.
 	finished chan struct{}
-	document *editor.Document
+	document *core.Document
 	err      error
 }
 
@@ -49,7 +49,7 @@ func (s *Shell) Open(path string) {
 		s.switchTo(d)
 		return
 	}
-	s.startOpening(filepath.Base(path), func(progress editor.Progress) (*editor.Document, error) { return s.editor.Load(path, progress) })
+	s.startOpening(filepath.Base(path), func(progress core.Progress) (*core.Document, error) { return s.editor.Load(path, progress) })
 }
 
 // Opening reports whether a scene is still being loaded.

@@ -11,8 +11,8 @@ import (
 // offerRecovery asks about the unsaved edits that a killed editor left of the scene at path.
 // At startup it also tells of those of other scenes, or asks about them if no scene was named.
 func (s *Shell) offerRecovery(path string, startup bool) {
-	unsaved := func(path string) []editor.Recovery {
-		return slices.DeleteFunc(s.editor.Recoveries(path), func(r editor.Recovery) bool { return r.Unsaved == 0 })
+	unsaved := func(path string) []core.Recovery {
+		return slices.DeleteFunc(s.editor.Recoveries(path), func(r core.Recovery) bool { return r.Unsaved == 0 })
 	}
 	if path == "" && !startup {
 		return
@@ -29,7 +29,7 @@ func (s *Shell) offerRecovery(path string, startup bool) {
 }
 
 // askToRecover goes through the journals one by one, until the user puts the rest off.
-func (s *Shell) askToRecover(journals []editor.Recovery) {
+func (s *Shell) askToRecover(journals []core.Recovery) {
 	if len(journals) == 0 {
 		return
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 // Loader makes a document on another goroutine.
-type Loader func(editor.Progress) (*editor.Document, error)
+type Loader func(core.Progress) (*core.Document, error)
 
 // Sample is a built-in scene.
 type Sample struct {
@@ -36,7 +36,7 @@ type Options struct {
 
 // Shell is everything in the window.
 type Shell struct {
-	editor   *editor.Editor
+	editor   *core.Editor
 	host     *kit.Host
 	options  Options
 	commands *commands.Set
@@ -54,14 +54,14 @@ type Shell struct {
 	// importDir is where the last import came from.
 	importDir string
 	// welcome shows the welcome page in place of the document that was active when it was asked for.
-	welcome      *editor.Document
+	welcome      *core.Document
 	userScale    float64
 	done         bool
 	startupError error
 }
 
 // NewShell adds the shell's own panels and actions. Every other panel and action must be there already.
-func NewShell(ed *editor.Editor, host *kit.Host, options Options) *Shell {
+func NewShell(ed *core.Editor, host *kit.Host, options Options) *Shell {
 	s := &Shell{editor: ed, host: host, options: options, commands: commands.NewSet(ed, options.Store)}
 	s.console = console.New(ed, host)
 	s.hierarchy = hierarchy.New(ed, host, s.commands)
@@ -84,7 +84,7 @@ func NewShell(ed *editor.Editor, host *kit.Host, options Options) *Shell {
 		}
 	}
 	for _, p := range s.dock.panels {
-		if c := s.commands.Find(editor.JoinWords([]string{"panel", p.Title()})); c != nil {
+		if c := s.commands.Find(core.JoinWords([]string{"panel", p.Title()})); c != nil {
 			c.Icon = p.Icon
 		}
 	}

@@ -116,7 +116,7 @@ func TestLongOpenShowsProgressAndCanBeCancelled(t *testing.T) {
 	f := launch(t, t.TempDir())
 	f.write("main.scene.yaml", room)
 	reported, release := make(chan struct{}), make(chan struct{})
-	err := f.shell.Start("city", func(progress editor.Progress) (*editor.Document, error) {
+	err := f.shell.Start("city", func(progress core.Progress) (*core.Document, error) {
 		progress(2, 5)
 		close(reported)
 		<-release
@@ -131,7 +131,7 @@ func TestLongOpenShowsProgressAndCanBeCancelled(t *testing.T) {
 	f.equal("error and documents", []any{err, len(f.editor.Documents())}, "[<nil> 0]")
 
 	failure := errors.New("no such scene")
-	f.equal("a first scene that fails", f.shell.Start("x", func(editor.Progress) (*editor.Document, error) { return nil, failure }), failure)
+	f.equal("a first scene that fails", f.shell.Start("x", func(core.Progress) (*core.Document, error) { return nil, failure }), failure)
 }
 
 func TestRecoveryIsOfferedAndNeverDiscardedUnasked(t *testing.T) {
@@ -235,7 +235,7 @@ func TestEveryDefaultShortcutIsValidAndUnique(t *testing.T) {
 		}
 	}
 	for _, entry := range f.editor.Log.Since(0) {
-		if entry.Level >= editor.LevelWarning {
+		if entry.Level >= core.LevelWarning {
 			t.Error(entry.Text)
 		}
 	}

@@ -28,7 +28,7 @@ func (s *Shell) drawTabs() {
 	}
 }
 
-func (s *Shell) drawTab(d *editor.Document, at, size imgui.Vec2) {
+func (s *Shell) drawTab(d *core.Document, at, size imgui.Vec2) {
 	imgui.SetCursorScreenPos(at)
 	clicked := imgui.InvisibleButton("tab", size)
 	hovered, active := imgui.IsItemHovered(), d == s.editor.Active() && s.showsScene()
@@ -71,7 +71,7 @@ func (s *Shell) drawTab(d *editor.Document, at, size imgui.Vec2) {
 }
 
 // switchTo shows a document that is open. One that was closed meanwhile is ignored.
-func (s *Shell) switchTo(d *editor.Document) {
+func (s *Shell) switchTo(d *core.Document) {
 	if s.isOpen(d) {
 		s.editor.Show(d)
 		s.welcome = nil

@@ -66,7 +66,7 @@ func (s *Shell) drawStarts(width float32) {
 	imgui.Dummy(kit.V(0, kit.Px(12)))
 	kit.Styled(kit.Bold, kit.ColorDim, "Learn")
 	for _, sample := range s.options.Samples {
-		command(kit.IconScene, editor.JoinWords([]string{"open-sample", sample.Name}), sample.Title, sample.Summary)
+		command(kit.IconScene, core.JoinWords([]string{"open-sample", sample.Name}), sample.Title, sample.Summary)
 	}
 	command(kit.IconKeyboard, "shortcuts", "Keyboard Shortcuts…", "See them all, and change any")
 }
@@ -77,7 +77,7 @@ func (s *Shell) drawRecent(width float32) {
 		kit.Colored(kit.ColorFaint, "The scenes that you open or save will be listed here.")
 	}
 	for _, path := range s.recent[:min(len(s.recent), 7)] {
-		dir, name := filepath.Dir(path), strings.TrimSuffix(filepath.Base(path), editor.SceneSuffix)
+		dir, name := filepath.Dir(path), strings.TrimSuffix(filepath.Base(path), core.SceneSuffix)
 		if card(path, kit.IconClock, filepath.Base(dir)+" / "+name, shortPath(dir), width) {
 			s.commands.Later(func() { s.Open(path) })
 		}

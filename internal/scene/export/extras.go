@@ -5,7 +5,7 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/scene/plain"
+	"github.com/diorama-editor/diorama/internal/scene/jsonvalue"
 )
 
 // carriedSchemas lists the components that glTF has no form for.
@@ -30,7 +30,7 @@ func (s *sceneBuilder) components(e ecs.Entity) map[string]any {
 	}
 	for _, schema := range s.carried {
 		if s.world.Has(e, schema) {
-			put(schema.Name, plain.Form{}.Component(s.world, e, schema))
+			put(schema.Name, jsonvalue.Form{}.Component(s.world, e, schema))
 		}
 	}
 	if unknown := s.world.Unknowns.Get(e); unknown != nil {
@@ -38,11 +38,11 @@ func (s *sceneBuilder) components(e ecs.Entity) map[string]any {
 			switch fields, known := all[entry.Component].(map[string]any); {
 			case entry.Component == "":
 			case entry.Field == "":
-				put(entry.Component, plain.YAML(string(entry.Value)))
+				put(entry.Component, jsonvalue.YAML(string(entry.Value)))
 			case known:
-				fields[entry.Field] = plain.YAML(string(entry.Value))
+				fields[entry.Field] = jsonvalue.YAML(string(entry.Value))
 			default:
-				put(entry.Component, map[string]any{entry.Field: plain.YAML(string(entry.Value))})
+				put(entry.Component, map[string]any{entry.Field: jsonvalue.YAML(string(entry.Value))})
 			}
 		}
 	}

@@ -51,7 +51,7 @@ func (p *Panel) drawClips() {
 		}
 	}
 	kit.EndList()
-	if dragged, ok := kit.DraggedAsset(); ok && editor.IsModel(dragged) {
+	if dragged, ok := kit.DraggedAsset(); ok && core.IsModel(dragged) {
 		if _, dropped := kit.DropTarget(true); dropped {
 			p.do("from", dragged)
 		}

@@ -21,11 +21,11 @@ const Title = "Animation"
 
 // Panel shows and steers the active document's preview.
 type Panel struct {
-	editor *editor.Editor
+	editor *core.Editor
 	host   *kit.Host
 
 	// These are of the frame being drawn.
-	doc     *editor.Document
+	doc     *core.Document
 	preview *preview.Preview
 	*state
 }
@@ -46,7 +46,7 @@ type state struct {
 }
 
 // New returns the panel.
-func New(ed *editor.Editor, host *kit.Host) *Panel { return &Panel{editor: ed, host: host} }
+func New(ed *core.Editor, host *kit.Host) *Panel { return &Panel{editor: ed, host: host} }
 
 // Title implements [kit.Panel].
 func (p *Panel) Title() string { return Title }
@@ -65,7 +65,7 @@ func (p *Panel) Tick() {
 	}
 	// A new window's docking takes a few frames to settle, and forgets an earlier request.
 	const settling = 4
-	if s := editor.StateOf[state](d); s.ticks < settling {
+	if s := core.StateOf[state](d); s.ticks < settling {
 		if s.ticks++; d.Model() != "" && preview.Of(d).Rig() != nil {
 			p.host.Show(Title)
 			p.host.Redraw()
@@ -94,7 +94,7 @@ func (p *Panel) DrawShortcut() {
 // Draw implements [kit.Panel].
 func (p *Panel) Draw() {
 	p.doc = p.editor.Active()
-	p.preview, p.state = preview.Of(p.doc), editor.StateOf[state](p.doc)
+	p.preview, p.state = preview.Of(p.doc), core.StateOf[state](p.doc)
 	switch {
 	case p.doc.Playing():
 		kit.Placeholder(kit.IconPlay, "The scene is playing. Stop it to preview clips.")

@@ -29,7 +29,7 @@ func show(t *testing.T) (*kittest.Harness, *Panel) {
 	if err := os.WriteFile(path, file.Bytes(), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	ed := editor.New(editor.Options{Interactive: true})
+	ed := core.New(core.Options{Interactive: true})
 	preview.Register(ed)
 	doc, err := ed.Open(path)
 	if err != nil {

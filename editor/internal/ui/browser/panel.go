@@ -24,13 +24,13 @@ const Title = "Assets"
 // Panel is the asset browser.
 type Panel struct {
 	host     *kit.Host
-	editor   *editor.Editor
+	editor   *core.Editor
 	ops      *assetops.Ops
 	previews *previews
 	asList   bool
 
 	// These are of the active document.
-	doc *editor.Document
+	doc *core.Document
 	*place
 
 	prompt *prompt
@@ -57,7 +57,7 @@ var filters = []struct {
 }{{"All types", catalog.Unknown}, {"Models", catalog.Model}, {"Images", catalog.Image}, {"Materials", catalog.Material}, {"Scenes", catalog.Scene}}
 
 // New returns the panel, and gives the host's asset pickers its thumbnails.
-func New(host *kit.Host, ed *editor.Editor, ops *assetops.Ops, maker *thumbnail.Maker) *Panel {
+func New(host *kit.Host, ed *core.Editor, ops *assetops.Ops, maker *thumbnail.Maker) *Panel {
 	p := &Panel{host: host, editor: ed, ops: ops, previews: newPreviews(host, maker)}
 	host.Thumbnail = func(name string) imgui.TextureID {
 		if ed.Active() == nil {
@@ -83,7 +83,7 @@ func (p *Panel) Tick() {
 	if p.doc = p.editor.Active(); p.doc == nil {
 		return
 	}
-	if p.place = editor.StateOf[place](p.doc); p.folder == "" {
+	if p.place = core.StateOf[place](p.doc); p.folder == "" {
 		p.folder, p.expanded = ".", map[string]bool{".": true}
 	}
 	if imported := assetops.TakeImported(p.doc); imported != "" {
@@ -244,7 +244,7 @@ func (p *Panel) folderName(folder string) string {
 // drawStatus shows the progress of imports in the status bar, whichever panel is in front.
 func (p *Panel) drawStatus() {
 	d := p.editor.Active()
-	progress := editor.StateOf[progress](d)
+	progress := core.StateOf[progress](d)
 	pending := assetops.Pending(d)
 	if pending == 0 {
 		progress.total, progress.pending = 0, 0

@@ -31,7 +31,7 @@ type fixture struct {
 	*kittest.Harness
 	t   testing.TB
 	dir *assettest.Dir
-	ed  *editor.Editor
+	ed  *core.Editor
 }
 
 func newFixture(t testing.TB) *fixture {
@@ -42,7 +42,7 @@ func newFixture(t testing.TB) *fixture {
 
 func (f *fixture) open() (closeAll func()) {
 	options := assets.Options{Watch: true, Maintain: true}
-	f.ed = editor.New(editor.Options{Assets: options, Interactive: true})
+	f.ed = core.New(core.Options{Assets: options, Interactive: true})
 	ops, maker := assetops.Install(f.ed, options), thumbnail.NewMaker(options, widths{})
 	if _, err := f.ed.Open(f.dir.Path("main.scene.yaml")); err != nil {
 		f.t.Fatal(err)

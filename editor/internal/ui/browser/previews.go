@@ -45,7 +45,7 @@ func newPreviews(host *kit.Host, maker *thumbnail.Maker) *previews {
 }
 
 // get returns what is known of an asset so far.
-func (ps *previews) get(d *editor.Document, name string) *preview {
+func (ps *previews) get(d *core.Document, name string) *preview {
 	files := assetops.Files(d)
 	key := files.DiskPath(name)
 	p := ps.known[key]
@@ -72,11 +72,11 @@ func (ps *previews) get(d *editor.Document, name string) *preview {
 	return p
 }
 
-func isShown(d *editor.Document, name string) bool {
+func isShown(d *core.Document, name string) bool {
 	return name == d.ProjectPath() || d.IsTemplate() && name == project.MainScene
 }
 
-func (ps *previews) tick(d *editor.Document) {
+func (ps *previews) tick(d *core.Document) {
 	// Drawing one takes a while without a GPU, so it waits for the end of a drag or of play.
 	if subject, made := ps.maker.Finish(!imgui.IsAnyMouseDown() && !d.Playing()); made != nil {
 		ps.install(subject, made)

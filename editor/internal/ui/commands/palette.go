@@ -67,7 +67,7 @@ func (p *Palette) search() {
 	}
 	p.found = rank(p.found, query)
 	// Words after a script command's name are its arguments, unless they spell a command's title.
-	name, rest, _ := editor.CutWord(query)
+	name, rest, _ := core.CutWord(query)
 	if action := p.Set.editor.Action(name); action != nil && action.Usage != "" && rest != "" {
 		typed := choice{kit.IconTerminal, query, "Run as a script line", "", action.Help, true, func() { p.Script(query) }}
 		// A usage goes first only while its placeholders are being typed, as in "move X Y".

@@ -15,7 +15,7 @@ import (
 
 // Command is an editor command with its present shortcuts.
 type Command struct {
-	editor.Command
+	core.Command
 	Chords []keys.Chord
 	// Icon replaces the one that the command has by its name.
 	Icon kit.Icon
@@ -38,7 +38,7 @@ type Set struct {
 	// Handlers run in place of the actions with these names, and need no open document.
 	Handlers map[string]func(args []string)
 
-	editor *editor.Editor
+	editor *core.Editor
 	store  prefs.Store
 	all    []*Command
 	byLine map[string]*Command
@@ -48,7 +48,7 @@ type Set struct {
 }
 
 // NewSet returns a set without commands; call Load when all actions are registered.
-func NewSet(ed *editor.Editor, store prefs.Store) *Set {
+func NewSet(ed *core.Editor, store prefs.Store) *Set {
 	return &Set{editor: ed, store: store, Handlers: map[string]func([]string){}}
 }
 

@@ -126,7 +126,7 @@ func (s *Sheet) drawCommand(c *Command, chords []string) {
 		return
 	}
 	right := kit.V(imgui.ItemRectMax().X-kit.Px(6), imgui.ItemRectMin().Y)
-	if c.Action.Scope == editor.OverScene {
+	if c.Action.Scope == core.OverScene {
 		kit.Tooltip(c.Action.Help + "\nIts keys work over the viewport and the hierarchy.")
 	} else {
 		kit.Tooltip(c.Action.Help)

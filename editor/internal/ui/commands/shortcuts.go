@@ -32,7 +32,7 @@ func (s *Set) HandleKeys(focus Focus) {
 		// A field that was entered but not changed has nothing of its own to undo.
 		stepsHistory := c.line == "undo" || c.line == "redo"
 		fieldsOwn := typing && chord.EditsText() && (!stepsHistory || imgui.CurrentContext().ActiveIdHasBeenEditedBefore())
-		outOfScope := c.Action.Scope == editor.OverScene && (busy || !focus.OverScene)
+		outOfScope := c.Action.Scope == core.OverScene && (busy || !focus.OverScene)
 		if slices.Contains(c.Chords, chord) && !fieldsOwn && !outOfScope && (!repeated || stepsHistory) &&
 			(s.Enabled(c) || typing && !stepsHistory) {
 			s.Run(c)

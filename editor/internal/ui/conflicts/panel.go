@@ -30,7 +30,7 @@ const fieldColumn = 0.18
 
 type panel struct {
 	host   *kit.Host
-	editor *editor.Editor
+	editor *core.Editor
 	// choice waits for the end of the frame, since it changes the list being drawn.
 	choice []string
 	// framesToAsk outlasts the making of a new window's layout, which closes the panel.
@@ -41,7 +41,7 @@ type panel struct {
 type shownCount int
 
 // Add gives a window the panel, which opens by itself when conflicts appear, and a notice in the status bar.
-func Add(host *kit.Host, ed *editor.Editor) {
+func Add(host *kit.Host, ed *core.Editor) {
 	p := &panel{host: host, editor: ed}
 	host.AddPanel(p)
 	host.Status = append(host.Status, p.drawStatus)
@@ -58,7 +58,7 @@ func (p *panel) Tick() {
 	if d == nil {
 		return
 	}
-	shown := editor.StateOf[shownCount](d)
+	shown := core.StateOf[shownCount](d)
 	if d.Conflicts() > int(*shown) {
 		p.framesToAsk = 5
 	}
@@ -130,7 +130,7 @@ func drawHeadings(width float32) {
 	}
 }
 
-func (p *panel) drawRow(d *editor.Document, c engine.Conflict, row int, width float32) {
+func (p *panel) drawRow(d *core.Document, c engine.Conflict, row int, width float32) {
 	imgui.PushIDInt(int32(row))
 	defer imgui.PopID()
 	w, gap, number := d.AuthoredWorld(), kit.Px(6), strconv.Itoa(row+1)

@@ -40,7 +40,7 @@ func TestEachConflictOffersAChoiceThatCanBeUndone(t *testing.T) {
 	if err := os.WriteFile(path, merged, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	ed := editor.New(editor.Options{})
+	ed := core.New(core.Options{})
 	ed.Register(merges.Actions()...)
 	d, err := ed.Open(path)
 	if err != nil {

@@ -20,7 +20,7 @@ const maxLines = 5000
 
 type line struct {
 	time  time.Time
-	level editor.Level
+	level core.Level
 	text  string
 	// typed marks the echo of a command, and continued a message's lines after the first.
 	typed, continued bool
@@ -28,13 +28,13 @@ type line struct {
 
 // Panel is the console.
 type Panel struct {
-	editor *editor.Editor
+	editor *core.Editor
 	host   *kit.Host
 
 	serial uint64
 	lines  []line
-	counts [editor.LevelError + 1]int
-	hidden [editor.LevelError + 1]bool
+	counts [core.LevelError + 1]int
+	hidden [core.LevelError + 1]bool
 	query  string
 	shown  []int // into lines; nil when out of date
 	follow bool
@@ -43,7 +43,7 @@ type Panel struct {
 }
 
 // New returns the panel.
-func New(ed *editor.Editor, host *kit.Host) *Panel { return &Panel{editor: ed, host: host} }
+func New(ed *core.Editor, host *kit.Host) *Panel { return &Panel{editor: ed, host: host} }
 
 // Title implements kit.Panel.
 func (p *Panel) Title() string { return Title }
@@ -56,7 +56,7 @@ func (p *Panel) Options() kit.PanelOptions { return kit.PanelOptions{Icon: kit.I
 
 // Problems counts the warnings and errors since the console was last cleared.
 func (p *Panel) Problems() (warnings, errors int) {
-	return p.counts[editor.LevelWarning], p.counts[editor.LevelError]
+	return p.counts[core.LevelWarning], p.counts[core.LevelError]
 }
 
 // Tick takes in the log's new entries.
@@ -83,13 +83,13 @@ func (p *Panel) add(message line) {
 // Run runs a script line and shows its result.
 func (p *Panel) Run(command string) {
 	p.Tick()
-	p.add(line{time: time.Now(), level: editor.LevelInfo, text: command, typed: true})
+	p.add(line{time: time.Now(), level: core.LevelInfo, text: command, typed: true})
 	p.follow = true
 	result, err := p.editor.Exec(command)
 	p.editor.Log.Error(err)
 	p.Tick()
 	if err == nil && result != nil {
-		p.add(line{time: time.Now(), level: editor.LevelInfo, text: describe(result), continued: true})
+		p.add(line{time: time.Now(), level: core.LevelInfo, text: describe(result), continued: true})
 	}
 }
 
@@ -116,13 +116,13 @@ func describe(result any) string {
 }
 
 // LevelStyle is the icon and colour of a level's messages.
-func LevelStyle(level editor.Level) (kit.Icon, kit.Color) {
+func LevelStyle(level core.Level) (kit.Icon, kit.Color) {
 	switch level {
-	case editor.LevelError:
+	case core.LevelError:
 		return kit.IconError, kit.ColorError
-	case editor.LevelWarning:
+	case core.LevelWarning:
 		return kit.IconWarning, kit.ColorWarning
-	case editor.LevelInfo:
+	case core.LevelInfo:
 		return kit.IconInfo, kit.ColorAccent
 	}
 	return kit.IconList, kit.ColorFaint
@@ -147,9 +147,9 @@ func (p *Panel) Draw() {
 }
 
 func (p *Panel) drawFilters() {
-	names := [...]string{editor.LevelDetail: "details", editor.LevelInfo: "messages", editor.LevelWarning: "warnings", editor.LevelError: "errors"}
+	names := [...]string{core.LevelDetail: "details", core.LevelInfo: "messages", core.LevelWarning: "warnings", core.LevelError: "errors"}
 	for level := range slices.Backward(names[:]) {
-		icon, ink := LevelStyle(editor.Level(level))
+		icon, ink := LevelStyle(core.Level(level))
 		fill := kit.ColorControl.Alpha(0.7)
 		if p.hidden[level] {
 			ink, fill = kit.ColorHover, 0
@@ -199,7 +199,7 @@ func (p *Panel) drawLines() {
 			kit.DrawText(at, kit.ColorFaint, l.time.Format(time.TimeOnly))
 			kit.DrawText(at.Add(kit.V(indent, 0)), ink, icon.String())
 		}
-		if l.level == editor.LevelInfo && !l.typed {
+		if l.level == core.LevelInfo && !l.typed {
 			ink = kit.ColorText
 		}
 		indent += kit.Px(22)

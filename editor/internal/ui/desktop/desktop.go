@@ -58,7 +58,7 @@ func (d *Desktop) Close() {
 }
 
 // Run shows the window until the user quits.
-func (d *Desktop) Run(shell *ui.Shell, ed *editor.Editor) error {
+func (d *Desktop) Run(shell *ui.Shell, ed *core.Editor) error {
 	d.window.OnDrop, d.window.OnClose = shell.Drop, shell.Quit
 	d.window.Show(d.Host)
 	var pace pacer
@@ -119,7 +119,7 @@ func (d *Desktop) build(shell *ui.Shell, width, height int, elapsed time.Duratio
 	}
 }
 
-func (d *Desktop) saveLayout(shell *ui.Shell, ed *editor.Editor) {
+func (d *Desktop) saveLayout(shell *ui.Shell, ed *core.Editor) {
 	layout, geometry := shell.Layout(), d.window.Geometry()
 	layout.Width, layout.Height, layout.Maximized = geometry.Width, geometry.Height, geometry.Maximized
 	if err := d.store.SaveLayout(layout); err != nil {

@@ -65,7 +65,7 @@ func (f *frame) acceptDrop(to spot, line imgui.Vec2) {
 }
 
 // dropEntity moves e, or the whole selection when e is part of it.
-func dropEntity(d *editor.Document, e ecs.Entity, to spot) error {
+func dropEntity(d *core.Document, e ecs.Entity, to spot) error {
 	w, selection := d.World(), d.Selection()
 	if to.parent == e {
 		return nil // let go where it was picked up
@@ -81,7 +81,7 @@ func dropEntity(d *editor.Document, e ecs.Entity, to spot) error {
 	if w.Parent(e) == to.parent {
 		verb = "Reorder"
 	}
-	return d.Edit(editor.StepName(verb, w, moving), func(tx *editor.Tx) error {
+	return d.Edit(core.StepName(verb, w, moving), func(tx *core.Tx) error {
 		if !selection.Has(e) {
 			selection.Set(e)
 		}
@@ -100,11 +100,11 @@ func surfaceField(asset string) string {
 	return ""
 }
 
-func dropAsset(d *editor.Document, asset string, to spot) error {
+func dropAsset(d *core.Document, asset string, to spot) error {
 	w, name := d.World(), path.Base(asset)
 	field := surfaceField(asset)
 	if field == "" {
-		return d.Edit("Create "+name, func(tx *editor.Tx) error {
+		return d.Edit("Create "+name, func(tx *core.Tx) error {
 			e, err := tx.Create(asset, "")
 			if err != nil {
 				return err
@@ -116,7 +116,7 @@ func dropAsset(d *editor.Document, asset string, to spot) error {
 	if to.parent == w.Root() {
 		return fmt.Errorf("drop %s on the entity that should wear it", name)
 	}
-	return d.Edit("Apply "+name, func(tx *editor.Tx) error {
+	return d.Edit("Apply "+name, func(tx *core.Tx) error {
 		ref, err := d.UseAsset(asset)
 		if err != nil {
 			return err

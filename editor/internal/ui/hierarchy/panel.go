@@ -20,7 +20,7 @@ const Title = "Hierarchy"
 
 // Panel is the Hierarchy panel.
 type Panel struct {
-	editor   *editor.Editor
+	editor   *core.Editor
 	host     *kit.Host
 	commands *commands.Set
 
@@ -44,7 +44,7 @@ type view struct {
 }
 
 // New returns the panel.
-func New(ed *editor.Editor, host *kit.Host, set *commands.Set) *Panel {
+func New(ed *core.Editor, host *kit.Host, set *commands.Set) *Panel {
 	return &Panel{editor: ed, host: host, commands: set}
 }
 
@@ -66,8 +66,8 @@ func (p *Panel) Find() {
 }
 
 // Rename shows the panel and starts editing the active entity's name.
-func (p *Panel) Rename(d *editor.Document) {
-	v := editor.StateOf[view](d)
+func (p *Panel) Rename(d *core.Document) {
+	v := core.StateOf[view](d)
 	v.rename, v.selectionVersion = rename{entity: d.Selection().Active(), starting: true}, math.MaxUint64
 	p.host.Show(Title)
 }
@@ -76,14 +76,14 @@ func (p *Panel) Rename(d *editor.Document) {
 type frame struct {
 	*Panel
 	*view
-	doc  *editor.Document
+	doc  *core.Document
 	tree *tree
 	// rows are the tree's or the search's.
 	rows *rowList
 }
 
-func (p *Panel) newFrame(d *editor.Document) frame {
-	v := editor.StateOf[view](d)
+func (p *Panel) newFrame(d *core.Document) frame {
+	v := core.StateOf[view](d)
 	if v.authored == nil || v.authored.world != d.AuthoredWorld() {
 		v.unfolded = map[uuid.UUID]bool{}
 		v.authored = newTree(d.AuthoredWorld(), v.unfolded)

@@ -239,8 +239,8 @@ func (f *frame) drawRename(width float32) {
 		f.host.Redraw()
 	default:
 		if *r = (rename{}); changed {
-			step := editor.StepName("Rename", w, []ecs.Entity{e})
-			f.editor.Log.Error(f.doc.Edit(step, func(tx *editor.Tx) error { return tx.Rename(e, name) }))
+			step := core.StepName("Rename", w, []ecs.Entity{e})
+			f.editor.Log.Error(f.doc.Edit(step, func(tx *core.Tx) error { return tx.Rename(e, name) }))
 		}
 	}
 }

@@ -11,14 +11,14 @@ import (
 
 // Panel is the History panel.
 type Panel struct {
-	editor *editor.Editor
+	editor *core.Editor
 	// The point that was last scrolled to.
 	history *undo.History
 	state   undo.State
 }
 
 // New returns the panel.
-func New(ed *editor.Editor) *Panel { return &Panel{editor: ed} }
+func New(ed *core.Editor) *Panel { return &Panel{editor: ed} }
 
 // Title implements kit.Panel.
 func (p *Panel) Title() string { return "History" }
@@ -56,7 +56,7 @@ func (p *Panel) Draw() {
 }
 
 // drawStep shows the point at which that many steps are done, and reports a click.
-func drawStep(d *editor.Document, position int) bool {
+func drawStep(d *core.Document, position int) bool {
 	h := d.History()
 	icon, ink, name, note := kit.IconEdit, kit.ColorText, "Start", ""
 	if position == 0 {

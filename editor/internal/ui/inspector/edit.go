@@ -35,21 +35,21 @@ type binding struct {
 	step   string
 	owners int
 	read   func(owner int) engine.Value
-	write  func(tx *editor.Tx, owner int, v engine.Value) error
+	write  func(tx *core.Tx, owner int, v engine.Value) error
 }
 
 func bindField(w *engine.World, owners []ecs.Entity, f *engine.Field) binding {
 	return binding{
 		step: "Set " + f.Path(), owners: len(owners),
 		read:  func(i int) engine.Value { return w.Get(owners[i], f) },
-		write: func(tx *editor.Tx, i int, v engine.Value) error { return tx.Set(owners[i], f, v) },
+		write: func(tx *core.Tx, i int, v engine.Value) error { return tx.Set(owners[i], f, v) },
 	}
 }
 
 // drag is an edit that spans frames. Each frame's values are computed from those at its start.
 type drag struct {
 	binding
-	tx     *editor.Tx
+	tx     *core.Tx
 	starts []engine.Value
 }
 

@@ -26,7 +26,7 @@ type materials struct {
 
 	// lone is a file shown by itself, until the selection of that document changes.
 	lone          string
-	loneDocument  *editor.Document
+	loneDocument  *core.Document
 	loneSelection uint64
 }
 
@@ -35,7 +35,7 @@ type readMaterial struct {
 	err error
 }
 
-func (m *materials) get(d *editor.Document, ref assets.Ref) (*inspectops.Material, error) {
+func (m *materials) get(d *core.Document, ref assets.Ref) (*inspectops.Material, error) {
 	if library := d.Library(); m.library != library || m.version != library.Version() {
 		m.read, m.library, m.version = map[assets.Ref]readMaterial{}, library, library.Version()
 	}
@@ -127,7 +127,7 @@ func bindMaterial(file inspectops.Material, f *engine.Field) binding {
 	return binding{
 		step: "Set " + f.Name + " of " + path.Base(file.Path), owners: 1,
 		read: func(int) engine.Value { return start },
-		write: func(tx *editor.Tx, _ int, v engine.Value) error {
+		write: func(tx *core.Tx, _ int, v engine.Value) error {
 			if v.Equal(start) {
 				tx.Rewind()
 				return nil

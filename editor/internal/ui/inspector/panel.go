@@ -20,11 +20,11 @@ const Title = "Inspector"
 
 // Panel is the Inspector panel.
 type Panel struct {
-	editor *editor.Editor
+	editor *core.Editor
 	host   *kit.Host
 
 	// What is being shown, set at the start of each frame. The active entity is the last owner.
-	doc    *editor.Document
+	doc    *core.Document
 	world  *engine.World
 	owners []ecs.Entity
 
@@ -39,7 +39,7 @@ type Panel struct {
 }
 
 // New returns the panel.
-func New(ed *editor.Editor, host *kit.Host) *Panel {
+func New(ed *core.Editor, host *kit.Host) *Panel {
 	p := &Panel{editor: ed, host: host}
 	host.EditMaterial = p.showMaterial
 	return p
@@ -115,7 +115,7 @@ func (p *Panel) drawTitle(mixedName bool) {
 	imgui.Dummy(kit.V(side, side))
 	p.mark("name", "")
 	if !p.showsScene() {
-		kit.Tooltip(editor.PathOf(w, e) + "\n" + w.ID(e).String())
+		kit.Tooltip(core.PathOf(w, e) + "\n" + w.ID(e).String())
 	}
 	imgui.SameLineV(0, kit.Px(4))
 	imgui.SetNextItemWidth(max(imgui.ContentRegionAvail().X-side-kit.Px(4), 1))
@@ -146,9 +146,9 @@ func (p *Panel) drawTitle(mixedName bool) {
 func (p *Panel) rename(name string) {
 	step := "Rename the scene"
 	if !p.showsScene() {
-		step = editor.StepName("Rename", p.world, p.owners)
+		step = core.StepName("Rename", p.world, p.owners)
 	}
-	p.editor.Log.Error(p.doc.Edit(step, func(tx *editor.Tx) error {
+	p.editor.Log.Error(p.doc.Edit(step, func(tx *core.Tx) error {
 		for _, e := range p.owners {
 			if err := tx.Rename(e, name); err != nil {
 				return err

@@ -133,7 +133,7 @@ func (p *Panel) drawEntity(v engine.Value, m mixed) change {
 		badge, ink, text = look.Badge{Icon: kit.IconWarning, Color: kit.ColorError}, kit.ColorError, "Missing entity"
 		help = fmt.Sprintf("No entity has the id %s. The reference is kept.", v.ID)
 	default:
-		badge, ink, text, help = look.Entity(w, target), kit.ColorText, look.Name(w, target), editor.PathOf(w, target)+"\nCtrl+click selects it."
+		badge, ink, text, help = look.Entity(w, target), kit.ColorText, look.Name(w, target), core.PathOf(w, target)+"\nCtrl+click selects it."
 	}
 	clicked, cleared := pickerButton(badge, ink, text, m != 0 || v.ID != uuid.Nil)
 	kit.Tooltip(help)

@@ -59,7 +59,7 @@ type comparison struct {
 }
 
 // update reports whether there is more to compare.
-func (c *comparison) update(d *editor.Document, owners []ecs.Entity) (busy bool) {
+func (c *comparison) update(d *core.Document, owners []ecs.Entity) (busy bool) {
 	now := comparison{world: d.World(), selection: d.Selection().Version(), history: d.History().State(), assets: d.Library().Version()}
 	same := now.world == c.world && now.selection == c.selection
 	edited := now.history != c.history || now.assets != c.assets

@@ -79,7 +79,7 @@ func (p *Panel) drawUnknownMenu(index int, entry engine.UnknownEntry) {
 	d, e, entries := p.doc, p.active(), engine.SchemaOf[engine.Unknown](p.world.Registry).Fields[0]
 	kept := slices.Delete(slices.Clone(p.world.Get(e, entries).List), index, index+1)
 	p.afterwards = func() {
-		p.editor.Log.Error(d.Edit("Remove "+strings.Trim(entry.Component+"."+entry.Field, "."), func(tx *editor.Tx) error {
+		p.editor.Log.Error(d.Edit("Remove "+strings.Trim(entry.Component+"."+entry.Field, "."), func(tx *core.Tx) error {
 			return tx.Set(e, entries, engine.ListValue(kept...))
 		}))
 	}

@@ -17,17 +17,17 @@ import (
 
 type ui struct {
 	host   *kit.Host
-	editor *editor.Editor
+	editor *core.Editor
 }
 
 // Add puts prefabs into a window.
-func Add(host *kit.Host, ed *editor.Editor) {
+func Add(host *kit.Host, ed *core.Editor) {
 	u := &ui{host, ed}
 	host.Markers = append(host.Markers, u)
 	host.Sections = append(host.Sections, kit.Section{Draw: u.drawMember}, kit.Section{Component: "prefab", Draw: u.drawInstance})
 	action := ed.Action("make-prefab")
 	makeNow := action.Run
-	action.Run = func(d *editor.Document, args editor.Args) (any, error) {
+	action.Run = func(d *core.Document, args core.Args) (any, error) {
 		// A project that has never been saved has no folder to choose in.
 		if len(args.Words) > 0 || ed.Scripted() || d.Path() == "" || !action.Enabled(d) {
 			return makeNow(d, args)
@@ -37,13 +37,13 @@ func Add(host *kit.Host, ed *editor.Editor) {
 	}
 }
 
-func (u *ui) askForPath(d *editor.Document) {
+func (u *ui) askForPath(d *core.Document) {
 	suggested, dir := prefabs.SuggestPath(d), filepath.Join(d.Root(), prefabs.Folder)
 	if _, err := os.Stat(dir); err != nil {
 		dir = d.Root()
 	}
 	u.host.ChooseFile(kit.FileRequest{
-		Title: "Make Prefab", Mode: kit.SaveFile, Button: "Make", Dir: dir, Name: path.Base(suggested), Suffixes: []string{editor.SceneSuffix},
+		Title: "Make Prefab", Mode: kit.SaveFile, Button: "Make", Dir: dir, Name: path.Base(suggested), Suffixes: []string{core.SceneSuffix},
 		Done: func(path string) { u.editor.Do("make-prefab", path) },
 	})
 }
@@ -89,7 +89,7 @@ func (u *ui) summary() *summary {
 	if instance == 0 || d.Playing() {
 		return nil
 	}
-	s := editor.StateOf[summary](d)
+	s := core.StateOf[summary](d)
 	key := summaryKey{active, w.Prefabs.Version(), w.Links.Version(), w.Names.Version(), d.Library().Version()}
 	if s.key == key {
 		return s

@@ -17,7 +17,7 @@ func TestMakeOverrideRevertApplyAndOpen(t *testing.T) {
 	if err := os.WriteFile(scene, []byte("diorama: 1\nentities:\n  - {name: 'a##b 100%s', components: {light: {}}}\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	ed := editor.New(editor.Options{})
+	ed := core.New(core.Options{})
 	prefabs.Install(ed)
 	d, err := ed.Open(scene)
 	if err != nil {

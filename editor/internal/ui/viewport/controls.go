@@ -13,7 +13,7 @@ import (
 )
 
 // drawControls draws the buttons that float over the picture.
-func (p *Panel) drawControls(doc *editor.Document, v *tools.Viewport, origin, size imgui.Vec2) {
+func (p *Panel) drawControls(doc *core.Document, v *tools.Viewport, origin, size imgui.Vec2) {
 	imgui.PushStyleVarVec2(imgui.StyleVarItemSpacing, kit.V(kit.Px(6), kit.Px(6)))
 	defer imgui.PopStyleVar()
 	imgui.SetCursorScreenPos(origin.Add(kit.V(kit.Px(8), kit.Px(8))))
@@ -38,7 +38,7 @@ func (p *Panel) drawControls(doc *editor.Document, v *tools.Viewport, origin, si
 }
 
 // drawStates names each state that changes what shows or what a click does, as a button that leaves it.
-func (p *Panel) drawStates(doc *editor.Document, v *tools.Viewport) {
+func (p *Panel) drawStates(doc *core.Document, v *tools.Viewport) {
 	state := func(id string, icon kit.Icon, text, tooltip string) bool {
 		imgui.SameLine()
 		return floatingButton(id, icon.Label(text)+"  "+kit.IconClose.String(), tooltip, kit.ColorPrimary)
@@ -115,7 +115,7 @@ func (p *Panel) drawNavigation(v *tools.Viewport, origin, size imgui.Vec2) {
 func (p *Panel) menuItems(name string, prefix ...string) {
 	doc := p.editor.Active()
 	for _, c := range p.editor.Commands() {
-		if c.Action.Name != name || !strings.HasPrefix(editor.JoinWords(c.Args)+" ", strings.Join(append(prefix, ""), " ")) {
+		if c.Action.Name != name || !strings.HasPrefix(core.JoinWords(c.Args)+" ", strings.Join(append(prefix, ""), " ")) {
 			continue
 		}
 		if imgui.MenuItemBoolV(c.Title, "", c.Checked != nil && c.Checked(doc), c.Enabled(doc)) {
@@ -167,7 +167,7 @@ func formWidth() {
 	imgui.SetCursorPosY(imgui.CursorStartPos().Y)
 }
 
-func (p *Panel) drawGridForm(doc *editor.Document) {
+func (p *Panel) drawGridForm(doc *core.Document) {
 	formWidth()
 	w := doc.World()
 	for _, f := range engine.SchemaOf[engine.Grid](w.Registry).Fields {
@@ -189,11 +189,11 @@ func (p *Panel) drawGridForm(doc *editor.Document) {
 
 // gridEdit makes one step of a drag of one of the grid's numbers.
 type gridEdit struct {
-	tx    *editor.Tx
+	tx    *core.Tx
 	start engine.Value
 }
 
-func (g *gridEdit) follow(doc *editor.Document, f *engine.Field, edit kit.NumberEdit) error {
+func (g *gridEdit) follow(doc *core.Document, f *engine.Field, edit kit.NumberEdit) error {
 	if edit.Err != nil || edit.Phase == kit.Untouched {
 		return edit.Err
 	}
@@ -235,7 +235,7 @@ func (p *Panel) drawBrushForm() {
 }
 
 // drawFooter says what the pointer does, or else what it is over.
-func (p *Panel) drawFooter(c canvas, doc *editor.Document, v *tools.Viewport, hint string) {
+func (p *Panel) drawFooter(c canvas, doc *core.Document, v *tools.Viewport, hint string) {
 	switch e := v.Hovered(); {
 	case hint != "":
 	case e != 0:

@@ -24,7 +24,7 @@ type Panel struct {
 
 	host    *kit.Host
 	tools   *tools.Tools
-	editor  *editor.Editor
+	editor  *core.Editor
 	surface view.Surface
 
 	shown   *tools.Viewport

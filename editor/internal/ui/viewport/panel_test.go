@@ -55,12 +55,12 @@ type window struct {
 	*kittest.Harness
 	t       *testing.T
 	tools   *tools.Tools
-	doc     *editor.Document
+	doc     *core.Document
 	surface *recorder
 }
 
 func open(t *testing.T, script ...string) *window {
-	ed := editor.New(editor.Options{})
+	ed := core.New(core.Options{})
 	w := &window{Harness: kittest.New(t), t: t, tools: tools.New(ed, tools.Options{}), surface: &recorder{}}
 	dir := t.TempDir()
 	for _, name := range []string{"a.scene.yaml", "crate.scene.yaml"} {

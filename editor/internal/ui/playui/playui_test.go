@@ -1,4 +1,4 @@
-package systems
+package playui
 
 import (
 	"errors"
@@ -40,7 +40,7 @@ func TestPlayingFromTheWindow(t *testing.T) {
 	if err := errors.Join(os.WriteFile(path, []byte(scene), 0o666), sim.Register(registry)); err != nil {
 		t.Fatal(err)
 	}
-	ed := editor.New(editor.Options{Registry: registry})
+	ed := core.New(core.Options{Registry: registry})
 	toolbox, mode := tools.New(ed, tools.Options{}), play.Install(ed, play.Options{})
 	d, err := ed.Open(path)
 	if err != nil {

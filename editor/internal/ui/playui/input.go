@@ -1,4 +1,4 @@
-package systems
+package playui
 
 import (
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -11,7 +11,7 @@ import (
 
 // capture gives the viewport to the game while time runs. Otherwise the
 // editor's camera takes over from where the game's was.
-func (u *ui) capture(d *editor.Document, in *tools.Input) (view.Camera, bool) {
+func (u *ui) capture(d *core.Document, in *tools.Input) (view.Camera, bool) {
 	r, last := play.Of(d), u.captured
 	if u.captured = nil; r == nil {
 		return view.Camera{}, false

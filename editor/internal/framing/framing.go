@@ -1,6 +1,6 @@
-// Package shot sets a world up for a picture without a window: it loads what the
+// Package framing sets a world up for a picture without a window: it loads what the
 // picture needs and picks the camera.
-package shot
+package framing
 
 import (
 	"fmt"

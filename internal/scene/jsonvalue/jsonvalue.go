@@ -1,6 +1,6 @@
-// Package plain turns component values into what encoding/json writes, in the
+// Package jsonvalue turns component values into what encoding/json writes, in the
 // shape that they have in a scene file.
-package plain
+package jsonvalue
 
 import (
 	"encoding/json"

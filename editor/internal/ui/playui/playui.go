@@ -1,6 +1,6 @@
-// Package systems is play mode in the window: its buttons, the game's input and
+// Package playui is play mode in the window: its buttons, the game's input and
 // HUD, the inspector's live values and the Systems panel.
-package systems
+package playui
 
 import (
 	"fmt"
@@ -18,7 +18,7 @@ import (
 type ui struct {
 	host   *kit.Host
 	tools  *tools.Tools
-	editor *editor.Editor
+	editor *core.Editor
 	mode   *play.Mode
 	// captured is the run whose camera the viewport showed last, if any.
 	captured *play.Run
@@ -34,7 +34,7 @@ func Add(host *kit.Host, t *tools.Tools, mode *play.Mode) {
 		host.Choices = map[string]func() []string{}
 	}
 	host.Choices["item"] = u.itemNames
-	t.Extend(tools.Extension{Capture: u.capture, Decorate: func(d *editor.Document, f *view.Frame) {
+	t.Extend(tools.Extension{Capture: u.capture, Decorate: func(d *core.Document, f *view.Frame) {
 		mode.Decorate(d, f)
 		if r := play.Of(d); r != nil {
 			u.drawHUD(r)
