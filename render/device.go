@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"unsafe"
 
 	"github.com/diorama-editor/diorama/render/internal/vk"
@@ -45,5 +46,10 @@ func deviceOf(a vk.Adapter) Device {
 // Device is the device that the renderer last opened.
 func (r *Renderer) Device() Device { return r.device }
 
-// CanValidate reports whether the layer that [Options.Validate] needs is installed.
-func CanValidate() bool { return vk.HasValidationLayer() }
+// Check reports what has to be installed before these options can work.
+func (o DebugOptions) Check() error {
+	if o.Validate && !vk.HasValidationLayer() {
+		return errors.New("the layer, which only tests and DIORAMA_VALIDATE=1 need, is missing: sudo apt install vulkan-validationlayers")
+	}
+	return nil
+}

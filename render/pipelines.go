@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 
+	"github.com/diorama-editor/diorama/render/internal/glsl"
 	"github.com/diorama-editor/diorama/render/internal/vk"
 	"github.com/diorama-editor/diorama/shaders"
 )
@@ -87,7 +88,7 @@ func (p *pipelines) build(v variant, code map[string][]byte) (vk.Pipeline, error
 		if name == "" || code[name] != nil {
 			return code[name]
 		}
-		return shaders.Embedded(name)
+		return shaders.SPIRV(name)
 	}
 	spec := vk.PipelineSpec{
 		State: v.State, Layout: p.layouts[v.layout], Features: uint32(v.features),
@@ -101,7 +102,7 @@ func (p *pipelines) build(v variant, code map[string][]byte) (vk.Pipeline, error
 
 // reload rebuilds the pipelines that use the changed shaders, all or none, and
 // counts them by shader.
-func (p *pipelines) reload(changes []shaders.Change) (counts map[string]int, err error) {
+func (p *pipelines) reload(changes []glsl.Change) (counts map[string]int, err error) {
 	code := maps.Clone(p.code)
 	for _, change := range changes {
 		code[change.Name] = change.Code

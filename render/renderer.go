@@ -1,5 +1,3 @@
-// Package render turns a world and its overlays into pixels, and draws the
-// editor's interface. A Renderer and its viewports belong to one goroutine.
 package render
 
 import (
@@ -8,27 +6,35 @@ import (
 	"os"
 
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
+	"github.com/diorama-editor/diorama/render/internal/glsl"
 	"github.com/diorama-editor/diorama/render/internal/resource"
 	"github.com/diorama-editor/diorama/render/internal/vk"
-	"github.com/diorama-editor/diorama/shaders"
 )
 
-// Options configure a Renderer.
+// Options configure a Renderer. The zero value makes images on the best device.
 type Options struct {
 	// GPU chooses a device by its number, kind or part of its name. Without it
 	// the best one is used.
 	GPU string
-	// Shaders is a folder of GLSL to use, and reload, instead of the built-in shaders.
-	Shaders string
-	// Window is where Present draws. It is nil for a renderer that only makes images.
+	// Window is where Show and Present draw. It is nil for a renderer that only makes images.
 	Window *Window
-	// Validate turns on Vulkan's validation layer, as DIORAMA_VALIDATE=1 does.
-	Validate bool
 	// Warn is told of problems that the renderer survives: validation messages,
-	// shaders that do not compile, a lost device. Info is told of reloaded shaders.
-	Warn, Info func(message string)
+	// shaders that do not compile, a lost device. Without it they go to standard error.
+	Warn func(message string)
 	// Wake is called, on any goroutine, when there is a reason to draw again.
 	Wake func()
+
+	Debug DebugOptions
+}
+
+// DebugOptions serve work on the renderer itself. A game leaves them zero.
+type DebugOptions struct {
+	// Validate turns on Vulkan's validation layer, as DIORAMA_VALIDATE=1 does.
+	Validate bool
+	// Shaders is a folder of GLSL to use, and reload, instead of the built-in shaders.
+	Shaders string
+	// Info is told of reloaded shaders.
+	Info func(message string)
 }
 
 // Renderer owns a GPU. When the device is lost it opens another and uploads
@@ -38,10 +44,10 @@ type Renderer struct {
 	gpu       *gpu
 	device    Device
 	textures  resource.Pool[uiTexture]
-	watcher   *shaders.Watcher
+	watcher   *glsl.Watcher
 	viewports []*Viewport
-	// still serves Image and Benchmark.
-	still *Viewport
+	// still serves Image and Measure, and whole serves Show.
+	still, whole *Viewport
 	// code holds the shaders that replace built-in ones.
 	code map[string][]byte
 	// epoch changes when kept images are out of date for a reason outside the scene.
@@ -64,16 +70,16 @@ func New(options Options) (*Renderer, error) {
 	if options.Warn == nil {
 		options.Warn = func(message string) { fmt.Fprintln(os.Stderr, "warning:", message) }
 	}
-	if options.Info == nil {
-		options.Info = func(string) {}
+	if options.Debug.Info == nil {
+		options.Debug.Info = func(string) {}
 	}
 	if options.Wake == nil {
 		options.Wake = func() {}
 	}
 	r := &Renderer{options: options, code: map[string][]byte{}}
 	var err error
-	if options.Shaders != "" {
-		if r.watcher, err = shaders.Watch(options.Shaders, options.Wake); err != nil {
+	if options.Debug.Shaders != "" {
+		if r.watcher, err = glsl.Watch(options.Debug.Shaders, options.Wake); err != nil {
 			return nil, err
 		}
 	}
@@ -87,7 +93,7 @@ func New(options Options) (*Renderer, error) {
 func (r *Renderer) open() error {
 	options := vk.Options{
 		GPU: r.options.GPU, Window: (*vk.Window)(r.options.Window), OnMessage: r.options.Warn, CacheDir: userdirs.Cache(),
-		Validate: r.options.Validate || os.Getenv("DIORAMA_VALIDATE") == "1",
+		Validate: r.options.Debug.Validate || os.Getenv("DIORAMA_VALIDATE") == "1",
 	}
 	device, err := vk.Open(options)
 	if err != nil {
@@ -155,8 +161,8 @@ func (r *Renderer) attempt(work func() error) error {
 	}
 }
 
-func (r *Renderer) installShaders(changes []shaders.Change) {
-	var compiled []shaders.Change
+func (r *Renderer) installShaders(changes []glsl.Change) {
+	var compiled []glsl.Change
 	for _, change := range changes {
 		if change.Err != nil {
 			r.options.Warn(change.Err.Error())
@@ -173,7 +179,7 @@ func (r *Renderer) installShaders(changes []shaders.Change) {
 		return
 	}
 	for _, change := range compiled {
-		r.options.Info(fmt.Sprintf("Reloaded shader %s (%d pipelines)", change.Name, rebuilt[change.Name]))
+		r.options.Debug.Info(fmt.Sprintf("Reloaded shader %s (%d pipelines)", change.Name, rebuilt[change.Name]))
 	}
 	r.epoch++
 }

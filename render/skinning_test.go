@@ -82,7 +82,7 @@ func cpuSilhouette(f *view.Frame) []bool {
 }
 
 func TestThePictureAgreesWithTheCPUPose(t *testing.T) {
-	renderer, err := render.New(render.Options{Validate: true, Warn: func(message string) { t.Error(message) }})
+	renderer, err := render.New(render.Options{Debug: render.DebugOptions{Validate: true}, Warn: func(message string) { t.Error(message) }})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -49,7 +49,7 @@ func TestMain(m *testing.M) {
 }
 
 func validating(options Options) Options {
-	options.Validate, options.Warn = true, func(message string) { warnings = append(warnings, message) }
+	options.Debug.Validate, options.Warn = true, func(message string) { warnings = append(warnings, message) }
 	return options
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"image"
 	"maps"
 	"slices"
@@ -90,6 +91,9 @@ func (r *Renderer) texture(id TextureID) *uiTexture {
 // Present draws the interface to the window. It follows the window's size, and
 // does nothing while the window has no area.
 func (r *Renderer) Present(ui *UIFrame) error {
+	if r.options.Window == nil {
+		return errors.New("the renderer was opened without a window")
+	}
 	if ui.Width <= 0 || ui.Height <= 0 {
 		return nil
 	}

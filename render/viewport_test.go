@@ -261,7 +261,7 @@ func TestShadersReloadAndBrokenOnesKeepTheOld(t *testing.T) {
 	s := newStudio(t)
 	woken := make(chan bool, 16)
 	var reloaded []string
-	s.ownRenderer(Options{Shaders: dir, Wake: func() { woken <- true }, Info: func(message string) { reloaded = append(reloaded, message) }})
+	s.ownRenderer(Options{Wake: func() { woken <- true }, Debug: DebugOptions{Shaders: dir, Info: func(message string) { reloaded = append(reloaded, message) }}})
 	s.Mode = view.Wireframe
 	s.shape("cube", mgl64.Vec3{}, 0xffffff)
 	s.shoot()

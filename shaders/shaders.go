@@ -1,44 +1,30 @@
-// Package shaders holds the renderer's GLSL and the SPIR-V compiled from it.
-// The SPIR-V is committed and embedded, so building needs no shader compiler.
+// Package shaders holds the renderer's GLSL, in the folder glsl, and the SPIR-V
+// compiled from it. The SPIR-V is committed and embedded, so building needs no
+// shader compiler. Which shaders there are, and what inputs they take, is the
+// renderer's own affair and changes with it.
 package shaders
 
-//go:generate go run ./internal/compile
+//go:generate go run ../render/internal/glsl/generate
 
 import (
-	"bytes"
-	"crypto/sha256"
 	"embed"
-	"errors"
-	"fmt"
-	"io/fs"
-	"maps"
-	"os"
-	"os/exec"
-	"path"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 )
-
-// sumsFile records the digest of the source that each SPIR-V file was made from.
-const sumsFile = "spv/sources.sum"
 
 //go:embed spv
 var built embed.FS
 
-// Embedded returns the built-in SPIR-V of a shader such as "mesh.vert".
-func Embedded(name string) []byte {
-	code, err := built.ReadFile("spv/" + name + ".spv")
-	if err != nil {
-		panic("shaders: no shader named " + name)
-	}
+// SPIRV returns the built-in code of a shader such as "sky.frag", or nil when
+// there is none of that name.
+func SPIRV(name string) []byte {
+	code, _ := built.ReadFile("spv/" + name + ".spv")
 	return code
 }
 
-// embeddedDigests are the digests of the sources of the built-in SPIR-V.
-func embeddedDigests() map[string]string {
-	text, _ := built.ReadFile(sumsFile)
+// Digests maps the name of each built-in shader to a digest of the GLSL that it
+// was compiled from, includes and all.
+func Digests() map[string]string {
+	text, _ := built.ReadFile("spv/sources.sum")
 	digests := map[string]string{}
 	for line := range strings.Lines(string(text)) {
 		if fields := strings.Fields(line); len(fields) == 2 {
@@ -46,82 +32,4 @@ func embeddedDigests() map[string]string {
 		}
 	}
 	return digests
-}
-
-var includeLine = regexp.MustCompile(`(?m)^\s*#\s*include\s+"([^"]+)"`)
-
-// digestAll returns a digest for each shader in a folder, which covers all that
-// it includes.
-func digestAll(sources fs.FS) (map[string]string, error) {
-	entries, err := fs.ReadDir(sources, ".")
-	digests := map[string]string{}
-	for _, entry := range entries {
-		if ext := path.Ext(entry.Name()); ext == ".vert" || ext == ".frag" {
-			digests[entry.Name()] = digest(sources, entry.Name())
-		}
-	}
-	return digests, err
-}
-
-func digest(sources fs.FS, name string) string {
-	sum := sha256.New()
-	files := []string{name}
-	for i := 0; i < len(files); i++ {
-		// A missing file counts as empty, and the compiler reports it.
-		text, _ := fs.ReadFile(sources, files[i])
-		sum.Write(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
-		for _, match := range includeLine.FindAllSubmatch(text, -1) {
-			if include := path.Join(path.Dir(files[i]), string(match[1])); !slices.Contains(files, include) {
-				files = append(files, include)
-			}
-		}
-	}
-	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
-}
-
-// compile runs glslc on one shader in a folder.
-func compile(dir, name string) ([]byte, error) {
-	var problems bytes.Buffer
-	command := exec.Command("glslc", "--target-env=vulkan1.2", "-O", "-o", "-", "./"+name)
-	command.Dir, command.Stderr = dir, &problems
-	code, err := command.Output()
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("compiling shaders needs glslc; on Debian or Ubuntu run: sudo apt install glslc")
-	case err != nil:
-		return nil, fmt.Errorf("shader %s does not compile: %s", name, strings.TrimSpace(problems.String()))
-	}
-	return code, nil
-}
-
-// Generate compiles dir/glsl into dir/spv, where the sources have changed.
-func Generate(dir string) error {
-	sources := filepath.Join(dir, "glsl")
-	digests, err := digestAll(os.DirFS(sources))
-	if err != nil {
-		return err
-	}
-	old := embeddedDigests()
-	var sums bytes.Buffer
-	for _, name := range slices.Sorted(maps.Keys(digests)) {
-		fmt.Fprintln(&sums, name, digests[name])
-		if old[name] == digests[name] {
-			continue
-		}
-		code, err := compile(sources, name)
-		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, "spv", name+".spv"), code, 0o644)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	for name := range old {
-		if digests[name] == "" {
-			if err := os.Remove(filepath.Join(dir, "spv", name+".spv")); err != nil {
-				return err
-			}
-		}
-	}
-	return os.WriteFile(filepath.Join(dir, sumsFile), sums.Bytes(), 0o644)
 }

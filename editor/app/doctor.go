@@ -61,10 +61,7 @@ func (*doctorCommand) Run(in *invocation) error {
 		missing = errors.New("glslc, which only --shaders needs, is missing: sudo apt install glslc")
 	}
 	c.suggest("Shaders", "glslc is there for --shaders", missing)
-	if missing = nil; !render.CanValidate() {
-		missing = errors.New("the layer, which only tests and DIORAMA_VALIDATE=1 need, is missing: sudo apt install vulkan-validationlayers")
-	}
-	c.suggest("Validation", "the layer is there for DIORAMA_VALIDATE=1", missing)
+	c.suggest("Validation", "the layer is there for DIORAMA_VALIDATE=1", render.DebugOptions{Validate: true}.Check())
 	if c.failed {
 		return errReported
 	}
@@ -91,7 +88,7 @@ func (c *checkup) checkVulkan(flags globalFlags) {
 }
 
 func tryRendering(flags globalFlags) (render.Device, error) {
-	renderer, err := render.New(render.Options{GPU: flags.GPU, Shaders: flags.Shaders})
+	renderer, err := render.New(render.Options{GPU: flags.GPU, Debug: render.DebugOptions{Shaders: flags.Shaders}})
 	if err != nil {
 		return render.Device{}, err
 	}

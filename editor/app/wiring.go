@@ -98,9 +98,9 @@ func (s *session) frameMotion(d *core.Document) {
 func (s *session) openRenderer(window *render.Window, wake func()) (*render.Renderer, error) {
 	log := s.editor.Log
 	renderer, err := render.New(render.Options{
-		GPU: s.flags.GPU, Shaders: s.flags.Shaders, Window: window, Wake: wake,
-		Warn: func(message string) { log.Add(core.LevelWarning, message) },
-		Info: func(message string) { log.Add(core.LevelInfo, message) },
+		GPU: s.flags.GPU, Window: window, Wake: wake,
+		Warn:  func(message string) { log.Add(core.LevelWarning, message) },
+		Debug: render.DebugOptions{Shaders: s.flags.Shaders, Info: func(message string) { log.Add(core.LevelInfo, message) }},
 	})
 	if err != nil {
 		return nil, err

@@ -1,5 +1,6 @@
-// Package view describes what to draw: a camera, a world and the editor's
-// overlays. It has no cgo, so tools and tests use it without a GPU.
+// Package view describes what to draw. A [Frame] holds a world, a [Camera] and
+// the picture's size and quality, and the package render turns it into pixels.
+// This package has no cgo, so tools and tests use it without a GPU.
 package view
 
 import (

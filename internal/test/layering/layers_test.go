@@ -62,6 +62,8 @@ var layers = [][]string{
 	{ // Pixels.
 		"render",
 		"render/internal/batch",
+		"render/internal/glsl",
+		"render/internal/glsl/generate",
 		"render/internal/graph",
 		"render/internal/ibl",
 		"render/internal/lighting",
@@ -111,7 +113,6 @@ var layers = [][]string{
 		"internal/base/yamltext",
 		"internal/test/proptest",
 		"shaders",
-		"shaders/internal/compile",
 		"undo",
 	},
 }

@@ -1,20 +1,22 @@
-package shaders
+package glsl
 
 import (
 	"maps"
 	"os"
 	"testing"
 	"testing/fstest"
+
+	"github.com/diorama-editor/diorama/shaders"
 )
 
 func TestCommittedSPIRVIsAsNewAsItsGLSL(t *testing.T) {
-	sources, err := digestAll(os.DirFS("glsl"))
+	sources, err := digestAll(os.DirFS("../../../shaders/glsl"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	compiled := embeddedDigests()
+	compiled := shaders.Digests()
 	for name, digest := range sources {
-		if compiled[name] != digest || len(Embedded(name)) == 0 {
+		if compiled[name] != digest || len(shaders.SPIRV(name)) == 0 {
 			t.Errorf("%s, or a file that it includes, changed after it was compiled; run: go generate ./shaders", name)
 		}
 	}

@@ -1,4 +1,4 @@
-package shaders
+package glsl
 
 import (
 	"fmt"
@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/diorama-editor/diorama/shaders"
 )
 
 // settleTime lets an editor finish saving before the folder is read.
@@ -48,7 +50,7 @@ func Watch(dir string, wake func()) (*Watcher, error) {
 		_ = events.Close()
 		return nil, fmt.Errorf("watch %s: %w", dir, err)
 	}
-	w := &Watcher{dir: dir, events: events, digests: embeddedDigests(), done: make(chan struct{})}
+	w := &Watcher{dir: dir, events: events, digests: shaders.Digests(), done: make(chan struct{})}
 	w.scan()
 	go w.run(wake)
 	return w, nil
