@@ -1,7 +1,6 @@
 package assets
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -47,37 +46,28 @@ type supportFile struct {
 // geometry runs the importer for the file's format, or finds its result in the cache.
 func (d *load) geometry(ctx context.Context, data []byte, hash catalog.Hash) (*Model, error) {
 	ext := strings.ToLower(path.Ext(d.path))
-	importer, slow := d.library.options.Importers[ext]
-	switch {
-	case len(data) == 0:
-		return nil, errors.New("the file is empty")
-	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
-		return nil, errors.New("it is a Git LFS pointer; run git lfs pull")
-	case bytes.HasPrefix(data, []byte("glTF")), !slow && (ext == ".gltf" || ext == ".glb"):
-		importer, slow = importGLTF, false
-	case !slow && catalog.TypeOf(d.path) == catalog.Model:
-		return nil, fmt.Errorf("this program cannot read %s files; `diorama bake` packs a project with every model as GLB", ext)
-	case !slow:
-		return nil, fmt.Errorf("it is not a model: the known types are %s", strings.Join(catalog.Model.Extensions(), ", "))
+	r, err := d.library.readerFor(ext, data)
+	if err != nil {
+		return nil, err
 	}
 
 	key := "model " + ext + " " + string(hash)
-	if slow && !d.forced {
+	if r.cached && !d.forced {
 		entry, err := pack.Unmarshal[cachedModel](d.library.cache.Get(key))
 		if err == nil && !slices.ContainsFunc(entry.Support, d.supportDiffers) {
 			return entry.Model, nil
 		}
 	}
 	var entry cachedModel
-	m, err := importer(ctx, path.Base(d.path), data, func(name string) ([]byte, error) {
-		data, hash, err := d.support(name, slow)
+	m, err := r.read(ctx, path.Base(d.path), data, func(name string) ([]byte, error) {
+		data, hash, err := d.support(name, r.readsImages)
 		entry.Support = append(entry.Support, supportFile{name, hash})
 		return data, err
 	})
 	if err == nil {
 		err = m.finish()
 	}
-	if entry.Model = m; err == nil && slow && d.library.cache != nil {
+	if entry.Model = m; err == nil && r.cached && d.library.cache != nil {
 		d.library.cache.Put(key, pack.Marshal(&entry))
 	}
 	return m, err
@@ -89,10 +79,10 @@ func (d *load) supportDiffers(f supportFile) bool {
 }
 
 // support reads a file for an importer.
-func (d *load) support(written string, slow bool) ([]byte, catalog.Hash, error) {
+func (d *load) support(written string, images bool) ([]byte, catalog.Hash, error) {
 	t := catalog.Support
-	if slow && catalog.TypeOf(written) == catalog.Image {
-		t = catalog.Image // glTF's reader asks only for buffers
+	if images && catalog.TypeOf(written) == catalog.Image {
+		t = catalog.Image
 	}
 	path, err := d.locate(written, t)
 	if err != nil {
