@@ -19,13 +19,16 @@ type accessor struct {
 	offset uintptr
 	goType reflect.Type
 	goKind reflect.Kind
+	// negated is set when a bool holds the opposite of its field, which lets the
+	// zero value of a struct stand for a default of true.
+	negated bool
 }
 
 func (a *accessor) read(owner unsafe.Pointer) Value {
 	p := unsafe.Add(owner, a.offset)
 	switch kind := a.field.Kind; kind {
 	case KindBool:
-		return BoolValue(*(*bool)(p))
+		return BoolValue(*(*bool)(p) != a.negated)
 	case KindInt, KindFloat:
 		return Value{Kind: kind, Num: [3]float64{readNumber(p, a.goKind)}}
 	case KindVec2:
@@ -61,7 +64,7 @@ func (a *accessor) write(owner unsafe.Pointer, v Value) {
 	p := unsafe.Add(owner, a.offset)
 	switch a.field.Kind {
 	case KindBool:
-		*(*bool)(p) = v.Bool()
+		*(*bool)(p) = v.Bool() != a.negated
 	case KindInt, KindFloat:
 		writeNumber(p, a.goKind, v.Num[0])
 	case KindVec2:

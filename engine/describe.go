@@ -93,7 +93,7 @@ func describe(t reflect.Type, tag reflect.StructTag, depth int) (*Field, error) 
 	if err != nil {
 		return nil, err
 	}
-	f.access = accessor{field: f, goType: t, goKind: t.Kind()}
+	f.access = accessor{field: f, goType: t, goKind: t.Kind(), negated: tag.Get("negated") == "true"}
 	return f, errors.Join(readBound(tag, "min", &f.Min), readBound(tag, "max", &f.Max), readDefault(tag, f))
 }
 
