@@ -1,5 +1,9 @@
-// Package undo keeps a document's steps: in memory for undo and redo, and in a
-// journal on disk for recovery after a crash. It does not look inside a step.
+// Package undo is a history of edits for undo and redo, bounded by memory.
+//
+// A step is data, not a closure, so it can be measured, stored and replayed. The
+// package does not look inside one. The program supplies a [Swap], which applies
+// a change and returns the change that reverses it; undo and redo are then the
+// same operation in opposite directions.
 package undo
 
 import "errors"
@@ -16,7 +20,8 @@ type Step struct {
 	// Change takes the document to the other side of the step. Applying it
 	// yields the change that leads back, which then replaces it.
 	Change []byte
-	// Before and After are the selection around the step.
+	// Before and After are what to restore on either side of the step without
+	// being an edit itself, such as the selection.
 	Before, After []byte
 
 	state State
@@ -55,6 +60,9 @@ func (h *History) Position() int { return h.position }
 
 // Name returns the name of step i.
 func (h *History) Name(i int) string { return h.steps[i].Name }
+
+// Step returns step i, counted from the oldest. Do not change its bytes.
+func (h *History) Step(i int) Step { return h.steps[i] }
 
 // Size is the memory that the steps take, in bytes.
 func (h *History) Size() int { return h.size }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	journalfile "github.com/diorama-editor/diorama/editor/internal/journal"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 	"github.com/diorama-editor/diorama/undo"
 )
@@ -41,7 +42,7 @@ func hashOf(text scenefile.Text) string {
 
 // journal is a document's record of edits. The zero value records nothing.
 type journal struct {
-	file *undo.Journal
+	file *journalfile.Journal
 	// broken is why there is no file although one is wanted.
 	broken error
 	warned bool
@@ -58,7 +59,7 @@ func (ed *Editor) startJournal(from origin, text []byte) journal {
 	if err != nil {
 		return journal{broken: err}
 	}
-	file, err := undo.CreateJournal(ed.options.JournalDir, "scene")
+	file, err := journalfile.Create(ed.options.JournalDir, "scene")
 	if err != nil {
 		return journal{broken: err}
 	}

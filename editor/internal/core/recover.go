@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	journalfile "github.com/diorama-editor/diorama/editor/internal/journal"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 	"github.com/diorama-editor/diorama/undo"
 )
@@ -86,7 +87,7 @@ func (ed *Editor) skimJournals(warn bool) (found []Recovery) {
 func skim(path string) (r Recovery, err error) {
 	r.Journal = path
 	isPlace := func(kind byte) bool { return kind == recordOrigin || kind == recordSave }
-	r.running, err = undo.Skim(path, isPlace, func(kind byte, payload []byte) error {
+	r.running, err = journalfile.Skim(path, isPlace, func(kind byte, payload []byte) error {
 		switch kind {
 		case recordOrigin, recordSave:
 			var place origin
@@ -107,7 +108,7 @@ func skim(path string) (r Recovery, err error) {
 
 // Discard deletes a journal for good. Ask first.
 func (ed *Editor) Discard(r Recovery) error {
-	file, err := undo.OpenJournal(r.Journal)
+	file, err := journalfile.Open(r.Journal)
 	if err != nil {
 		return err
 	}
@@ -122,7 +123,7 @@ func (ed *Editor) Recover(r Recovery) (*Document, error) {
 	if open != nil && open.Dirty() {
 		return nil, fmt.Errorf("%s has unsaved edits; save or close it before recovering", r.Title())
 	}
-	file, err := undo.OpenJournal(r.Journal)
+	file, err := journalfile.Open(r.Journal)
 	if err != nil {
 		return nil, err
 	}

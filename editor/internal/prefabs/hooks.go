@@ -18,7 +18,7 @@ func Install(ed *core.Editor) {
 	ed.Hooks.NewExpander = func(w *engine.World, library *assets.Library, scene string) core.Expander {
 		x := prefab.NewExpander(w, library, scene)
 		x.Warn = func(message string) { ed.Log.Add(core.LevelWarning, message) }
-		return &expander{Expander: x, drafts: x.Drafts(), log: ed.Log}
+		return &expander{Expander: x, recorder: x.Record(), log: ed.Log}
 	}
 	ed.Hooks.Members = memberEditor{}
 	ed.OnOpen((*core.Document).FollowStrays)
@@ -29,9 +29,9 @@ func Install(ed *core.Editor) {
 // made, once for each instance, before it syncs. Every commit syncs.
 type expander struct {
 	*prefab.Expander
-	drafts *prefab.Drafts
-	tx     *core.Tx // whose edits the drafts hold
-	log    *core.Log
+	recorder *prefab.OverrideRecorder
+	tx       *core.Tx // whose edits the recorder holds
+	log      *core.Log
 }
 
 func expanderOf(d *core.Document) *expander { return d.Expander().(*expander) }
@@ -40,7 +40,7 @@ func (x *expander) Sync() {
 	if tx := x.tx; tx != nil {
 		x.tx = nil
 		field := prefab.OverridesField(tx.World().Registry)
-		x.log.Error(x.drafts.Flush(func(instance ecs.Entity, overrides engine.Value) error {
+		x.log.Error(x.recorder.Flush(func(instance ecs.Entity, overrides engine.Value) error {
 			return tx.Set(instance, field, overrides)
 		}))
 	}
@@ -49,34 +49,34 @@ func (x *expander) Sync() {
 
 type memberEditor struct{}
 
-func draftsOf(tx *core.Tx) *prefab.Drafts {
+func recorderOf(tx *core.Tx) *prefab.OverrideRecorder {
 	x := expanderOf(tx.Document())
 	x.tx = tx
-	return x.drafts
+	return x.recorder
 }
 
 func (memberEditor) Set(tx *core.Tx, e ecs.Entity, f *engine.Field, v engine.Value) error {
-	return draftsOf(tx).Set(e, f, v)
+	return recorderOf(tx).Set(e, f, v)
 }
 
 func (memberEditor) Rename(tx *core.Tx, e ecs.Entity, name string) error {
-	return draftsOf(tx).Rename(e, name)
+	return recorderOf(tx).Rename(e, name)
 }
 
 func (memberEditor) Add(tx *core.Tx, e ecs.Entity, s *engine.Schema) error {
-	return draftsOf(tx).Add(e, s)
+	return recorderOf(tx).Add(e, s)
 }
 
 func (memberEditor) Remove(tx *core.Tx, e ecs.Entity, s *engine.Schema) error {
-	return draftsOf(tx).Remove(e, s)
+	return recorderOf(tx).Remove(e, s)
 }
 
-func (memberEditor) Delete(tx *core.Tx, e ecs.Entity) error { return draftsOf(tx).Delete(e) }
+func (memberEditor) Delete(tx *core.Tx, e ecs.Entity) error { return recorderOf(tx).Delete(e) }
 
 func (memberEditor) Forget(tx *core.Tx) {
 	if x := expanderOf(tx.Document()); x.tx == tx {
 		x.tx = nil
-		x.drafts.Discard()
+		x.recorder.Discard()
 	}
 }
 

@@ -20,13 +20,13 @@ type sourceFile struct {
 	world    *engine.World
 	text     *scenefile.File
 	expander *prefab.Expander
-	drafts   *prefab.Drafts
+	recorder *prefab.OverrideRecorder
 }
 
 func newSourceFile(d *core.Document, path string) *sourceFile {
 	w := engine.NewWorld(d.World().Registry)
 	x := prefab.NewExpander(w, d.Library(), path)
-	return &sourceFile{path: path, world: w, expander: x, drafts: x.Drafts()}
+	return &sourceFile{path: path, world: w, expander: x, recorder: x.Record()}
 }
 
 func openSourceFile(d *core.Document, ref assets.Ref) (*sourceFile, error) {
@@ -44,7 +44,7 @@ func openSourceFile(d *core.Document, ref assets.Ref) (*sourceFile, error) {
 }
 
 func (s *sourceFile) sync() error {
-	err := s.drafts.Flush(func(instance ecs.Entity, overrides engine.Value) error {
+	err := s.recorder.Flush(func(instance ecs.Entity, overrides engine.Value) error {
 		s.world.Set(instance, prefab.OverridesField(s.world.Registry), overrides)
 		return nil
 	})
@@ -92,19 +92,19 @@ func (s *sourceFile) perform(e ecs.Entity, effect prefab.Effect) error {
 func (s *sourceFile) override(e ecs.Entity, effect prefab.Effect) error {
 	switch effect.Kind {
 	case prefab.SetField:
-		return s.drafts.Set(e, effect.Field, effect.Value)
+		return s.recorder.Set(e, effect.Field, effect.Value)
 	case prefab.SetName:
-		return s.drafts.Rename(e, effect.Value.Text)
+		return s.recorder.Rename(e, effect.Value.Text)
 	case prefab.AddComponent:
-		return s.drafts.Add(e, effect.Schema)
+		return s.recorder.Add(e, effect.Schema)
 	case prefab.RemoveComponent:
-		return s.drafts.Remove(e, effect.Schema)
+		return s.recorder.Remove(e, effect.Schema)
 	}
 	_, added := prefab.Members(s.world, e)
 	for _, child := range added {
 		s.world.Despawn(child)
 	}
-	return s.drafts.Delete(e)
+	return s.recorder.Delete(e)
 }
 
 // write makes the changed source part of the step. Save puts it on disk.

@@ -3,7 +3,7 @@
 //
 // A source is read once, with its own instances expanded, into a [Template]. An
 // [Expander] keeps each instance of a world equal to its template plus its
-// overrides, and [Drafts] turns edits of members into overrides.
+// overrides, and an [OverrideRecorder] turns edits of members into overrides.
 package prefab
 
 import (

@@ -42,6 +42,7 @@ var layers = [][]string{
 		"editor/internal/assetops",
 		"editor/internal/core",
 		"editor/internal/inspectops",
+		"editor/internal/journal",
 		"editor/internal/merges",
 		"editor/internal/pick",
 		"editor/internal/pick/bvh",

@@ -1,6 +1,6 @@
 //go:build unix
 
-package undo
+package journal
 
 import (
 	"errors"

@@ -1,4 +1,6 @@
-package undo
+// Package journal is the file in which an editor records its edits, so that they
+// can be recovered after a crash. It does not look inside a record.
+package journal
 
 import (
 	"encoding/binary"
@@ -43,8 +45,8 @@ type Journal struct {
 	buffer    []byte
 }
 
-// CreateJournal starts a journal in dir whose file name begins with prefix.
-func CreateJournal(dir, prefix string) (*Journal, error) {
+// Create starts a journal in dir whose file name begins with prefix.
+func Create(dir, prefix string) (*Journal, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -63,8 +65,8 @@ func CreateJournal(dir, prefix string) (*Journal, error) {
 	return j, nil
 }
 
-// OpenJournal takes over the journal of an editor that has ended.
-func OpenJournal(path string) (*Journal, error) {
+// Open takes over the journal of an editor that has ended.
+func Open(path string) (*Journal, error) {
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package undo
+package journal
 
 import (
 	"errors"
@@ -9,41 +9,9 @@ import (
 	"testing"
 )
 
-func TestHistoryIsBoundedByBytes(t *testing.T) {
-	h := NewHistory(10 * (stepOverhead + 100))
-	start := h.State()
-	for range 25 {
-		h.Push(Step{Change: make([]byte, 100)})
-	}
-	if h.Len() != 10 {
-		t.Fatalf("%d steps are held", h.Len())
-	}
-	if h.StateAt(0) == start {
-		t.Error("the oldest state left is taken for the first")
-	}
-	if h.Push(Step{Change: make([]byte, 1<<20)}); h.Len() != 1 {
-		t.Errorf("%d steps are held beside one over the limit", h.Len())
-	}
-}
-
-func TestAReplacedStepHasANewState(t *testing.T) {
-	h := NewHistory(1 << 20)
-	h.Push(Step{Change: []byte("saved")})
-	saved := h.State()
-	if _, err := h.Undo(func(change []byte) ([]byte, error) { return change, nil }); err != nil {
-		t.Fatal(err)
-	}
-	if h.Push(Step{Change: []byte("other")}); h.State() == saved {
-		t.Error("the state was reused")
-	}
-	if _, err := h.Redo(nil); !errors.Is(err, ErrNothingToRedo) {
-		t.Errorf("redo gives %v", err)
-	}
-}
-
 func replayAll(t *testing.T, path string) (*Journal, []string) {
 	t.Helper()
-	j, err := OpenJournal(path)
+	j, err := Open(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,7 +26,7 @@ func replayAll(t *testing.T, path string) (*Journal, []string) {
 }
 
 func TestADamagedTailIsDropped(t *testing.T) {
-	j, err := CreateJournal(t.TempDir(), "scene")
+	j, err := Create(t.TempDir(), "scene")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,12 +54,12 @@ func TestADamagedTailIsDropped(t *testing.T) {
 }
 
 func TestARunningEditorsJournalCannotBeTaken(t *testing.T) {
-	j, err := CreateJournal(t.TempDir(), "scene")
+	j, err := Create(t.TempDir(), "scene")
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = j.Discard() })
-	if _, err := OpenJournal(j.Path()); !errors.Is(err, ErrInUse) {
+	if _, err := Open(j.Path()); !errors.Is(err, ErrInUse) {
 		t.Errorf("error is %v", err)
 	}
 	if inUse, err := Skim(j.Path(), nil, nil); !inUse || err != nil {
