@@ -5,6 +5,27 @@ type Clip struct {
 	Name     string  // as in the file: it may be empty or repeated
 	Duration float32 // the time of the last key, in seconds
 	Tracks   []Track
+
+	// The rest comes from the import settings.
+	Once   bool // it plays once, even in an animator that loops
+	Travel Travel
+	Events []Event // in order of time
+}
+
+// Travel says what becomes of the way that a clip's root covers over the ground.
+type Travel uint8
+
+// The kinds of travel.
+const (
+	TravelMesh   Travel = iota // the mesh moves away from its entity
+	TravelNone                 // the clip plays on the spot
+	TravelEntity               // the entity moves
+)
+
+// Event is a named moment of a clip, such as a footstep.
+type Event struct {
+	Name string
+	Time float32 // in seconds
 }
 
 // Property is the part of a node that a track animates.

@@ -24,11 +24,21 @@ type Model struct {
 	Lights    []Light
 	Warnings  []string // what the import repaired or left out
 
+	// BoneMap holds the user's corrections to how other files' clips find this model's bones.
+	BoneMap []BonePair
+
 	// Bounds encloses the triangles in the rest pose, morphed and skinned.
 	Bounds geom.Box
 
 	parts sync.Map // node name to *Model
+
+	variants sync.Map // the names that [Model.Without] was given, to *Model
+	whole    *Model
 }
+
+// BonePair says which node plays a part of a humanoid, such as "left_hand", or
+// follows the bone of that name in another file. An empty Node means that none does.
+type BonePair struct{ Part, Node string }
 
 // Node is one transform in a model's tree.
 type Node struct {

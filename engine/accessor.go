@@ -44,6 +44,9 @@ func (a *accessor) read(owner unsafe.Pointer) Value {
 	case KindList:
 		v := Value{Kind: KindList}
 		items := reflect.NewAt(a.goType, p).Elem()
+		if a.goKind != reflect.Slice {
+			items = reflect.ValueOf(items.Addr().Interface().(frozenList).slice())
+		}
 		v.List = slices.Grow(v.List, items.Len())
 		for i := range items.Len() {
 			v.List = append(v.List, a.field.Elem.access.read(items.Index(i).Addr().UnsafePointer()))
@@ -78,14 +81,22 @@ func (a *accessor) write(owner unsafe.Pointer, v Value) {
 	case KindEntity:
 		*(*uuid.UUID)(p) = v.ID
 	case KindList:
-		items := reflect.Zero(a.goType)
+		sliceType := a.goType
+		if a.goKind != reflect.Slice {
+			sliceType = reflect.SliceOf(a.field.Elem.access.goType)
+		}
+		items := reflect.Zero(sliceType)
 		if len(v.List) > 0 {
-			items = reflect.MakeSlice(a.goType, len(v.List), len(v.List))
+			items = reflect.MakeSlice(sliceType, len(v.List), len(v.List))
 		}
 		for i, item := range v.List {
 			a.field.Elem.access.write(items.Index(i).Addr().UnsafePointer(), item)
 		}
-		reflect.NewAt(a.goType, p).Elem().Set(items)
+		if list := reflect.NewAt(a.goType, p); a.goKind == reflect.Slice {
+			list.Elem().Set(items)
+		} else {
+			list.Interface().(frozenList).setSlice(items.Interface())
+		}
 	case KindStruct:
 		for i, member := range a.field.Fields {
 			member.access.write(p, v.List[i])

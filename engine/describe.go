@@ -84,6 +84,9 @@ func describe(t reflect.Type, tag reflect.StructTag, depth int) (*Field, error) 
 	case kind == reflect.Slice:
 		f.Kind = KindList
 		f.Elem, err = describe(t.Elem(), tag, depth+1)
+	case reflect.PointerTo(t).Implements(reflect.TypeFor[frozenList]()):
+		f.Kind = KindList
+		f.Elem, err = describe(reflect.TypeOf(reflect.New(t).Interface().(frozenList).slice()).Elem(), tag, depth+1)
 	case kind == reflect.Struct:
 		f.Kind = KindStruct
 		f.Fields, err = describeStruct(t, depth+1)
