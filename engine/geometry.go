@@ -33,21 +33,15 @@ func registerGeometry(r *Registry) error {
 	)
 }
 
-// Geometry returns what e draws: its model, else its mesh. It is nil when e
+// Geometry returns the model of e's [World.Drawing]. It is nil when e itself
 // draws nothing or the asset is still loading, and assets.Placeholder when the
 // asset or its part cannot be had.
 func (w *World) Geometry(e ecs.Entity, library *assets.Library) *assets.Model {
-	if model := w.Models.Get(e); model != nil && !model.Asset.IsZero() {
-		return modelPart(library, model.Asset, "")
-	}
-	mesh := w.Meshes.Get(e)
-	if mesh == nil {
+	d, ok := w.Drawing(e)
+	if !ok {
 		return nil
 	}
-	if mesh.Asset.IsZero() {
-		return assets.Primitive(mesh.Primitive)
-	}
-	return modelPart(library, mesh.Asset, mesh.Part)
+	return d.Model(library)
 }
 
 func modelPart(library *assets.Library, ref assets.Ref, part string) *assets.Model {

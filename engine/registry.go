@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 )
 
@@ -19,6 +20,8 @@ type Registry struct {
 	schemas []*Schema
 	byName  map[string]*Schema
 	byType  map[reflect.Type]*Schema
+
+	generators []func(*World, *assets.Library) Generator
 }
 
 // NewRegistry returns a registry with this package's components.
@@ -139,5 +142,8 @@ func SchemaOf[T any](r *Registry) *Schema { return r.byType[reflect.TypeFor[T]()
 
 // Clone returns a registry with the same components, to which more can be added.
 func (r *Registry) Clone() *Registry {
-	return &Registry{schemas: slices.Clone(r.schemas), byName: maps.Clone(r.byName), byType: maps.Clone(r.byType)}
+	return &Registry{
+		schemas: slices.Clone(r.schemas), byName: maps.Clone(r.byName), byType: maps.Clone(r.byType),
+		generators: slices.Clone(r.generators),
+	}
 }

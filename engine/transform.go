@@ -114,6 +114,9 @@ func (w *World) computeMatrix(e ecs.Entity) {
 	} else {
 		w.Matrices.Mut(e).SetMul(w.Matrices.Get(parent), &local)
 	}
+	if w.owned.Has(e) {
+		w.placePieces(e)
+	}
 }
 
 // ParentMatrix maps the space in which e's transform is written to the world,

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -47,11 +48,15 @@ type World struct {
 	Skinnings *ecs.Store[Skinning]
 	Members   *ecs.Store[Member]
 	Disabled  *ecs.Store[Disabled]
+	Pieces    *ecs.Store[Piece] // read-only; as of Generate
 
 	root     ecs.Entity
 	byID     map[uuid.UUID]ecs.Entity
 	columns  []column
 	matrices matrixUpdate
+
+	owned      *ecs.Store[pieceGroups]
+	generation generation
 }
 
 // Disabled marks an entity that a running game has switched off. It is not
@@ -92,6 +97,8 @@ func bind(entities *ecs.World, r *Registry) *World {
 	bindStore(w, &w.Skinnings)
 	bindStore(w, &w.Members)
 	bindStore(w, &w.Disabled)
+	bindStore(w, &w.Pieces)
+	bindStore(w, &w.owned)
 	for _, s := range r.schemas {
 		w.columns = append(w.columns, must(s.newColumn(entities)))
 	}
@@ -184,6 +191,7 @@ func (w *World) Despawn(e ecs.Entity) {
 		parent := w.Parent(node)
 		w.unlink(node)
 		delete(w.byID, w.ID(node))
+		w.destroyPieces(slices.Collect(w.PiecesOf(node)))
 		w.ECS.Destroy(node)
 		if node == e {
 			return

@@ -22,6 +22,7 @@ type Game struct {
 	Sim       *sim.Sim
 	Animation *anim.Driver
 
+	world   *engine.World
 	library *assets.Library
 }
 
@@ -32,7 +33,7 @@ func (s *Scene) Start() (*Game, error) {
 		return nil, errors.New("the scene has been started already; load it again to start over")
 	}
 	w := s.World
-	g := &Game{Tick: engine.NewWorldTick(w, s.options.Workers), library: s.Library}
+	g := &Game{Tick: engine.NewWorldTick(w, s.options.Workers), world: w, library: s.Library}
 	s.game = g
 	var err error
 	g.Sim, err = sim.New(w, s.Library, sim.Options{
@@ -65,6 +66,7 @@ func (s *Scene) Start() (*Game, error) {
 // [engine.FixedStep], and returns how many it ran. See [engine.Loop].
 func (g *Game) Advance(seconds float64) (ticks int, err error) {
 	g.library.Poll()
+	defer g.world.Generate(g.library)
 	return g.Loop.Advance(seconds)
 }
 
@@ -79,6 +81,7 @@ func (g *Game) Step(n int) error {
 		if err := g.Loop.Step(); err != nil {
 			return err
 		}
+		g.world.Generate(g.library)
 	}
 	return nil
 }

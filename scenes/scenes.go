@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"sync"
 
 	"github.com/diorama-editor/diorama/assets"
@@ -84,7 +83,7 @@ func Load(fsys fs.FS, name string, options Options) (*Scene, error) {
 	}
 	s.World, s.Library = engine.NewWorld(registry), assets.NewLibrary(fsys, assets.Options{})
 	if err = s.readEntities(name, inProject, text); err == nil {
-		err = s.loadModels()
+		err = s.loadModels(name)
 	}
 	if err != nil {
 		s.Library.Close()
@@ -155,18 +154,18 @@ func (s *Scene) readEntities(name, inProject string, text []byte) error {
 	return nil
 }
 
-func (s *Scene) loadModels() error {
-	w := s.World
-	for _, e := range slices.Concat(w.Models.Entities(), w.Meshes.Entities()) {
-		w.Geometry(e, s.Library)
-	}
-	s.Library.Wait()
+func (s *Scene) loadModels(name string) error {
+	s.World.LoadAssets(s.Library, engine.ModelAssets)
 	for _, imported := range s.Library.Imports() {
 		for _, warning := range imported.Warnings {
 			s.warn(imported.Path + ": " + warning)
 		}
 	}
-	return s.importErrors()
+	failures := []error{s.importErrors()}
+	for e, err := range s.World.GeneratorProblems() {
+		failures = append(failures, fmt.Errorf("%s: %q: %w", name, s.World.Name(e), err))
+	}
+	return errors.Join(failures...)
 }
 
 func (s *Scene) importErrors() error {

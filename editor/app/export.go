@@ -86,11 +86,9 @@ func drawsFile(d *core.Document, path string) bool {
 		return false
 	}
 	w, refs := d.AuthoredWorld(), map[assets.Ref]bool{}
-	for _, model := range w.Models.Values() {
-		refs[model.Asset] = true
-	}
-	for _, mesh := range w.Meshes.Values() {
-		refs[mesh.Asset] = true
+	for e := range w.Drawn() {
+		drawing, _ := w.Drawing(e)
+		refs[drawing.Mesh.Asset] = true
 	}
 	delete(refs, assets.Ref{})
 	for ref := range refs {

@@ -12,10 +12,10 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/tools"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/engine/sim"
 	"github.com/diorama-editor/diorama/internal/asset/assimp"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
 	"github.com/diorama-editor/diorama/render"
+	"github.com/diorama-editor/diorama/scenes"
 )
 
 // purpose is what an editor is started for.
@@ -44,12 +44,11 @@ type session struct {
 
 // newRegistry returns the standard components and the game's.
 func (in *invocation) newRegistry() (*engine.Registry, error) {
-	registry := engine.NewRegistry()
-	err := sim.Register(registry)
-	if err == nil && in.options.Components != nil {
-		err = in.options.Components(registry)
+	registry := scenes.NewRegistry()
+	if in.options.Components == nil {
+		return registry, nil
 	}
-	return registry, err
+	return registry, in.options.Components(registry)
 }
 
 // assetOptions configures a library for a purpose.

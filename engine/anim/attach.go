@@ -15,7 +15,7 @@ import (
 // the models to load, and returns a warning for each bone that is missing.
 func Attach(w *engine.World, library *assets.Library) (warnings []string) {
 	if w.Attachments.Len() > 0 {
-		load(w, library)
+		w.LoadAssets(library, engine.ModelAssets|engine.ClipAssets)
 	}
 	attacher := Attacher{Warn: func(message string) { warnings = append(warnings, message) }}
 	attacher.Update(w, library)

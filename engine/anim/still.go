@@ -42,7 +42,7 @@ func PoseWorld(w *engine.World, library *assets.Library, clip string, seconds fl
 	if math.IsNaN(seconds) {
 		return nil, fmt.Errorf("the time is not a number")
 	}
-	load(w, library)
+	w.LoadAssets(library, engine.ModelAssets|engine.ClipAssets)
 	type moment struct {
 		clip    *Clip
 		seconds float32
@@ -91,17 +91,6 @@ func PoseWorld(w *engine.World, library *assets.Library, clip string, seconds fl
 	warnings = append(warnings, Attach(w, library)...)
 	slices.Sort(warnings)
 	return slices.Compact(warnings), nil
-}
-
-// load waits for the files that a world's poses depend on.
-func load(w *engine.World, library *assets.Library) {
-	for _, model := range w.Models.Values() {
-		modelAt(library, model.Asset)
-	}
-	for _, animator := range w.Animators.Values() {
-		modelAt(library, animator.Source)
-	}
-	library.Wait()
 }
 
 func modelAt(library *assets.Library, ref assets.Ref) *assets.Model {

@@ -104,7 +104,6 @@ func New(w *engine.World, library *assets.Library, options Options) (*Sim, error
 	s.lists.hibernated = map[region]*[]uint32{}
 	s.level = level{solid: collide.NewWorld(), volumes: collide.NewWorld(), floor: -vec.Inf, lowest: vec.Inf}
 	s.edits = edits{held: map[uint32]holding{}, models: map[assets.Ref]*assets.Model{}, riders: map[ecs.Entity]bool{}}
-	w.UpdateTransforms()
 	s.loadModels(w)
 	s.chooseOrigin()
 	s.bus.origin = s.origin
@@ -131,15 +130,10 @@ func Of(w *engine.World) *Sim {
 // loadModels waits for every model of a world.
 func (s *Sim) loadModels(w *engine.World) {
 	if s.library == nil {
+		w.Generate(nil)
 		return
 	}
-	for _, e := range w.Meshes.Entities() {
-		w.Geometry(e, s.library)
-	}
-	for _, e := range w.Models.Entities() {
-		w.Geometry(e, s.library)
-	}
-	s.library.Wait()
+	w.LoadAssets(s.library, engine.ModelAssets)
 }
 
 // chooseOrigin keeps float32 positions exact enough where the action starts.

@@ -109,18 +109,7 @@ func (d *Document) Sync() error {
 
 // LoadAssets waits until every model of the scene has loaded or failed.
 func (d *Document) LoadAssets() {
-	w := d.World()
-	for _, model := range w.Models.Values() {
-		if !model.Asset.IsZero() {
-			d.library.Model(model.Asset)
-		}
-	}
-	for _, mesh := range w.Meshes.Values() {
-		if !mesh.Asset.IsZero() {
-			d.library.Model(mesh.Asset)
-		}
-	}
-	d.library.Wait()
+	d.World().LoadAssets(d.library, engine.ModelAssets)
 	d.Refresh()
 }
 

@@ -49,6 +49,7 @@ type Document struct {
 
 // stage is a world with what editing it needs.
 type stage struct {
+	doc       *Document
 	world     *engine.World
 	selection *Selection
 	history   *undo.History
@@ -58,7 +59,7 @@ type stage struct {
 }
 
 func (d *Document) newStage(w *engine.World) *stage {
-	return &stage{world: w, selection: &Selection{world: w, version: &d.selectionVersion}, history: undo.NewHistory(historyLimit)}
+	return &stage{doc: d, world: w, selection: &Selection{world: w, version: &d.selectionVersion}, history: undo.NewHistory(historyLimit)}
 }
 
 // refresh brings derived data in step with authored data.
@@ -70,7 +71,7 @@ func (s *stage) refresh() {
 		derive()
 	}
 	s.selection.prune()
-	s.world.UpdateTransforms()
+	s.world.Generate(s.doc.library)
 }
 
 func (d *Document) stage() *stage {
@@ -137,7 +138,7 @@ func (d *Document) Conflicts() int {
 	return 0
 }
 
-// Refresh brings prefab members and world matrices up to date. Commits, undo
+// Refresh brings prefab members, world matrices and pieces up to date. Commits, undo
 // and [Editor.Update] already do.
 func (d *Document) Refresh() { d.stage().refresh() }
 

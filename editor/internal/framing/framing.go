@@ -3,6 +3,7 @@
 package framing
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,70 +20,35 @@ import (
 // Load waits for every asset that a picture of the world shows, and returns what
 // is wrong with any of them.
 func Load(w *engine.World, library *assets.Library) (warnings []string) {
-	models, images, materials := map[assets.Ref]bool{}, map[assets.Ref]bool{}, map[assets.Ref]bool{}
-	for _, mesh := range w.Meshes.Values() {
-		want(models, mesh.Asset)
-	}
-	for _, model := range w.Models.Values() {
-		want(models, model.Asset)
-		for _, slot := range model.Materials {
-			want(materials, slot.Asset)
+	for _, asset := range w.LoadAssets(library, engine.ModelAssets|engine.SurfaceAssets|engine.SkyAssets) {
+		if asset.Err != nil {
+			warnings = append(warnings, asset.Err.Error())
 		}
-	}
-	for _, material := range w.Materials.Values() {
-		want(materials, material.Asset)
-		want(images, material.Texture, material.NormalMap)
-	}
-	want(images, engine.Setting[engine.Environment](w).Map)
-
-	problems := func() []string {
-		return slices.Concat(failures(models, library.Model), failures(images, library.Image), failures(materials, library.Material))
-	}
-	problems() // asking for an asset starts its import
-	library.Wait()
-	warnings = problems()
-	for ref := range models {
-		if model := library.Model(ref).Get(); model != nil {
-			for _, warning := range model.Warnings {
-				warnings = append(warnings, fmt.Sprintf("%s: %s", ref, warning))
+		if asset.Model != nil {
+			for _, warning := range asset.Model.Warnings {
+				warnings = append(warnings, fmt.Sprintf("%s: %s", asset.Ref, warning))
 			}
 		}
+	}
+	for e, err := range w.GeneratorProblems() {
+		warnings = append(warnings, fmt.Sprintf("%q: %v", w.Name(e), err))
 	}
 	slices.Sort(warnings)
 	return slices.Compact(warnings)
 }
 
-func want(set map[assets.Ref]bool, refs ...assets.Ref) {
-	for _, ref := range refs {
-		if !ref.IsZero() {
-			set[ref] = true
-		}
-	}
-}
-
-func failures[T any](refs map[assets.Ref]bool, handle func(assets.Ref) *assets.Handle[T]) (problems []string) {
-	for ref := range refs {
-		if err := handle(ref).Err(); err != nil {
-			problems = append(problems, err.Error())
-		}
-	}
-	return problems
-}
-
 // Bounds encloses all that a world draws, in its present pose.
 func Bounds(w *engine.World, library *assets.Library) geom.Box {
-	w.UpdateTransforms()
+	w.Generate(library)
 	all := geom.EmptyBox()
-	for _, e := range slices.Concat(w.Meshes.Entities(), w.Models.Entities()) {
-		model, pose := w.Geometry(e, library), w.Skinnings.Get(e)
-		if mesh := w.Meshes.Get(e); model == nil && (mesh == nil || !mesh.Asset.IsZero()) {
-			model = assets.Placeholder()
-		} else if model == nil {
-			continue
-		}
-		box := preview.Extent(model, pose)
-		if pose != nil && pose.Model == model && !pose.Bounds.IsEmpty() {
-			box = pose.Bounds
+	for e := range w.Drawn() {
+		d, _ := w.Drawing(e)
+		box := d.Bounds(library)
+		if !d.Mesh.Asset.IsZero() {
+			model, pose := cmp.Or(d.Model(library), assets.Placeholder()), w.Skinnings.Get(e)
+			if box = preview.Extent(model, pose); pose != nil && pose.Model == model && !pose.Bounds.IsEmpty() {
+				box = pose.Bounds
+			}
 		}
 		if !box.IsEmpty() && !w.Disabled.Has(e) {
 			all = all.Union(box.Transform(w.Matrix(e)))

@@ -26,27 +26,25 @@ func (x *Index) Fall(root ecs.Entity, ground float64, accept Filter) float64 {
 	bound := gap
 	gap = math.Inf(1)
 	for e := range x.world.Subtree(root) {
-		own, ok := x.solid(e)
-		if !ok {
-			continue
-		}
-		own.triangles(&geom.Frustum{}, func(t *triangle, _ bool) bool {
-			bottom := min(t[0][1], t[1][1], t[2][1])
-			lowest = min(lowest, bottom)
-			column, ok := t.column(bottom-min(gap, bound)-margin, ceiling+margin, margin)
-			if !ok {
-				return true
-			}
-			tree.Within(&column, func(id uint32, _ bool) bool {
-				if other := x.world.ECS.EntityAt(id); accept(other) {
-					if floor, ok := x.solid(other); ok {
-						gap = min(gap, t.gapTo(floor, &column))
-					}
+		for own := range x.solidsOf(e) {
+			own.triangles(&geom.Frustum{}, func(t *triangle, _ bool) bool {
+				bottom := min(t[0][1], t[1][1], t[2][1])
+				lowest = min(lowest, bottom)
+				column, ok := t.column(bottom-min(gap, bound)-margin, ceiling+margin, margin)
+				if !ok {
+					return true
 				}
+				tree.Within(&column, func(id uint32, _ bool) bool {
+					if other := x.world.ECS.EntityAt(id); accept(x.world.Owner(other)) {
+						if floor, ok := x.solid(other); ok {
+							gap = min(gap, t.gapTo(floor, &column))
+						}
+					}
+					return true
+				})
 				return true
 			})
-			return true
-		})
+		}
 	}
 	switch {
 	case !math.IsInf(gap, 1):

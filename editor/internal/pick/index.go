@@ -25,6 +25,8 @@ type Index struct {
 	solids, markers layer
 	libraryVersion  uint64
 	resting         map[*assets.Model]*shape
+	generated       map[*engine.Shape]*shape
+	generatedFaces  int
 	posed           map[ecs.Entity]*shape
 	poseVersion     uint64
 	awaited         uint64
@@ -32,9 +34,12 @@ type Index struct {
 
 // New returns an index of w, which costs nothing until it is asked.
 func New(w *engine.World, library *assets.Library) *Index {
-	x := &Index{world: w, library: library, resting: map[*assets.Model]*shape{}, posed: map[ecs.Entity]*shape{}}
-	x.solids = layer{world: w, measure: x.Bounds, stores: []trackable{w.Matrices, w.Meshes, w.Models, w.Skinnings}}
-	x.markers = layer{world: w, measure: x.markerBounds, stores: []trackable{w.Matrices, w.Meshes, w.Models, w.Lights, w.Cameras}}
+	x := &Index{
+		world: w, library: library,
+		resting: map[*assets.Model]*shape{}, generated: map[*engine.Shape]*shape{}, posed: map[ecs.Entity]*shape{},
+	}
+	x.solids = layer{world: w, measure: x.drawnBounds, stores: append(w.DrawingStores(), w.Matrices, w.Skinnings)}
+	x.markers = layer{world: w, measure: x.markerBounds, stores: append(w.DrawingStores(), w.Matrices, w.Lights, w.Cameras)}
 	return x
 }
 
@@ -73,16 +78,9 @@ func (x *Index) followLibrary() {
 	if x.solids.trackers == nil {
 		return
 	}
-	x.assetUsers(func(e ecs.Entity) { x.solids.stale = append(x.solids.stale, e.Index()) })
-}
-
-func (x *Index) assetUsers(visit func(ecs.Entity)) {
-	for _, e := range x.world.Models.Entities() {
-		visit(e)
-	}
-	for e, mesh := range x.world.Meshes.All() {
-		if !mesh.Asset.IsZero() {
-			visit(e)
+	for e := range x.world.Drawn() {
+		if d, _ := x.world.Drawing(e); !d.Mesh.Asset.IsZero() {
+			x.solids.stale = append(x.solids.stale, e.Index())
 		}
 	}
 }
@@ -90,40 +88,58 @@ func (x *Index) assetUsers(visit func(ecs.Entity)) {
 // AwaitAssets loads every model that the world draws, so that answers do not
 // depend on how far imports have come.
 func (x *Index) AwaitAssets() {
-	if version := x.world.Models.Version() + x.world.Meshes.Version(); version != x.awaited {
+	if version := x.world.Models.Version() + x.world.Meshes.Version() + x.world.Pieces.Version(); version != x.awaited {
 		x.awaited = version
-		x.assetUsers(func(e ecs.Entity) { x.world.Geometry(e, x.library) })
+		x.world.LoadAssets(x.library, engine.ModelAssets)
 	}
 	x.library.Wait()
 }
 
-// drawn returns what e draws, with its pose unless it is at rest.
-func (x *Index) drawn(e ecs.Entity) (*assets.Model, *engine.Skinning) {
-	model := x.world.Geometry(e, x.library)
-	if pose := x.world.Skinnings.Get(e); model != nil && pose != nil && pose.Model == model {
-		return model, pose
+// pose returns that of what e draws, or nil when it is at rest.
+func (x *Index) pose(e ecs.Entity, d *engine.Drawing) *engine.Skinning {
+	if pose := x.world.Skinnings.Get(e); pose != nil && pose.Model == d.Model(x.library) {
+		return pose
 	}
-	return model, nil
+	return nil
 }
 
-// LocalBounds encloses what e itself draws, in its own space.
-func (x *Index) LocalBounds(e ecs.Entity) geom.Box {
-	switch model, pose := x.drawn(e); {
-	case pose != nil:
+// drawnBox encloses one entity or piece of [engine.World.Drawn], in its own space.
+func (x *Index) drawnBox(e ecs.Entity) geom.Box {
+	d, ok := x.world.Drawing(e)
+	if !ok || d.Use == engine.StandIn {
+		return geom.EmptyBox()
+	}
+	if pose := x.pose(e, &d); pose != nil {
 		return pose.Bounds
-	case model != nil:
-		return model.Bounds
 	}
-	return geom.EmptyBox()
+	return d.Bounds(x.library)
 }
 
-// Bounds encloses what e itself draws, in the world.
-func (x *Index) Bounds(e ecs.Entity) geom.Box {
+// drawnBounds is drawnBox in the world.
+func (x *Index) drawnBounds(e ecs.Entity) geom.Box {
 	matrix := x.world.Matrix(e)
 	if matrix == nil {
 		return geom.EmptyBox()
 	}
-	return x.LocalBounds(e).Transform(matrix)
+	return x.drawnBox(e).Transform(matrix)
+}
+
+// LocalBounds encloses what e and its pieces draw, in its own space.
+func (x *Index) LocalBounds(e ecs.Entity) geom.Box {
+	box := x.drawnBox(e)
+	for piece := range x.world.PiecesOf(e) {
+		box = box.Union(x.drawnBox(piece).Transform(&x.world.Pieces.Get(piece).Local))
+	}
+	return box
+}
+
+// Bounds encloses what e and its pieces draw, in the world.
+func (x *Index) Bounds(e ecs.Entity) geom.Box {
+	box := x.drawnBounds(e)
+	for piece := range x.world.PiecesOf(e) {
+		box = box.Union(x.drawnBounds(piece))
+	}
+	return box
 }
 
 // SubtreeBounds encloses what the roots and their descendants draw or, if that
@@ -152,11 +168,18 @@ func All(ecs.Entity) bool { return true }
 // markerBounds is the origin of a light, a camera or an entity that draws nothing.
 func (x *Index) markerBounds(e ecs.Entity) geom.Box {
 	w := x.world
-	if (w.Meshes.Has(e) || w.Models.Has(e)) && !w.Lights.Has(e) && !w.Cameras.Has(e) || e == w.Root() || !w.Matrices.Has(e) {
+	if x.draws(e) && !w.Lights.Has(e) && !w.Cameras.Has(e) || e == w.Root() || !w.Links.Has(e) {
 		return geom.EmptyBox()
 	}
 	at := w.Matrix(e).Translation()
 	return geom.Box{Min: at, Max: at}
+}
+
+func (x *Index) draws(e ecs.Entity) bool {
+	for range x.world.DrawnBy(e) {
+		return true
+	}
+	return x.world.Models.Has(e)
 }
 
 // Markers visits, until visit returns false, the lights, cameras and entities

@@ -10,13 +10,11 @@ import (
 // backgroundSize is the number of entities from which a build would stall a frame.
 const backgroundSize = 20000
 
-type trackable interface{ Track() *ecs.Tracker }
-
 // layer keeps a tree of the entities' boxes in step with some stores.
 type layer struct {
 	world   *engine.World
 	measure func(ecs.Entity) geom.Box
-	stores  []trackable
+	stores  []ecs.Component
 
 	trackers []*ecs.Tracker
 	stale    []uint32
@@ -38,7 +36,7 @@ func (l *layer) update(wait bool) bool {
 		}
 	}
 	// Moving one item costs about as much as building five.
-	tooMany := 64 + l.world.Len()/5
+	tooMany := 64 + l.world.Matrices.Len()/5
 	for _, tracker := range l.trackers {
 		tracker.Drain(func(index uint32) {
 			if len(l.stale) < tooMany {
@@ -49,7 +47,7 @@ func (l *layer) update(wait bool) bool {
 	stale := l.stale
 	l.stale = l.stale[:0]
 	if l.tree == nil || len(stale) >= tooMany {
-		return l.rebuild(wait || l.world.Len() < backgroundSize)
+		return l.rebuild(wait || l.world.Matrices.Len() < backgroundSize)
 	}
 	for _, index := range stale {
 		l.tree.Set(index, l.measure(l.world.ECS.EntityAt(index)))

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
 )
 
@@ -17,6 +18,8 @@ type Hit struct {
 	Distance float64
 	Point    mgl64.Vec3
 	Normal   mgl64.Vec3 // of the triangle, on the ray's side
+	// Drawn is the entity itself, or the one of its pieces that was hit.
+	Drawn ecs.Entity
 }
 
 // Cast returns the nearest hit. Like the eye, the ray passes through the back
@@ -36,6 +39,12 @@ func (x *Index) Cast(ray geom.Ray, accept Filter) (nearest Hit, ok bool) {
 func (x *Index) CastAll(ray geom.Ray, accept Filter, count int) (hits []Hit) {
 	x.tree().Cast(ray, math.Inf(1), func(id uint32, limit float64) float64 {
 		if hit, found := x.castAt(x.world.ECS.EntityAt(id), ray, limit, accept); found {
+			if same := slices.IndexFunc(hits, func(h Hit) bool { return h.Entity == hit.Entity }); same >= 0 {
+				if hits[same].Distance <= hit.Distance {
+					return limit
+				}
+				hits = slices.Delete(hits, same, same+1)
+			}
 			at, _ := slices.BinarySearchFunc(hits, hit.Distance, func(h Hit, d float64) int { return cmp.Or(cmp.Compare(h.Distance, d), -1) })
 			if hits = slices.Insert(hits, at, hit); len(hits) >= count {
 				hits = hits[:count]
@@ -48,7 +57,8 @@ func (x *Index) CastAll(ray geom.Ray, accept Filter, count int) (hits []Hit) {
 }
 
 func (x *Index) castAt(e ecs.Entity, ray geom.Ray, limit float64, accept Filter) (Hit, bool) {
-	if !accept(e) {
+	owner := x.world.Owner(e)
+	if !accept(owner) {
 		return Hit{}, false
 	}
 	s, ok := x.solid(e)
@@ -78,7 +88,7 @@ func (x *Index) castAt(e ecs.Entity, ray geom.Ray, limit float64, accept Filter)
 	} else {
 		normal = s.castFlattened(ray, &limit)
 	}
-	return Hit{e, limit, ray.At(limit), geom.Unit(normal)}, normal != (mgl64.Vec3{})
+	return Hit{owner, limit, ray.At(limit), geom.Unit(normal), e}, normal != (mgl64.Vec3{})
 }
 
 // castFlattened serves an entity with a scale of zero, into whose space no ray can be taken.
@@ -94,14 +104,31 @@ func (s solid) castFlattened(ray geom.Ray, limit *float64) (normal mgl64.Vec3) {
 
 // Within returns the entities whose triangles touch f or, with whole, lie all inside it.
 func (x *Index) Within(f *geom.Frustum, whole bool, accept Filter) (found []ecs.Entity) {
+	w, met := x.world, map[ecs.Entity]int{} // by owner of pieces
 	x.tree().Within(f, func(id uint32, inside bool) bool {
-		e := x.world.ECS.EntityAt(id)
-		if accept(e) && !x.world.Disabled.Has(e) && (inside || x.meets(e, f, whole)) {
-			found = append(found, e)
+		e := w.ECS.EntityAt(id)
+		owner := w.Owner(e)
+		if !whole && met[owner] > 0 || !accept(owner) || w.Disabled.Has(e) || !inside && !x.meets(e, f, whole) {
+			return true
+		}
+		if !hasPieces(w, owner) {
+			found = append(found, owner)
+		} else if met[owner]++; met[owner] == 1 {
+			found = append(found, owner)
 		}
 		return true
 	})
-	return found
+	if !whole || len(met) == 0 {
+		return found
+	}
+	return slices.DeleteFunc(found, func(e ecs.Entity) bool { return met[e] > 0 && met[e] < len(slices.Collect(w.DrawnBy(e))) })
+}
+
+func hasPieces(w *engine.World, e ecs.Entity) bool {
+	for range w.PiecesOf(e) {
+		return true
+	}
+	return false
 }
 
 func (x *Index) meets(e ecs.Entity, f *geom.Frustum, whole bool) bool {
@@ -130,9 +157,17 @@ func (x *Index) meets(e ecs.Entity, f *geom.Frustum, whole bool) bool {
 	return meets
 }
 
-// Vertices visits the vertices of e that lie in f, most of them several times.
+// Vertices visits the vertices of e and its pieces that lie in f, most of them several times.
 func (x *Index) Vertices(e ecs.Entity, f *geom.Frustum, visit func(mgl64.Vec3)) {
 	x.followLibrary()
+	for drawn := range x.world.DrawnBy(e) {
+		if drawn == e || f.OverlapsBox(x.drawnBounds(drawn)) {
+			x.drawnVertices(drawn, f, visit)
+		}
+	}
+}
+
+func (x *Index) drawnVertices(e ecs.Entity, f *geom.Frustum, visit func(mgl64.Vec3)) {
 	if s, ok := x.solid(e); ok {
 		s.triangles(f, func(t *triangle, _ bool) bool {
 			for _, p := range t {
@@ -153,8 +188,8 @@ func (x *Index) NearestVertex(point mgl64.Vec3, reach float64, accept Filter) (n
 		around[i].Offset = reach - around[i].Normal.Dot(point)
 	}
 	x.tree().Within(&around, func(id uint32, _ bool) bool {
-		if e := x.world.ECS.EntityAt(id); accept(e) {
-			x.Vertices(e, &around, func(p mgl64.Vec3) {
+		if e := x.world.ECS.EntityAt(id); accept(x.world.Owner(e)) {
+			x.drawnVertices(e, &around, func(p mgl64.Vec3) {
 				if d := p.Sub(point).Len(); d <= reach {
 					nearest, reach, ok = p, d, true
 				}

@@ -3,6 +3,7 @@ package pick
 import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+	"iter"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
@@ -17,6 +18,8 @@ const (
 	clusterSize = 4
 	// maxPosed bounds the characters whose posed triangles are kept.
 	maxPosed = 64
+	// maxGeneratedFaces bounds the triangles that are kept of shapes, which come and go with edits.
+	maxGeneratedFaces = 1 << 20
 )
 
 // triangle runs counter-clockwise seen from its front.
@@ -105,13 +108,20 @@ type solid struct {
 	doubleSided bool // by the entity's own material
 }
 
+// solid returns what one entity or piece draws.
 func (x *Index) solid(e ecs.Entity) (solid, bool) {
-	model, pose := x.drawn(e)
-	if model == nil || x.world.Disabled.Has(e) {
+	d, ok := x.world.Drawing(e)
+	if !ok || x.world.Disabled.Has(e) {
 		return solid{}, false
 	}
-	material := x.world.Materials.Get(e)
-	doubleSided := material != nil && material.DoubleSided
+	doubleSided := d.Material != nil && d.Material.DoubleSided
+	if d.Shape != nil {
+		return solid{x.generatedShape(d.Shape), x.world.Matrix(e), doubleSided}, true
+	}
+	model, pose := d.Model(x.library), x.pose(e, &d)
+	if model == nil {
+		return solid{}, false
+	}
 	if pose == nil {
 		if x.resting[model] == nil {
 			x.resting[model] = newShape(model, nil)
@@ -126,6 +136,30 @@ func (x *Index) solid(e ecs.Entity) (solid, bool) {
 		x.posed[e] = newShape(model, pose)
 	}
 	return solid{x.posed[e], x.world.Matrix(e), doubleSided}, true
+}
+
+func (x *Index) generatedShape(generated *engine.Shape) *shape {
+	s := x.generated[generated]
+	if s == nil {
+		s = newShape(generated.Model(), nil)
+		if x.generatedFaces += len(s.faces); x.generatedFaces > maxGeneratedFaces {
+			clear(x.generated)
+			x.generatedFaces = len(s.faces)
+		}
+		x.generated[generated] = s
+	}
+	return s
+}
+
+// solidsOf yields what e and its pieces draw.
+func (x *Index) solidsOf(e ecs.Entity) iter.Seq[solid] {
+	return func(yield func(solid) bool) {
+		for drawn := range x.world.DrawnBy(e) {
+			if s, ok := x.solid(drawn); ok && !yield(s) {
+				return
+			}
+		}
+	}
 }
 
 // triangles visits in world space those that may touch f, until visit returns false.

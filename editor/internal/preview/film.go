@@ -183,7 +183,7 @@ func (f *Film) fit(shots []shot, aspect float64) (view.Camera, error) {
 		}
 		entities := w.Skinnings.Entities()
 		if i == 0 || w.Attachments.Len() > 0 {
-			entities = slices.Concat(w.Models.Entities(), w.Meshes.Entities())
+			entities = slices.Collect(w.Drawn())
 		}
 		for _, e := range entities {
 			place := toView.Mul(*w.Matrix(e))

@@ -114,19 +114,7 @@ func (j *job) describeScene(ref assets.Ref) error {
 	if err != nil {
 		return err
 	}
-	for e := range w.Descendants(w.Root()) {
-		w.Geometry(e, j.library)
-		var slots []engine.MaterialSlot
-		if model := w.Models.Get(e); model != nil {
-			slots = model.Materials
-		}
-		// Asking is what starts the loading of textures and material files.
-		engine.SurfaceMaterial(assets.DefaultMaterial(), w.Materials.Get(e), nil, j.library)
-		for _, slot := range slots {
-			j.library.Material(slot.Asset)
-		}
-	}
-	j.library.Wait()
+	w.LoadAssets(j.library, engine.ModelAssets|engine.SurfaceAssets)
 	report := measure.World(w, j.library)
 	j.fact("Entities", "%d", report.Entities)
 	if box := (geom.Box{Min: report.Min, Max: report.Max}); report.Triangles > 0 && report.Triangles <= maxTriangles {

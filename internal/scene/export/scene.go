@@ -28,7 +28,13 @@ func WriteScene(out io.Writer, w *engine.World, library *assets.Library) (warnin
 		return nil, err
 	}
 	count := w.Len()
-	for _, e := range slices.Concat(w.Models.Entities(), w.Meshes.Entities()) {
+	for e := range w.Drawn() {
+		if w.Pieces.Has(e) {
+			count++
+		}
+		if d, _ := w.Drawing(e); d.Shape != nil {
+			continue
+		}
 		if model := w.Geometry(e, library); model != nil && !isBareMesh(model) {
 			count += len(model.Nodes)
 		}
@@ -52,57 +58,16 @@ func WriteScene(out io.Writer, w *engine.World, library *assets.Library) (warnin
 
 // loadAssets returns the errors of the assets that a world draws with.
 func loadAssets(w *engine.World, library *assets.Library) error {
-	type use struct {
-		entity ecs.Entity
-		failed func() error
-	}
-	var uses []use
-	seen := map[assets.Ref]bool{}
-	need := func(e ecs.Entity, ref assets.Ref, load func(assets.Ref) func() error) {
-		if !ref.IsZero() && !seen[ref] {
-			seen[ref], uses = true, append(uses, use{e, load(ref)})
-		}
-	}
-	model, material, image := loader(library.Model), loader(library.Material), loader(library.Image)
-	for e, m := range w.Models.All() {
-		need(e, m.Asset, model)
-		for _, slot := range m.Materials {
-			need(e, slot.Asset, material)
-		}
-	}
-	for e, m := range w.Meshes.All() {
-		need(e, m.Asset, model)
-	}
-	for e, a := range w.Animators.All() {
-		need(e, a.Source, model)
-	}
-	for e, m := range w.Materials.All() {
-		if need(e, m.Asset, material); m.Asset.IsZero() {
-			need(e, m.Texture, image)
-			need(e, m.NormalMap, image)
-		}
-	}
-	library.Wait()
 	var errs []error
-	for _, u := range uses {
-		if err := u.failed(); err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", w.Name(u.entity), err))
+	for _, asset := range w.LoadAssets(library, engine.ModelAssets|engine.ClipAssets|engine.SurfaceAssets) {
+		if !asset.Usable {
+			errs = append(errs, fmt.Errorf("%s: %w", w.Name(asset.User), asset.Err))
 		}
+	}
+	for e, err := range w.GeneratorProblems() {
+		errs = append(errs, fmt.Errorf("%s: %w", w.Name(e), err))
 	}
 	return errors.Join(errs...)
-}
-
-// loader starts loading an asset, and returns what later says why no version of it could be had.
-func loader[T any](open func(assets.Ref) *assets.Handle[T]) func(assets.Ref) func() error {
-	return func(ref assets.Ref) func() error {
-		handle := open(ref)
-		return func() error {
-			if handle.Get() != nil {
-				return nil
-			}
-			return handle.Err()
-		}
-	}
 }
 
 type sceneBuilder struct {
@@ -143,19 +108,33 @@ func (s *sceneBuilder) entity(e ecs.Entity) {
 	if l := w.Lights.Get(e); l != nil {
 		n.Extensions.Punctual.Light = s.light(punctual(n.Name, l))
 	}
-	model := w.Geometry(e, s.library)
+	drawn, pieces := e, slices.DeleteFunc(slices.Collect(w.DrawnBy(e)), func(d ecs.Entity) bool { return d == e })
+	if _, own := w.Drawing(e); !own && len(pieces) == 1 && w.Pieces.Get(pieces[0]).Local == geom.Identity() {
+		drawn, pieces = pieces[0], nil // a block is its entity's own mesh
+	}
+	here := s.draw(drawn, n, s.parent(e))
+	if here.model != nil && w.Models.Has(e) {
+		s.clipsOf(e, here)
+	}
+	s.places[e.Index()] = here
+	for i, piece := range pieces {
+		position, rotation, scale, _ := w.Pieces.Get(piece).Local.Decompose()
+		s.draw(piece, placed(fmt.Sprintf("%s %d", n.Name, i+1), position, rotation, scale), here.node)
+	}
+}
+
+// draw adds a node that holds what an entity or a piece draws.
+func (s *sceneBuilder) draw(e ecs.Entity, n node, parent int) place {
+	model := s.world.Geometry(e, s.library)
 	if model != nil && isBareMesh(model) {
 		n.Mesh, n.Weights = s.mesh(&model.Meshes[model.Nodes[0].Mesh], everything, s.finish(e, model)), model.Nodes[0].Weights
 		model = nil
 	}
-	here := place{node: s.node(n, s.parent(e)), model: model}
+	here := place{node: s.node(n, parent), model: model}
 	if model != nil {
 		here.first = s.instance(model, here.node, s.finish(e, model))
 	}
-	if model != nil && w.Models.Has(e) {
-		s.clipsOf(e, here)
-	}
-	s.places[e.Index()] = here
+	return here
 }
 
 // parent returns the node that e hangs from, which for an attached entity is its bone.
@@ -183,16 +162,12 @@ func (s *sceneBuilder) parent(e ecs.Entity) int {
 }
 
 func (s *sceneBuilder) finish(e ecs.Entity, model *assets.Model) finish {
-	component := s.world.Materials.Get(e)
-	if component != nil && component.Grid {
+	d, _ := s.world.Drawing(e)
+	if d.Material != nil && d.Material.Grid {
 		s.warn("glTF has no grid material, so those surfaces are exported in their plain colour")
 	}
-	var slots []engine.MaterialSlot
-	if m := s.world.Models.Get(e); m != nil {
-		slots = m.Materials
-	}
 	return func(slot int) assets.Material {
-		return engine.SurfaceMaterial(ownMaterial(model, slot), component, slots, s.library)
+		return engine.SurfaceMaterial(ownMaterial(model, slot), d.Material, d.Slots, s.library)
 	}
 }
 

@@ -47,22 +47,24 @@ func World(w *engine.World, library *assets.Library) Report {
 	report := Report{Entities: w.Len(), Clips: []Clip{}, Warnings: []string{}}
 	sum := surfaceSum{box: geom.EmptyBox()}
 	rest := map[*assets.Model][][3]mgl64.Vec3{}
-	for e := range w.Descendants(w.Root()) {
-		model := w.Geometry(e, library)
-		ref := assetOf(w, e)
+	measure := func(e ecs.Entity) {
+		d, _ := w.Drawing(e)
+		model, ref := d.Model(library), d.Mesh.Asset
 		if !ref.IsZero() {
 			if err := library.Model(ref).Err(); err != nil {
 				report.Warn(err.Error())
 			} else if model == assets.Placeholder() {
-				report.Warn(fmt.Sprintf("%s: %q draws a part that the model does not have", ref, w.Name(e)))
+				report.Warn(fmt.Sprintf("%s: %q draws a part that the model does not have", ref, w.Name(w.Owner(e))))
 			}
 		}
 		if model == nil || model == assets.Placeholder() || w.Disabled.Has(e) {
-			continue
+			return
 		}
 		triangles, seen := rest[model]
 		if !seen {
 			triangles = slices.Collect(anim.Triangles(model, nil))
+		}
+		if !seen && d.Shape == nil { // a large terrain would not fit
 			rest[model] = triangles
 			report.describe(model, ref)
 		}
@@ -72,20 +74,18 @@ func World(w *engine.World, library *assets.Library) Report {
 		report.Triangles += len(triangles)
 		sum.add(triangles, w.Matrix(e))
 	}
+	for owner := range w.Descendants(w.Root()) {
+		for e := range w.DrawnBy(owner) {
+			measure(e)
+		}
+	}
+	for e, err := range w.GeneratorProblems() {
+		report.Warn(fmt.Sprintf("%q: %v", w.Name(e), err))
+	}
 	if report.Triangles > 0 {
 		report.Min, report.Max, report.Centroid = sum.box.Min, sum.box.Max, sum.centroid()
 	}
 	return report
-}
-
-func assetOf(w *engine.World, e ecs.Entity) assets.Ref {
-	if model := w.Models.Get(e); model != nil && !model.Asset.IsZero() {
-		return model.Asset
-	}
-	if mesh := w.Meshes.Get(e); mesh != nil {
-		return mesh.Asset
-	}
-	return assets.Ref{}
 }
 
 func (r *Report) describe(model *assets.Model, ref assets.Ref) {
