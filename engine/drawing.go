@@ -12,7 +12,7 @@ import (
 
 // Drawing is what an entity or a [Piece] draws. What it points to is read only.
 type Drawing struct {
-	// Mesh names a primitive or a model file. It is not used when there is a Shape.
+	// Mesh names a primitive or a model file. With a Shape, only its NoShadows counts.
 	Mesh  Mesh
 	Shape *Shape
 	// Material, which may be nil, and Slots go to [SurfaceMaterial].
@@ -38,7 +38,7 @@ const (
 // [Piece] what it was given. It is good until the world changes.
 func (w *World) Drawing(e ecs.Entity) (d Drawing, ok bool) {
 	if model := w.Models.Get(e); model != nil && !model.Asset.IsZero() {
-		d.Mesh.Asset, d.Slots = model.Asset, model.Materials
+		d.Mesh, d.Slots = Mesh{Asset: model.Asset, NoShadows: model.NoShadows}, model.Materials
 	} else if mesh := w.Meshes.Get(e); mesh != nil {
 		d.Mesh = *mesh
 	} else if piece := w.Pieces.Get(e); piece != nil {

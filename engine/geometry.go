@@ -12,12 +12,14 @@ type Mesh struct {
 	Primitive string     `enum:"none,cube,sphere,plane,cylinder,cone,capsule,torus,ramp,stairs" doc:"A built-in shape, about 1 m across and centred."`
 	Asset     assets.Ref `asset:"model" doc:"A model file to draw instead of the primitive."`
 	Part      string     `hint:"node" doc:"The one node of the asset to draw. Empty draws them all."`
+	NoShadows bool       `yaml:"shadows" negated:"true" doc:"Whether it casts shadows."`
 }
 
 // Model draws a whole model file with its nodes, materials, skins and clips.
 type Model struct {
 	Asset     assets.Ref     `asset:"model" doc:"A glTF, GLB, FBX, OBJ, DAE, STL or PLY file."`
 	Materials []MaterialSlot `doc:"Material assets that replace the model's own."`
+	NoShadows bool           `yaml:"shadows" negated:"true" doc:"Whether it casts shadows."`
 }
 
 // MaterialSlot replaces one of a model's materials.
