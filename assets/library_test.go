@@ -338,7 +338,7 @@ func TestImportSettings(t *testing.T) {
 
 	p.WriteText("a.glb.meta", "scale: -3\n")
 	p.settle("loaded without the setting", isWide(h, 2))
-	wantWarning(t, h.Get().Warnings, "a.glb.meta: scale -3")
+	wantWarning(t, h.Get().Warnings, "a.glb.meta:1:8: scale -3")
 	if _, err := p.Identify("a.glb"); err == nil || string(p.Read("a.glb.meta")) != "scale: -3\n" {
 		t.Errorf("a faulty .meta was replaced: %v", err)
 	}
@@ -362,7 +362,7 @@ func TestOverlaysStandInForFiles(t *testing.T) {
 	wantEqual(t, "material", h.Get().Color.Vec3() == mgl32.Vec3{1, 0, 0} && h.Get().Alpha == AlphaBlend, true)
 	p.SetOverlay(ref.Path, []byte("metallic: 7\n"))
 	p.Wait()
-	wantEqual(t, "error", fmt.Sprint(h.Err()), "new/a.material.yaml:1:11: metallic must be a number from 0 to 1")
+	wantEqual(t, "error", fmt.Sprint(h.Err()), "new/a.material.yaml:1:11: metallic must be a number from 0 to 1, not \"7\"")
 	p.SetOverlay(ref.Path, nil)
 	p.Wait()
 	wantEqual(t, "missing", h.Get() == nil && !p.Has("new"), true)

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-	"gopkg.in/yaml.v3"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
@@ -12,6 +11,7 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/asset/materialfile"
+	"github.com/diorama-editor/diorama/internal/base/yamltext"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
@@ -59,34 +59,29 @@ func redirectValue(v engine.Value, to redirect) engine.Value {
 
 // redirectYAML handles prefab overrides, which hold their values as text of any shape.
 func redirectYAML(text string, to redirect) string {
-	var document yaml.Node
-	if !strings.Contains(text, ".") || yaml.Unmarshal([]byte(text), &document) != nil || !redirectNode(&document, to) {
+	if !strings.Contains(text, ".") {
 		return text
 	}
-	out, err := yaml.Marshal(&document)
-	if err != nil {
-		return text
+	value := yamltext.Fragment(text)
+	if changed := redirectNode(value, to); !yamltext.Equal(changed, value) {
+		return yamltext.Inline(changed)
 	}
-	return strings.TrimSpace(string(out))
+	return text
 }
 
-func redirectNode(n *yaml.Node, to redirect) (changed bool) {
-	ref := assets.Ref{Path: n.Value}
-	if n.Kind == yaml.MappingNode && n.Decode(&ref) != nil || catalog.TypeOf(ref.Path) == catalog.Unknown {
-		for _, child := range n.Content {
-			changed = redirectNode(child, to) || changed
-		}
-		return changed
+func redirectNode(n *yamltext.Node, to redirect) *yamltext.Node {
+	ref := assets.Ref{Path: n.Text}
+	if n.Kind == yamltext.Map && n.Decode(&ref) != nil || catalog.TypeOf(ref.Path) == catalog.Unknown {
+		return n.MapChildren(func(child *yamltext.Node) *yamltext.Node { return redirectNode(child, to) })
 	}
-	other := to(ref)
-	if other == ref {
-		return false
+	switch other := to(ref); {
+	case other == ref:
+		return n
+	case other.ID == uuid.Nil:
+		return yamltext.String(other.Path)
+	default:
+		return yamltext.With(yamltext.With(nil, yamltext.String(other.Path), "path"), yamltext.Word(other.ID.String()), "id")
 	}
-	text := func(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
-	if *n = *text(other.Path); other.ID != uuid.Nil {
-		*n = yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle, Content: []*yaml.Node{text("path"), text(other.Path), text("id"), text(other.ID.String())}}
-	}
-	return true
 }
 
 // eachRef visits every reference that a world's file holds.

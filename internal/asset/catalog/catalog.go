@@ -52,6 +52,9 @@ type Catalog struct {
 	scanning sync.Mutex
 	state    scanState
 	index    atomic.Pointer[Index] // nil before the first scan
+	// behind is set while the index lacks additions that the state has. Making an index costs as much as
+	// the project is large, so it waits for someone to ask, and adding many files one by one stays linear.
+	behind atomic.Bool
 
 	mu   sync.Mutex
 	seen map[string]content // the project files that are in use
@@ -165,6 +168,7 @@ func (c *Catalog) ReadDir(name string) ([]fs.DirEntry, error) { return c.files.R
 func (c *Catalog) Stat(name string) (fs.FileInfo, error) {
 	if c.watcher != nil && vfs.IsAbs(name) {
 		c.watcher.Add(filepath.Dir(c.DiskPath(name)))
+		c.watcher.AddLink(c.DiskPath(name))
 	}
 	return c.files.Stat(mounted(name))
 }
@@ -242,7 +246,7 @@ func (c *Catalog) noticed(files []string) {
 		}
 	}
 	if len(inside) > 0 {
-		c.Refresh(inside...)
+		c.refresh(inside, true)
 	}
 	if len(outside) > 0 {
 		c.changed(outside)

@@ -68,7 +68,7 @@ func TestTheWatcherFollowsNewAndMovedFolders(t *testing.T) {
 
 func TestAMetaThatCannotBeUnderstoodIsNeverRewritten(t *testing.T) {
 	for text, cause := range map[string]string{
-		"diorama: 9\n": "newer", "<<<<<<< HEAD\nid: 1\n": "merge conflict", "id: [\n": "a.png.meta: yaml", "id: 12\n": "UUID",
+		"diorama: 9\n": "newer", "<<<<<<< HEAD\nid: 1\n": "merge conflict", "id: [\n": "a.png.meta:", "id: 12\n": `a.png.meta:1:5: id cannot be "12"`,
 	} {
 		dir := assettest.NewDir(t)
 		dir.WriteText("a.png", "x")
@@ -84,7 +84,7 @@ func TestAMetaThatCannotBeUnderstoodIsNeverRewritten(t *testing.T) {
 func FuzzMeta(f *testing.F) {
 	f.Add([]byte("diorama: 1\nid: 6f1c2a3e-8d54-4b0a-9c77-2e5f0a9b1d40\nformer_paths: [a]\nscale: 2\nup_axis: z\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if meta, _ := parseMeta(data); meta.normalize() != nil {
+		if meta, _ := ParseMeta("m", data); meta.normalize() != nil {
 			t.Fatalf("faulty settings came through: %+v", meta)
 		}
 	})

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 func (c *Catalog) assignIdentities(x *Index, edited []string) {
 	x.metas, x.paths = map[string]Meta{}, map[uuid.UUID]string{}
 	x.former, x.orphaned = map[string]string{}, map[uuid.UUID]bool{}
+	x.soughtSizes, x.soughtNames = map[int64]bool{}, map[string]bool{}
 	claims := map[uuid.UUID][]string{}
 	var leftBehind []string
 	for asset, file := range c.state.metas {
@@ -30,21 +30,25 @@ func (c *Catalog) assignIdentities(x *Index, edited []string) {
 	for id, assets := range claims {
 		c.settleClaims(x, id, assets)
 	}
+	moves := moveSearch{Catalog: c, x: x}
 	slices.Sort(leftBehind)
 	for _, asset := range leftBehind {
-		c.followLeftBehind(x, asset)
+		moves.followLeftBehind(asset)
 	}
 	for id, meta := range c.state.lost {
-		if x.paths[id] != "" || x.orphaned[id] || c.reunite(x, meta) {
+		if x.paths[id] != "" || x.orphaned[id] || moves.reunite(meta) {
 			delete(c.state.lost, id)
 		} else {
 			x.orphaned[id] = true
 		}
 	}
-	c.followUnidentified(x)
+	moves.followUnidentified()
 	for _, asset := range slices.Sorted(maps.Keys(x.metas)) {
 		for _, former := range x.metas[asset].Former {
 			x.former[former] = asset
+		}
+		for _, id := range x.metas[asset].FormerIDs {
+			x.paths[id] = cmp.Or(x.paths[id], asset)
 		}
 	}
 	for _, asset := range edited {
@@ -54,6 +58,23 @@ func (c *Catalog) assignIdentities(x *Index, edited []string) {
 			c.own(x, asset, meta)
 		}
 	}
+}
+
+// derivedIDs is the namespace of the ids that come from an asset's path and content.
+var derivedIDs = uuid.MustParse("a55e7d10-4a3a-4c0f-8d6b-1f9e2c7b5a30")
+
+// freshID returns an id that no asset has. It follows from the file, so that two people who
+// first use one asset write the same .meta, and git merges them by itself.
+func (c *Catalog) freshID(x *Index, name string, content Hash) uuid.UUID {
+	id := uuid.NewSHA1(derivedIDs, []byte(name+"\x00"+string(content)))
+	for c.taken(x, id) {
+		id = uuid.NewSHA1(derivedIDs, id[:])
+	}
+	return id
+}
+
+func (c *Catalog) taken(x *Index, id uuid.UUID) bool {
+	return x.paths[id] != "" || c.state.unpublished[id]
 }
 
 // hashed reports whether the hash in an asset's .meta follows its edits.
@@ -86,9 +107,13 @@ func (c *Catalog) settleClaims(x *Index, id uuid.UUID, assets []string) {
 	}
 	for _, duplicate := range assets[1:] {
 		meta := c.state.metas[duplicate].Meta
+		if meta.FormerIDs = nil; meta.Path == duplicate {
+			// It is no copy: two branches gave one id to two files, and references to this one hold it too.
+			meta.FormerIDs = []uuid.UUID{id}
+		}
 		meta.ID, meta.Path, meta.Former = uuid.Nil, duplicate, nil
 		if c.options.Maintain {
-			meta.ID, c.state.copies[duplicate] = uuid.New(), id
+			meta.ID, c.state.copies[duplicate] = c.freshID(x, duplicate, Hash(id.String())), id
 		}
 		c.own(x, duplicate, meta)
 	}
@@ -107,117 +132,6 @@ func (c *Catalog) own(x *Index, asset string, meta Meta) bool {
 	}
 	c.state.metas[asset] = metaFile{Meta: meta}
 	return true
-}
-
-// followLeftBehind looks for the asset of a .meta that lies alone.
-func (c *Catalog) followLeftBehind(x *Index, asset string) {
-	file := c.state.metas[asset]
-	if file.ID == uuid.Nil || x.paths[file.ID] != "" {
-		return
-	}
-	file.movedTo(asset)
-	if !c.reunite(x, file.Meta) {
-		x.orphaned[file.ID] = true
-	} else if !file.faulty && c.state.metas[x.paths[file.ID]].ID == file.ID && os.Remove(c.disk.Path(asset+MetaSuffix)) == nil {
-		delete(c.state.metas, asset)
-	}
-}
-
-// reunite looks for the file that meta described, and gives it that identity.
-func (c *Catalog) reunite(x *Index, meta Meta) bool {
-	for _, duplicate := range slices.Sorted(maps.Keys(c.state.copies)) {
-		if _, exists := c.state.entries[duplicate]; exists && c.state.copies[duplicate] == meta.ID && c.hash(duplicate) == meta.Hash {
-			delete(c.state.copies, duplicate)
-			delete(x.paths, x.metas[duplicate].ID)
-			c.own(x, duplicate, meta)
-			return true
-		}
-	}
-	if _, exists := c.state.entries[meta.Path]; exists {
-		return false // only the .meta has gone, and references fall back to the path
-	}
-	c.mu.Lock()
-	lastRead := c.seen[meta.Path]
-	c.mu.Unlock()
-	found := cmp.Or(c.findContent(x, meta.Path, lastRead), c.findContent(x, meta.Path, content{hash: meta.Hash, size: meta.Size}))
-	if found == "" && !hashed(meta.Path) {
-		found = c.findName(x, meta.Path)
-	}
-	if found != "" {
-		c.own(x, found, meta)
-	}
-	return found != ""
-}
-
-// couldHaveMoved reports whether a file could be the one that was at from, and not a twin that was there all along.
-func (c *Catalog) couldHaveMoved(x *Index, from, to string) bool {
-	since := c.state.left[from]
-	if c.watcher != nil && since > c.state.arrived[from]+1 {
-		since-- // the two halves of a move can fall into two batches
-	}
-	// A catalog that writes nothing has to find the same file at every scan.
-	isNew := c.state.arrived[to] >= since && (c.state.arrived[to] > 0 || c.state.generation == 0 || !c.options.Maintain)
-	return isNew && x.metas[to].ID == uuid.Nil
-}
-
-// findContent returns the file without an identity that has the content last seen at from.
-func (c *Catalog) findContent(x *Index, from string, want content) string {
-	found := ""
-	for _, e := range x.Entries {
-		if want.hash == "" {
-			break
-		}
-		if e.Stamp.Size == want.size && e.Type == TypeOf(from) && c.couldHaveMoved(x, from, e.Path) && c.hash(e.Path) == want.hash &&
-			(found == "" || sharedEnding(e.Path, from) > sharedEnding(found, from)) {
-			found = e.Path
-		}
-	}
-	return found
-}
-
-// findName returns the only file without an identity that has the base name of from.
-func (c *Catalog) findName(x *Index, from string) string {
-	named := x.Named(path.Base(from))
-	if len(named) == 1 && c.couldHaveMoved(x, from, named[0]) {
-		return named[0]
-	}
-	return ""
-}
-
-func sharedEnding(a, b string) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	return n
-}
-
-// followUnidentified follows the files without a .meta that were read and have gone.
-func (c *Catalog) followUnidentified(x *Index) {
-	c.mu.Lock()
-	seen := maps.Clone(c.seen)
-	c.mu.Unlock()
-	explained := map[string]bool{}
-	for _, meta := range x.metas {
-		for _, former := range meta.Former {
-			explained[former] = true
-		}
-	}
-	for from, want := range seen {
-		if _, exists := c.state.entries[from]; exists || explained[from] {
-			delete(c.state.moved, from)
-		} else if _, stays := c.state.entries[c.state.moved[from]]; !stays {
-			to := c.findContent(x, from, want)
-			if c.state.moved[from] = to; to != "" && want.identify && c.options.Maintain {
-				c.own(x, to, Meta{ID: uuid.New(), Path: from, Hash: want.hash, Size: want.size, Settings: x.metas[to].Settings})
-			}
-		}
-	}
-	for from, to := range c.state.moved {
-		if to != "" {
-			x.former[from] = to
-		}
-	}
 }
 
 func (c *Catalog) hash(name string) Hash {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/uuid"
 )
@@ -26,17 +27,25 @@ type Index struct {
 	paths    map[uuid.UUID]string // the owner of each id
 	former   map[string]string    // from where an asset was to where it is
 	orphaned map[uuid.UUID]bool   // ids whose asset has gone
+	// A new file with one of these sizes or lower-case names may be an asset that has gone.
+	soughtSizes map[int64]bool
+	soughtNames map[string]bool
+
+	naming sync.Once
+	named  map[string][]string // by lower-case base name
 }
 
 // Index returns the latest index. It scans the project if nothing has yet.
 func (c *Catalog) Index() *Index {
-	if index := c.index.Load(); index != nil {
+	if index := c.index.Load(); index != nil && !c.behind.Load() {
 		return index
 	}
 	c.scanning.Lock()
 	first := c.index.Load() == nil
 	if first {
 		c.rescan([]string{"."})
+	} else if c.behind.Load() {
+		c.publish(nil)
 	}
 	c.scanning.Unlock()
 	if first && c.watcher != nil {
@@ -55,8 +64,14 @@ func (c *Catalog) Fresh() *Index {
 	return c.Index()
 }
 
-// Ready returns the latest index, or nil until the first scan has ended. It never blocks.
-func (c *Catalog) Ready() *Index { return c.index.Load() }
+// Ready returns the latest index, or nil until the first scan has ended. With a watcher it never
+// blocks, and may lack the files that were added in the last moment.
+func (c *Catalog) Ready() *Index {
+	if c.watcher == nil && c.behind.Load() {
+		return c.Index()
+	}
+	return c.index.Load()
+}
 
 // Find returns the entry with exactly this path.
 func (x *Index) Find(name string) (Entry, bool) {
@@ -94,13 +109,15 @@ func (x *Index) OfType(t Type) []string {
 
 // Named returns the paths of the files with this base name in any letter case.
 func (x *Index) Named(base string) []string {
-	var paths []string
-	for _, e := range x.Entries {
-		if e.Type != Folder && strings.EqualFold(path.Base(e.Path), base) {
-			paths = append(paths, e.Path)
+	x.naming.Do(func() {
+		x.named = map[string][]string{}
+		for _, e := range x.Entries {
+			if key := strings.ToLower(path.Base(e.Path)); e.Type != Folder {
+				x.named[key] = append(x.named[key], e.Path)
+			}
 		}
-	}
-	return paths
+	})
+	return slices.Clone(x.named[strings.ToLower(base)])
 }
 
 // Meta returns an asset's identity and settings, or the zero Meta.

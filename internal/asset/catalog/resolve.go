@@ -1,11 +1,11 @@
 package catalog
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -22,7 +22,7 @@ func (c *Catalog) Resolve(written string, id uuid.UUID) (found, note string, err
 		name, pathErr = "", fmt.Errorf("asset %s: %w", id, fs.ErrNotExist)
 	}
 	if id != uuid.Nil && !vfs.IsAbs(name) {
-		if meta, _ := c.readMeta(name); meta.ID != id || meta.Path != name || !c.IsFile(name) {
+		if meta, _ := c.readMeta(name); meta.ID != id && !slices.Contains(meta.FormerIDs, id) || meta.Path != name || !c.IsFile(name) {
 			if owner := c.Index().Path(id); owner != "" && c.IsFile(owner) {
 				return owner, difference(written, owner), nil
 			}
@@ -68,6 +68,10 @@ func (c *Catalog) Locate(name string) string {
 	if c.IsFile(name) {
 		return name
 	}
+	// Looking for another spelling lists the folder, which each of many moved files must not do.
+	if x := c.Ready(); x != nil && x.former[name] != "" && c.IsFile(x.former[name]) {
+		return x.former[name]
+	}
 	if found := c.Spelling(name); found != "" && c.IsFile(found) {
 		return found
 	}
@@ -104,7 +108,7 @@ func (c *Catalog) Spelling(name string) string {
 // Meta returns an asset's identity and settings. An error comes with whatever could be read.
 func (c *Catalog) Meta(name string) (Meta, error) {
 	meta, err := c.readMeta(name)
-	if index := c.Ready(); index != nil && err == nil && meta.Format == 0 && meta.ID == uuid.Nil {
+	if index := c.index.Load(); index != nil && err == nil && meta.Format == 0 && meta.ID == uuid.Nil {
 		if adopted := index.Meta(name); adopted.ID != uuid.Nil && !c.options.Maintain {
 			return adopted, nil
 		}
@@ -122,10 +126,11 @@ func (c *Catalog) Identify(name string, proposed uuid.UUID) (uuid.UUID, error) {
 	if _, unsaved := c.disk.Stat(name); c.disk == "" || unsaved != nil || meta.ID != uuid.Nil && err != nil {
 		return meta.ID, nil
 	}
-	if proposed != uuid.Nil && c.Index().Path(proposed) != "" {
-		proposed = uuid.Nil
-	}
-	meta, err = c.updateMeta(name, func(m *Meta) { m.ID = cmp.Or(m.ID, proposed) })
+	meta, err = c.updateMeta(name, func(m *Meta) {
+		if m.ID == uuid.Nil && !c.taken(c.index.Load(), proposed) {
+			m.ID = proposed
+		}
+	})
 	return meta.ID, err
 }
 
@@ -153,19 +158,20 @@ func (c *Catalog) updateMeta(name string, change func(*Meta)) (Meta, error) {
 	if err != nil {
 		return Meta{}, err
 	}
-	if meta.Path != name {
+	if meta.Path != name || meta.ID == uuid.Nil {
 		// The file may be a copy, or may have left its .meta behind.
-		if c.Ready() == nil || meta.ID != uuid.Nil {
+		if c.index.Load() == nil || meta.ID != uuid.Nil {
 			c.rescan([]string{"."})
 		} else {
 			c.rescan([]string{name})
 		}
-		if known := c.Ready().Meta(name); known.Path == name {
+		if known := c.index.Load().Meta(name); known.Path == name {
 			meta = known
 		}
 	}
+	hadID := meta.ID != uuid.Nil
 	if change(&meta); meta.ID == uuid.Nil {
-		meta.ID = uuid.New()
+		meta.ID = c.freshID(c.index.Load(), name, HashOf(data))
 	}
 	if meta.Hash == "" || hashed(name) {
 		meta.Hash, meta.Size = HashOf(data), int64(len(data))
@@ -175,7 +181,10 @@ func (c *Catalog) updateMeta(name string, change func(*Meta)) (Meta, error) {
 		return Meta{}, err
 	}
 	delete(c.state.copies, name)
-	if c.Ready() != nil {
+	if _, known := c.state.entries[name]; known && !hadID {
+		c.state.metas[name], c.state.unpublished[meta.ID] = metaFile{Meta: meta, stamp: c.StampOf(name + MetaSuffix)}, true
+		c.publishLater()
+	} else if c.index.Load() != nil {
 		c.rescan([]string{name, name + MetaSuffix})
 	}
 	return meta, nil

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -16,13 +17,15 @@ import (
 // MaxEntries bounds a scan, since a scene may lie in a folder as large as a home directory.
 const MaxEntries = 500_000
 
+const publishDelay = 100 * time.Millisecond
+
 // scanState is what the scans have found.
 type scanState struct {
 	entries   map[string]Entry
 	metas     map[string]metaFile // by the path that the asset should have
 	truncated bool
 
-	// generation counts the indexes. arrived and left hold the one in which each file did so.
+	// generation counts the changes. arrived and left hold the one in which each file did so.
 	generation    int
 	arrived, left map[string]int
 	hashes        map[string]hashedFile
@@ -32,6 +35,8 @@ type scanState struct {
 	moved map[string]string
 	// copies holds the id that each copy came with, in case the copy was half of a move.
 	copies map[string]uuid.UUID
+	// unpublished holds the ids that were given out since the last index.
+	unpublished map[uuid.UUID]bool
 }
 
 type metaFile struct {
@@ -50,21 +55,29 @@ func newScanState() scanState {
 	return scanState{
 		entries: map[string]Entry{}, metas: map[string]metaFile{}, arrived: map[string]int{}, left: map[string]int{},
 		hashes: map[string]hashedFile{}, lost: map[uuid.UUID]Meta{}, moved: map[string]string{}, copies: map[string]uuid.UUID{},
+		unpublished: map[uuid.UUID]bool{},
 	}
 }
 
 // Refresh looks again at the given files and folders, or at everything, and reports the change.
-func (c *Catalog) Refresh(paths ...string) {
+func (c *Catalog) Refresh(paths ...string) { c.refresh(paths, false) }
+
+// refresh makes an index even for mere additions if publish is set.
+func (c *Catalog) refresh(paths []string, publish bool) {
 	c.scanning.Lock()
-	before := c.Ready()
+	before := c.index.Load()
 	if len(paths) == 0 || before == nil {
 		c.rescan([]string{"."})
+		publish = true
 	} else {
 		c.rescan(paths)
 	}
+	if publish && c.behind.Load() {
+		c.publish(nil)
+	}
 	c.scanning.Unlock()
 	isAsset := func(name string) bool { return TypeOf(name) != Unknown }
-	if len(paths) == 0 || c.Ready() != before || slices.ContainsFunc(paths, isAsset) {
+	if len(paths) == 0 || c.index.Load() != before || slices.ContainsFunc(paths, isAsset) {
 		c.changed(paths)
 	}
 }
@@ -76,7 +89,8 @@ type scan struct {
 	linked  map[string]bool // the real folders that links have led to
 	names   int
 	edited  []string
-	differs bool
+	differs bool // in more than new files that change no identity
+	added   bool
 }
 
 // rescan brings the state and the index up to date. The caller holds c.scanning.
@@ -95,6 +109,7 @@ func (c *Catalog) rescan(paths []string) {
 		} else {
 			s.drop(name)
 		}
+		s.watchLink(name)
 	}
 	if folders["."] {
 		c.state.truncated = s.names > MaxEntries
@@ -104,6 +119,15 @@ func (c *Catalog) rescan(paths []string) {
 	}
 	if s.differs {
 		c.publish(s.edited)
+		c.state.generation++
+	} else if s.added {
+		c.publishLater()
+	}
+}
+
+func (s *scan) watchLink(name string) {
+	if s.watcher != nil && s.disk != "" && TypeOf(name) != Unknown {
+		s.watcher.AddLink(s.disk.Path(name))
 	}
 }
 
@@ -118,7 +142,8 @@ func (s *scan) visit(name string, info fs.FileInfo) {
 		entry.Type, entry.Stamp = TypeOf(name), stampOf(info)
 	}
 	if old, known := s.state.entries[name]; old != entry && entry.Type != Unknown && name != "." {
-		s.state.entries[name], s.differs = entry, true
+		s.state.entries[name], s.added = entry, true
+		s.differs = s.differs || known || entry.Type == Folder || s.awaited(entry)
 		if known {
 			s.edited = append(s.edited, name)
 		} else {
@@ -128,6 +153,13 @@ func (s *scan) visit(name string, info fs.FileInfo) {
 	if info.IsDir() {
 		s.visitFolder(name)
 	}
+}
+
+// awaited reports whether a new file may take the identity of one that has gone.
+func (s *scan) awaited(e Entry) bool {
+	x := s.index.Load()
+	_, hasMeta := s.state.metas[e.Path]
+	return x == nil || hasMeta || x.soughtSizes[e.Stamp.Size] || x.soughtNames[strings.ToLower(path.Base(e.Path))] || x.former[e.Path] != ""
 }
 
 func (s *scan) visitFolder(folder string) {
@@ -147,6 +179,7 @@ func (s *scan) visitFolder(folder string) {
 		}
 		info, err := child.Info()
 		if link {
+			s.watchLink(name)
 			info, err = s.Stat(name)
 		}
 		if err == nil && (!link || !info.IsDir() || s.leadsSomewhereNew(name)) {
@@ -225,5 +258,19 @@ func (c *Catalog) publish(edited []string) {
 	}
 	c.assignIdentities(index, edited)
 	c.index.Store(index)
+	c.behind.Store(false)
+	clear(c.state.unpublished)
+}
+
+// publishLater leaves the next index to whoever asks for it first, or to a moment from now in a watched project.
+func (c *Catalog) publishLater() {
 	c.state.generation++
+	if !c.behind.Swap(true) && c.watcher != nil {
+		time.AfterFunc(publishDelay, func() {
+			if !c.closed.Load() {
+				c.Index()
+				c.changed(nil)
+			}
+		})
+	}
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/diorama-editor/diorama/internal/asset/vfs"
+	"github.com/diorama-editor/diorama/internal/base/atomicfile"
 )
 
 // MaxSize is the size beyond which the entries that were used longest ago are removed.
@@ -63,7 +63,7 @@ func (c *Cache) Get(key string) []byte {
 
 // Put stores an entry.
 func (c *Cache) Put(key string, data []byte) {
-	if c == nil || vfs.Disk(c.dir).WriteFile(c.name(key), data) != nil {
+	if c == nil || atomicfile.WriteCache(filepath.Join(c.dir, c.name(key)), data) != nil {
 		return
 	}
 	if c.unpruned.Add(-int64(len(data))) < 0 {

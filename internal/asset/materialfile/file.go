@@ -2,14 +2,11 @@
 package materialfile
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"io"
 	"slices"
 
 	"github.com/google/uuid"
-	"gopkg.in/yaml.v3"
+
+	"github.com/diorama-editor/diorama/internal/base/yamltext"
 )
 
 const (
@@ -107,57 +104,65 @@ func (f *File) Refs() []*Ref {
 	return refs
 }
 
+// Open reads the text of a material, and Parse its meaning.
+func Open(name string, data []byte) (*yamltext.File, error) {
+	return yamltext.Open(name, data, maxSize)
+}
+
 // Parse reads a material. Its errors and warnings start with name, line and column.
 func Parse(name string, data []byte) (f File, warnings []string, err error) {
-	root, err := parseRoot(data)
+	file, err := Open(name, data)
 	if err != nil {
-		return f, nil, fmt.Errorf("%s:%w", name, err)
+		return f, nil, err
 	}
-	var values map[string]yaml.Node
-	if err := root.Decode(&values); err != nil {
-		return f, nil, fmt.Errorf("%s:%w", name, located(err))
+	if file.Root.IsNull() {
+		return f, nil, file.Problem(0, "the file is empty")
 	}
-	at := func(n yaml.Node) string { return fmt.Sprintf("%s:%d:%d", name, n.Line, n.Column) }
-	if node, ok := values["diorama"]; ok {
-		if format := 0; node.Decode(&format) != nil || format != version {
-			return f, nil, fmt.Errorf("%s: this build reads format version %d, not %s", at(node), version, node.Value)
-		}
+	if err := file.CheckVersion(version); err != nil {
+		return f, nil, err
 	}
 	f = Default()
-	for _, field := range f.Fields() {
-		if node, ok := values[field.Key]; ok {
-			if err := field.decode(&node); err != nil {
-				return f, nil, fmt.Errorf("%s: %w", at(node), err)
+	for entry := range file.Root.Children() {
+		if field, known := f.Field(entry.Key); known {
+			if err := field.decode(entry); err != nil {
+				return f, nil, file.Problem(entry.Start, "%v", err)
 			}
+		} else if entry.Key != "diorama" && entry.Key != "name" && entry.Key != "conflicts" {
+			warnings = append(warnings, file.Problem(entry.KeyStart, "unknown field %q", entry.Key).Error())
 		}
 	}
-	for pair := range slices.Chunk(root.Content, 2) {
-		key := pair[0].Value
-		if _, known := f.Field(key); !known && key != "diorama" && key != "name" && key != "<<" {
-			warnings = append(warnings, fmt.Sprintf("%s: unknown field %q", at(*pair[0]), key))
-		}
+	for _, conflict := range file.Unresolved() {
+		warnings = append(warnings, conflict.Error())
 	}
 	return f, warnings, nil
 }
 
-// parseRoot returns the top-level mapping. Its errors start with line and column.
-func parseRoot(data []byte) (*yaml.Node, error) {
-	if len(data) > maxSize {
-		return nil, fmt.Errorf("1:1: the file has %d bytes; the limit is %d", len(data), maxSize)
+// MergeRules are those of a material.
+func MergeRules() yamltext.MergeRules {
+	return yamltext.MergeRules{
+		Decide: func(path []string, base, ours, theirs *yamltext.Node) (*yamltext.Node, bool) {
+			if len(path) != 1 {
+				return nil, false
+			}
+			// A side may only have spelled the value in another way.
+			b, known := meaning(path[0], base)
+			o, _ := meaning(path[0], ours)
+			t, _ := meaning(path[0], theirs)
+			if known && b == o {
+				return theirs, true
+			}
+			return ours, known && (b == t || o == t)
+		},
+		Check: func(data []byte) error {
+			_, _, err := Parse("", data)
+			return err
+		},
 	}
-	for i, line := range bytes.Split(data, []byte("\n")) {
-		if bytes.HasPrefix(line, []byte("<<<<<<< ")) {
-			return nil, fmt.Errorf("%d:1: unresolved merge conflict", i+1)
-		}
-	}
-	var document yaml.Node
-	if err := yaml.NewDecoder(bytes.NewReader(data)).Decode(&document); errors.Is(err, io.EOF) {
-		return nil, errors.New("1:1: the file is empty")
-	} else if err != nil {
-		return nil, located(err)
-	}
-	if len(document.Content) != 1 || document.Content[0].Kind != yaml.MappingNode {
-		return nil, errors.New("1:1: expected lines of field: value")
-	}
-	return document.Content[0], nil
+}
+
+// meaning returns the default material with one key set.
+func meaning(key string, value *yamltext.Node) (f File, known bool) {
+	f = Default()
+	field, known := f.Field(key)
+	return f, known && (value == nil || field.decode(value) == nil)
 }

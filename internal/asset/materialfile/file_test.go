@@ -51,15 +51,21 @@ func TestAnEditChangesOneLine(t *testing.T) {
 
 func TestErrorsNameThePlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                           "m:1:1: the file is empty",
-		"- a":                        "m:1:1: expected",
-		"unlit: true\ncolor: #fff":   "m:2:7: color has no value; a colour needs quotes",
-		"roughness: .nan":            "m:1:12: roughness must be a number from 0 to 1",
-		"alpha: glass":               "m:1:8: alpha must be one of",
-		"diorama: 2":                 "m:1:10: this build reads format version 1, not 2",
-		"unlit: true\n<<<<<<< HEAD":  "m:2:1: unresolved merge conflict",
-		"unlit: true\nunlit: false":  "m:2:1: mapping key",
-		"unlit: true\ntiling: [1, 2": "did not find expected",
+		"":                                "m:1:1: the file is empty",
+		"- a":                             "m:1:1: expected",
+		"unlit: true\ncolor: #fff":        "m:2:7: color has no value; a colour needs quotes",
+		"roughness: .nan":                 "m:1:12: roughness must be a number from 0 to 1",
+		"alpha: glass":                    "m:1:8: alpha must be one of",
+		"diorama: 2":                      "m:1:10: the file has format version 2, which is newer",
+		`diorama: "1"`:                    "m:1:10: diorama: expected a format version such as 1, found the quoted text",
+		"diorama:\u00a01\nroughness: 1\n": "m:1:9: a no-break space",
+		"diorama: 1\nroughness:\u00a01\n": "a no-break space",
+		"```yaml\ndiorama: 1\n```\n":      "m:1:1: this is a Markdown code fence",
+		"diorama: 1\n\troughness: 1\n":    "indented with a tab",
+		`roughness: "0.5"`:                "not the quoted text",
+		"unlit: true\n<<<<<<< HEAD":       "m:2:1: unresolved merge conflict",
+		"unlit: true\nunlit: false":       "m:2:1: duplicate key",
+		"unlit: true\ntiling: [1, 2":      "m:2:9: this bracket is not closed",
 	} {
 		if _, _, err := Parse("m", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", text, err, want)

@@ -10,42 +10,28 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-	"gopkg.in/yaml.v3"
+
+	"github.com/diorama-editor/diorama/internal/base/yamltext"
 )
-
-var yamlLine = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s*)?(?:line (\d+): )?(.*)`)
-
-// located rewrites an error of the YAML parser to start with line and column.
-func located(err error) error {
-	parts := yamlLine.FindStringSubmatch(err.Error())
-	if parts == nil {
-		return fmt.Errorf("1:1: %w", err)
-	}
-	line, _ := strconv.Atoi(parts[1])
-	return fmt.Errorf("%d:1: %s", max(line, 1), parts[2])
-}
 
 // Parse sets the field from text as a person types it: YAML, but literal for a colour or a path.
 func (f Field) Parse(text string) error {
-	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+	node := yamltext.String(text)
 	_, isColor := f.Value.(*Color)
 	_, isRef := f.Value.(*Ref)
 	if !isColor && !isRef || strings.IndexAny(text, `"'{`) == 0 {
-		var document yaml.Node
-		if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
+		document, err := yamltext.Parse(text, 0, len(text))
+		if err != nil || document.Root.Start == document.Root.End {
 			return fmt.Errorf("%s: %q is not a value", f.Key, text)
 		}
-		node = document.Content[0]
+		node = document.Root
 	}
 	return f.decode(node)
 }
 
-func (f Field) decode(node *yaml.Node) error {
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
-	if node.ShortTag() == "!!null" {
-		if _, ok := f.Value.(*Color); ok && node.Value == "" {
+func (f Field) decode(node *yamltext.Node) error {
+	if node.IsNull() {
+		if _, ok := f.Value.(*Color); ok && node.Text == "" {
 			return fmt.Errorf(`%s has no value; a colour needs quotes, as in "#cc331a"`, f.Key)
 		}
 		return nil
@@ -54,7 +40,7 @@ func (f Field) decode(node *yaml.Node) error {
 	expected := ""
 	switch value := f.Value.(type) {
 	case *Color:
-		if !value.parse(node.Value) {
+		if !value.parse(node.Text) {
 			expected = `a colour such as "#cc331a"`
 		}
 	case *float64:
@@ -70,7 +56,7 @@ func (f Field) decode(node *yaml.Node) error {
 			expected = "true or false"
 		}
 	case *string:
-		if *value = strings.ToLower(node.Value); !slices.Contains(f.Options, *value) {
+		if *value = strings.ToLower(node.Text); !slices.Contains(f.Options, *value) {
 			expected = "one of " + strings.Join(f.Options, ", ")
 		}
 	case *Ref:
@@ -79,7 +65,7 @@ func (f Field) decode(node *yaml.Node) error {
 		}
 	}
 	if expected != "" {
-		return fmt.Errorf("%s must be %s", f.Key, expected)
+		return fmt.Errorf("%s must be %s, not %s", f.Key, expected, yamltext.Describe(node))
 	}
 	return nil
 }
@@ -104,13 +90,13 @@ func (c *Color) parse(text string) bool {
 	return true
 }
 
-func (r *Ref) decode(node *yaml.Node) error {
+func (r *Ref) decode(node *yamltext.Node) error {
 	*r = Ref{}
 	switch node.Kind {
-	case yaml.ScalarNode:
-		r.Path = node.Value
+	case yamltext.Scalar:
+		r.Path = node.Text
 		return nil
-	case yaml.MappingNode:
+	case yamltext.Map:
 		return node.Decode(r)
 	}
 	return errors.New("not a reference")

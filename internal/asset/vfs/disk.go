@@ -82,28 +82,3 @@ func pathError(op, name string, err error) error {
 	}
 	return &fs.PathError{Op: op, Path: name, Err: err}
 }
-
-// WriteFile replaces or makes a file in one step, so that no reader sees part of it.
-func (d Disk) WriteFile(name string, data []byte) error {
-	file := d.Path(name)
-	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(file), ".diorama-*.tmp")
-	if err != nil {
-		return pathError("write", name, err)
-	}
-	mode := fs.FileMode(0o644)
-	if old, err := os.Stat(file); err == nil {
-		mode = old.Mode().Perm()
-	}
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Close(), os.Chmod(temp.Name(), mode)); err == nil {
-		err = os.Rename(temp.Name(), file)
-	}
-	if err != nil {
-		_ = os.Remove(temp.Name())
-		return pathError("write", name, err)
-	}
-	return nil
-}

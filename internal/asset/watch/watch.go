@@ -4,10 +4,9 @@ package watch
 import (
 	"errors"
 	"io/fs"
-	"maps"
+	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,24 +25,37 @@ type Watcher struct {
 	system  *fsnotify.Watcher // nil when the system has none to give
 	report  func(paths []string)
 	polling atomic.Bool
+	batches chan batch
 	stop    chan struct{}
 	stopped sync.WaitGroup
 
-	mu      sync.Mutex
-	folders map[string]bool
+	mu sync.Mutex
+	// The system has one watch for a folder however it is reached, so watches go by real paths.
+	realPaths map[string]string   // by the name that was added
+	names     map[string][]string // by real path
+	links     map[string][]string // by the real path of the file that they lead to
+}
+
+// batch is the events of a moment.
+type batch struct {
+	paths map[string]bool // true for one that has gone
+	lost  bool
 }
 
 // New starts a watcher. It calls report, on a goroutine of its own, with the paths of each batch.
 // No paths means that events were lost and everything has to be looked at again.
 func New(report func(paths []string)) *Watcher {
-	w := &Watcher{report: report, stop: make(chan struct{}), folders: map[string]bool{}}
+	w := &Watcher{
+		report: report, batches: make(chan batch), stop: make(chan struct{}),
+		realPaths: map[string]string{}, names: map[string][]string{}, links: map[string][]string{},
+	}
 	if system, err := fsnotify.NewBufferedWatcher(4096); err == nil {
 		w.system = system
-		w.stopped.Go(func() { w.run(system.Events, system.Errors) })
+		go w.gather()
 	} else {
 		w.polling.Store(true)
-		w.stopped.Go(func() { w.run(nil, nil) })
 	}
+	w.stopped.Go(w.deliver)
 	return w
 }
 
@@ -51,31 +63,45 @@ func New(report func(paths []string)) *Watcher {
 func (w *Watcher) Add(folder string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.system == nil || w.folders[folder] {
+	if w.system == nil || w.realPaths[folder] != "" {
 		return
 	}
-	switch err := w.system.Add(folder); {
-	case err == nil:
-		w.folders[folder] = true
-	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission):
-		w.polling.Store(true)
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil && w.watch(resolved) {
+		w.realPaths[folder], w.names[resolved] = resolved, append(w.names[resolved], folder)
 	}
 }
 
-// forget drops the watches of a folder that has gone, since they would follow it to
-// its new place and report under the old name. The empty folder stands for all.
-func (w *Watcher) forget(folder string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if folder != "" && !w.folders[folder] {
+// AddLink has a change to the file that a symbolic link leads to reported as a change to the link.
+// It does nothing for a path that is not a link.
+func (w *Watcher) AddLink(link string) {
+	target, err := os.Readlink(link)
+	if err != nil || w.system == nil {
 		return
 	}
-	for watched := range w.folders {
-		if folder == "" || watched == folder || strings.HasPrefix(watched, folder+string(filepath.Separator)) {
-			_ = w.system.Remove(watched) // the system may have dropped it already
-			delete(w.folders, watched)
-		}
+	if resolved, err := filepath.EvalSymlinks(link); err == nil {
+		target = resolved
+	} else if !filepath.IsAbs(target) { // it may yet appear
+		target = filepath.Join(filepath.Dir(link), target)
 	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.watch(filepath.Dir(target)) && !slices.Contains(w.links[target], link) {
+		w.links[target] = append(w.links[target], link)
+	}
+}
+
+func (w *Watcher) watch(resolved string) bool {
+	if _, watched := w.names[resolved]; watched {
+		return true
+	}
+	switch err := w.system.Add(resolved); {
+	case err == nil:
+		w.names[resolved] = nil
+		return true
+	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission):
+		w.polling.Store(true)
+	}
+	return false
 }
 
 // Close stops the watcher and waits for a report in progress.
@@ -87,44 +113,129 @@ func (w *Watcher) Close() {
 	}
 }
 
-func (w *Watcher) run(events <-chan fsnotify.Event, failures <-chan error) {
+// gather takes the system's events until that is closed. It must never wait for anything else, since
+// fsnotify sends while it holds the lock that its Add and Remove need.
+func (w *Watcher) gather() {
 	var (
-		batch    = map[string]bool{}
-		lost     bool
+		pending  = batch{paths: map[string]bool{}}
 		deadline time.Time
-		flush    <-chan time.Time
+		due      <-chan time.Time
+		ready    chan<- batch // set once the batch is due
 	)
+	for {
+		select {
+		case event, open := <-w.system.Events:
+			if !open {
+				return
+			}
+			pending.paths[event.Name] = pending.paths[event.Name] || event.Has(fsnotify.Remove|fsnotify.Rename)
+		case _, open := <-w.system.Errors: // an overflow, or anything else that may have cost events
+			if !open {
+				return
+			}
+			pending.lost = true
+		case <-due:
+			due, ready = nil, w.batches
+			continue
+		case ready <- pending:
+			pending, ready = batch{paths: map[string]bool{}}, nil
+			continue
+		}
+		if ready != nil {
+			continue
+		}
+		if due == nil {
+			deadline = time.Now().Add(longest)
+		}
+		due = time.After(min(quiet, time.Until(deadline)))
+	}
+}
+
+func (w *Watcher) deliver() {
 	poll := time.NewTicker(pollPeriod)
 	defer poll.Stop()
 	for {
 		select {
 		case <-w.stop:
 			return
-		case event := <-events:
-			if event.Has(fsnotify.Remove | fsnotify.Rename) {
-				w.forget(event.Name)
+		case b := <-w.batches:
+			if paths := w.digest(b); b.lost {
+				w.report(nil)
+			} else if len(paths) > 0 {
+				w.report(paths)
 			}
-			batch[event.Name] = true
-		case err := <-failures: // an overflow, or anything else that may have cost events
-			lost = lost || err != nil
 		case <-poll.C:
 			if start := time.Now(); w.polling.Load() {
 				w.report(nil)
 				poll.Reset(max(pollPeriod, 20*time.Since(start))) // a huge tree must not take a whole core
 			}
-			continue
-		case <-flush:
-			if lost {
-				w.forget("")
-				clear(batch)
-			}
-			w.report(slices.Sorted(maps.Keys(batch)))
-			batch, lost, flush = map[string]bool{}, false, nil
-			continue
 		}
-		if flush == nil {
-			deadline = time.Now().Add(longest)
-		}
-		flush = time.After(min(quiet, time.Until(deadline)))
 	}
+}
+
+// digest returns a batch's paths under the names that were added, and forgets the folders that have gone.
+func (w *Watcher) digest(b batch) []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var paths []string
+	gone := map[string]bool{}
+	for resolved, hasGone := range b.paths {
+		first := len(paths)
+		paths = append(append(paths, w.names[resolved]...), w.links[resolved]...)
+		for _, folder := range w.names[filepath.Dir(resolved)] {
+			paths = append(paths, filepath.Join(folder, filepath.Base(resolved)))
+		}
+		if _, watched := w.names[resolved]; watched && hasGone {
+			gone[resolved] = true
+		}
+		for _, name := range paths[first:] {
+			// A link to a folder may be replaced by another without going first.
+			if known := w.realPaths[name]; known != "" && (hasGone || known != resolved && !leadsTo(name, known)) {
+				gone[name] = true
+			}
+		}
+	}
+	if b.lost || len(gone) > 0 {
+		paths = append(paths, w.forget(func(path string) bool { return b.lost || within(path, gone) })...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func leadsTo(name, resolved string) bool {
+	now, err := filepath.EvalSymlinks(name)
+	return err == nil && now == resolved
+}
+
+func within(path string, folders map[string]bool) bool {
+	for ; !folders[path]; path = filepath.Dir(path) {
+		if path == filepath.Dir(path) {
+			return false
+		}
+	}
+	return true
+}
+
+// forget drops the watches of folders that have gone, since they would follow them to their new place
+// and report under the old name. It returns the links that led there.
+func (w *Watcher) forget(hasGone func(path string) bool) (links []string) {
+	for name, resolved := range w.realPaths {
+		if hasGone(name) || hasGone(resolved) {
+			delete(w.realPaths, name)
+			w.names[resolved] = slices.DeleteFunc(w.names[resolved], func(other string) bool { return other == name })
+		}
+	}
+	for resolved := range w.names {
+		if hasGone(resolved) {
+			_ = w.system.Remove(resolved) // the system may have dropped it already
+			delete(w.names, resolved)
+		}
+	}
+	for target := range w.links {
+		if hasGone(target) {
+			links = append(links, w.links[target]...)
+			delete(w.links, target)
+		}
+	}
+	return links
 }

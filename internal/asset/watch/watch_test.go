@@ -1,35 +1,116 @@
 package watch
 
 import (
+	"fmt"
+	"os"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/diorama-editor/diorama/internal/test/assettest"
 )
 
-func TestEventsAreBatchedAndAnOverflowAsksForARescan(t *testing.T) {
-	batches := make(chan []string, 10)
-	w := &Watcher{report: func(paths []string) { batches <- paths }, stop: make(chan struct{})}
-	events, failures := make(chan fsnotify.Event, 3), make(chan error)
-	for _, name := range []string{"b", "a", "b"} {
-		events <- fsnotify.Event{Name: name, Op: fsnotify.Write}
-	}
-	w.stopped.Go(func() { w.run(events, failures) })
-	defer w.Close()
-	expect := func(want ...string) {
+const patience = 60 * time.Second
+
+type fixture struct {
+	*Watcher
+	*assettest.Dir
+	t       *testing.T
+	reports chan []string
+}
+
+func newFixture(t *testing.T) *fixture {
+	f := &fixture{Dir: assettest.NewDir(t), t: t, reports: make(chan []string, 10000)}
+	f.Watcher = New(func(paths []string) {
+		if paths == nil {
+			f.Add(f.Root) // as a rescan does
+		}
+		f.reports <- paths
+	})
+	t.Cleanup(f.Close)
+	return f
+}
+
+// expect waits for a report of a path or one that asks for a rescan, which is all that "" takes.
+func (f *fixture) expect(name string) {
+	f.t.Helper()
+	for deadline := time.After(patience); ; {
 		select {
-		case got := <-batches:
-			if !slices.Equal(got, want) {
-				t.Errorf("got %q, want %q", got, want)
+		case got := <-f.reports:
+			if got == nil || name != "" && slices.Contains(got, f.Path(name)) {
+				return
 			}
-		case <-time.After(20 * time.Second):
-			t.Fatal("no batch came")
+		case <-deadline:
+			f.t.Fatalf("%q was not reported", name)
 		}
 	}
-	expect("a", "b")
-	failures <- fsnotify.ErrEventOverflow
-	expect()
-	w.polling.Store(true)
-	expect()
+}
+
+func (f *fixture) link(target, name string) {
+	if err := os.Symlink(target, f.Path(name)); err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func TestLostEventsAndPollingAskForARescan(t *testing.T) {
+	f := newFixture(t)
+	f.system.Errors <- fsnotify.ErrEventOverflow
+	f.expect("")
+	f.polling.Store(true)
+	f.expect("")
+}
+
+func TestErrorsAreTakenWhileAWatchIsBeingChanged(t *testing.T) {
+	f := newFixture(t)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for range 3 {
+		select {
+		case f.system.Errors <- fsnotify.ErrEventOverflow:
+			time.Sleep(2 * quiet) // long enough for a batch to fall due
+		case <-time.After(patience):
+			t.Fatal("the watcher stopped listening")
+		}
+	}
+}
+
+func TestFoldersThatAreReplacedOverAndOverAreStillWatched(t *testing.T) {
+	f := newFixture(t)
+	f.Add(f.Root)
+	for round := range 30 {
+		for i := range 5 {
+			folder := fmt.Sprint("models", i)
+			if round > 0 {
+				f.Move(folder, "aside")
+				f.Remove("aside")
+			}
+			f.WriteText(folder+"/a.png", "")
+			f.Add(f.Path(folder))
+		}
+	}
+	f.WriteText("last.png", "")
+	f.expect("last.png")
+	f.WriteText("new/a.png", "")
+	f.Add(f.Path("new"))
+	f.WriteText("new/b.png", "")
+	f.expect("new/b.png")
+}
+
+func TestAChangeIsReportedUnderEveryNameThatLeadsToIt(t *testing.T) {
+	f := newFixture(t)
+	f.WriteText("store/a.glb", "1")
+	f.WriteText("project/keep", "")
+	f.link("../store/a.glb", "project/hero.glb")
+	f.link("../store", "project/kit")
+	f.Add(f.Path("project"))
+	f.Add(f.Path("project/kit"))
+	f.AddLink(f.Path("project/hero.glb"))
+	f.WriteText("store/a.glb", "2")
+	f.expect("project/hero.glb")
+	f.WriteText("store/b.glb", "2")
+	f.expect("project/kit/b.glb")
+	f.Move("store/b.glb", "store/a.glb")
+	f.expect("project/hero.glb")
 }

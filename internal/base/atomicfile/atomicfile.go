@@ -14,24 +14,46 @@ import (
 )
 
 // WriteFile is [Write] for content that is already in memory, in one part or several.
-func WriteFile(path string, parts ...[]byte) error {
-	return Write(path, func(w io.Writer) error {
-		for _, part := range parts {
-			// In one large write Linux takes huge cache pages, which are slow to get in a virtual machine.
-			for piece := range slices.Chunk(part, 512<<10) {
-				if _, err := w.Write(piece); err != nil {
-					return err
-				}
+func WriteFile(path string, parts ...[]byte) error { return Write(path, filling(parts)) }
+
+// WriteCache is [WriteFile] for what can be made again. It makes the folder, and does not wait for
+// the disk, so after a power cut the file may be damaged.
+func WriteCache(path string, parts ...[]byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return write(path, filling(parts), false)
+}
+
+func filling(parts [][]byte) func(io.Writer) error {
+	return func(w io.Writer) error { return WriteParts(w, parts...) }
+}
+
+// WriteParts writes in pieces of a moderate size. In one large write Linux takes huge cache pages,
+// which are slow to get in a virtual machine.
+func WriteParts(w io.Writer, parts ...[]byte) error {
+	for _, part := range parts {
+		for piece := range slices.Chunk(part, 512<<10) {
+			if _, err := w.Write(piece); err != nil {
+				return err
 			}
 		}
-		return nil
-	})
+	}
+	return nil
+}
+
+// SyncDir makes the names in a folder durable, on the systems that can.
+func SyncDir(dir string) {
+	if folder, err := os.Open(dir); err == nil {
+		_ = folder.Sync()
+		_ = folder.Close()
+	}
 }
 
 // Write replaces the file at path with what fill writes, durably. It keeps the
 // file's permissions, writes through a symlink, and refuses a read-only file.
 func Write(path string, fill func(io.Writer) error) error {
-	if err := write(path, fill); err != nil {
+	if err := write(path, fill, true); err != nil {
 		// The temporary file's name would only confuse.
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok && filepath.Ext(pathErr.Path) == ".tmp" {
 			err = pathErr.Err
@@ -41,7 +63,7 @@ func Write(path string, fill func(io.Writer) error) error {
 	return nil
 }
 
-func write(path string, fill func(io.Writer) error) error {
+func write(path string, fill func(io.Writer) error, durable bool) error {
 	target, err := followLinks(path)
 	if err != nil {
 		return err
@@ -67,7 +89,7 @@ func write(path string, fill func(io.Writer) error) error {
 		keepOwner(temp, old)
 		_ = temp.Chmod(old.Mode().Perm())
 	}
-	if err = fill(temp); err == nil {
+	if err = fill(temp); err == nil && durable {
 		err = temp.Sync()
 	}
 	if closeErr := temp.Close(); err == nil {
@@ -80,10 +102,8 @@ func write(path string, fill func(io.Writer) error) error {
 		_ = os.Remove(temp.Name())
 		return err
 	}
-	// The new file is in place; not every system can sync a folder.
-	if folder, err := os.Open(dir); err == nil {
-		_ = folder.Sync()
-		_ = folder.Close()
+	if durable {
+		SyncDir(dir)
 	}
 	return nil
 }

@@ -72,7 +72,7 @@ func (c *converter) syntaxError(decoder *yaml.Decoder, err error) *Error {
 	case has("did not find expected ',' or"):
 		e.Offset, e.Incomplete = mark("parser", "parser", "context_mark"), e.Offset == len(c.src)
 		e.Message = "this bracket is not closed, or a comma is missing inside it"
-	case has("could not find expected ':'"):
+	case has("could not find expected ':'") && noBreakSpace(c.src[c.lines[0]:NextLine(c.src, e.Offset)]) < 0:
 		e.Offset = mark("parser", "parser", "context_mark")
 		e.Message += "; a key needs a colon and a space after it"
 	case strings.HasPrefix(c.src[e.Offset:], "```"):

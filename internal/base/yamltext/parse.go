@@ -57,7 +57,7 @@ func parseGeneral(src string, start, end int) (*Document, error) {
 		anchors: map[*yaml.Node]*anchor{},
 		budget:  min(aliasAllowance+aliasFactor*len(text), maxExpanded),
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder := yaml.NewDecoder(strings.NewReader(withStandIns(text)))
 	doc := &Document{Root: &Node{Plain: true, Start: start, End: start}}
 	for first := true; ; first = false {
 		var tree yaml.Node
@@ -166,6 +166,7 @@ func (c *converter) scalar(n *Node, y *yaml.Node) {
 	default:
 		n.Start, n.End = n.lead, n.lead
 	}
+	n.Text = withoutStandIns(n.Text, c.src[min(n.Start, n.End):n.End])
 	if y.Style&yaml.TaggedStyle == 0 {
 		return
 	}

@@ -87,14 +87,7 @@ func losesKey(old, want *Node) bool {
 }
 
 func matchEntries(old, want *Node) (matches []Match) {
-	find := old.Get
-	if old.Len() > maxScannedEntries {
-		index := map[string]*Node{}
-		for c := range old.Children() {
-			index[c.Key] = c
-		}
-		find = func(key string) *Node { return index[key] }
-	}
+	find := entriesOf(old)
 	for c := range want.Children() {
 		matches = append(matches, Match{find(c.Key), c})
 	}
@@ -300,4 +293,11 @@ func (p *Patcher) Apply(start, end int, write func(string)) {
 		start = max(start, e.End)
 	}
 	write(p.Source[min(start, end):end])
+}
+
+// String returns the whole text with its edits, which must be sorted.
+func (p *Patcher) String() string {
+	var text strings.Builder
+	p.Apply(0, len(p.Source), func(s string) { text.WriteString(s) })
+	return text.String()
 }

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"gopkg.in/yaml.v3"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
@@ -217,12 +216,8 @@ func (b *baker) add(name string, data []byte, meta catalog.Meta) error {
 	if err := b.write(name, data); err != nil || meta.ID == uuid.Nil && meta.Settings == (catalog.Settings{}) {
 		return err
 	}
-	meta.Format, meta.Path, meta.Hash, meta.Size = max(meta.Format, 1), name, catalog.HashOf(data), int64(len(data))
-	text, err := yaml.Marshal(meta)
-	if err != nil {
-		return err
-	}
-	return b.write(name+catalog.MetaSuffix, text)
+	meta.Path, meta.Hash, meta.Size = name, catalog.HashOf(data), int64(len(data))
+	return b.write(name+catalog.MetaSuffix, meta.Encode(nil))
 }
 
 func (b *baker) write(name string, data []byte) error {

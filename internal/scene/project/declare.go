@@ -98,7 +98,7 @@ func (p *parser) field(name string, n *yamltext.Node) *engine.Field {
 	case engine.KindAsset:
 		keys = append(keys, "asset")
 		if f.AssetType = p.word(n.Get("asset")); f.AssetType != "" && !slices.Contains(assetTypes, f.AssetType) {
-			p.faults.Add(n.Get("asset").Start, "asset: expected one of %s, found %s", strings.Join(assetTypes, ", "), scenefile.Describe(n.Get("asset")))
+			p.faults.Add(n.Get("asset").Start, "asset: expected one of %s, found %s", strings.Join(assetTypes, ", "), yamltext.Describe(n.Get("asset")))
 		}
 	case engine.KindList:
 		keys = append(keys, "of")
@@ -148,7 +148,7 @@ func (p *parser) kind(n *yamltext.Node) engine.Kind {
 		}
 		names = append(names, kind.String())
 	}
-	p.faults.Add(n.Start, "expected a type (%s), found %s", strings.Join(names, ", "), scenefile.Describe(n))
+	p.faults.Add(n.Start, "expected a type (%s), found %s", strings.Join(names, ", "), yamltext.Describe(n))
 	return 0
 }
 
@@ -159,7 +159,7 @@ func (p *parser) bound(n *yamltext.Node, into *float64) {
 	if x, ok := n.Number(); ok && !math.IsNaN(x) {
 		*into = x
 	} else {
-		p.faults.Add(n.Start, "%s: expected a number, found %s", n.Key, scenefile.Describe(n))
+		p.faults.Add(n.Start, "%s: expected a number, found %s", n.Key, yamltext.Describe(n))
 	}
 }
 
@@ -168,7 +168,7 @@ func (p *parser) word(n *yamltext.Node) string {
 		return ""
 	}
 	if n.Kind != yamltext.Scalar {
-		p.faults.Add(n.Start, "expected text, found %s", scenefile.Describe(n))
+		p.faults.Add(n.Start, "expected text, found %s", yamltext.Describe(n))
 	}
 	return n.Text
 }

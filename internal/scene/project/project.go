@@ -3,10 +3,8 @@ package project
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,6 +29,8 @@ type Project struct {
 	// Declared holds the game's own components and settings.
 	Declared []*engine.Schema
 	Warnings scenefile.Problems
+	// Conflicts lists what merges left undecided. Ours is in place.
+	Conflicts scenefile.Problems
 }
 
 // Find returns the absolute root for a scene or a folder: the nearest folder, from there upward,
@@ -93,18 +93,26 @@ func Read(path string, r *engine.Registry) (*Project, error) {
 	return Parse(path, data, r)
 }
 
+// Open reads the text of a diorama.yaml, and Parse its meaning.
+func Open(name string, data []byte) (*yamltext.File, error) {
+	return yamltext.Open(name, data, maxSize)
+}
+
 // Parse is [Load] for a file that has been read.
 func Parse(name string, data []byte, r *engine.Registry) (*Project, error) {
 	p := parser{registry: r, probe: engine.NewRegistry()}
-	if len(data) > maxSize {
-		p.faults.Add(0, "the file is larger than the limit of %d MiB", maxSize>>20)
-	} else if err := p.file(data); err != nil {
-		p.faults.AddError(err)
+	file, err := Open(name, data)
+	if err == nil {
+		err = file.CheckVersion(Version)
 	}
+	if problem, ok := errors.AsType[yamltext.Problem](err); ok {
+		return nil, scenefile.Problems{problem}
+	}
+	p.file(file)
 	if p.faults != nil {
 		return nil, p.faults.Locate(name, p.text)
 	}
-	return &Project{Text: []byte(p.text), Declared: p.declared, Warnings: p.warnings.Locate(name, p.text)}, nil
+	return &Project{Text: []byte(p.text), Declared: p.declared, Warnings: p.warnings.Locate(name, p.text), Conflicts: file.Unresolved()}, nil
 }
 
 type parser struct {
@@ -115,41 +123,18 @@ type parser struct {
 	faults, warnings scenefile.Faults
 }
 
-func (p *parser) file(data []byte) (err error) {
-	if p.text, _, err = yamltext.Decode(data); err != nil {
-		return err
-	}
-	doc, err := yamltext.Parse(p.text, yamltext.TextStart(p.text), len(p.text))
-	if err != nil {
-		if at := scenefile.ConflictMarker(p.text); at >= 0 {
-			return &yamltext.Error{Offset: at, Message: "unresolved merge conflict; keep one side and remove git's markers"}
-		}
-		return err
-	}
-	if n := doc.Root.Get("diorama"); n != nil {
-		version, ok := n.Number()
-		if !ok || version < 1 || version != math.Trunc(version) {
-			return &yamltext.Error{Offset: n.Start, Message: fmt.Sprintf("diorama: expected a format version such as %d, found %s", Version, scenefile.Describe(n))}
-		}
-		if version > Version {
-			return &yamltext.Error{Offset: n.Start, Message: fmt.Sprintf(
-				"the project has format version %s, which is newer than this build's %d; update Diorama to open it", n.Text, Version)}
-		}
-	}
-	if !p.mapping(doc.Root, "the project's settings") {
-		return nil
-	}
-	p.warnOthers(doc.Root, "diorama", "name", "components", "settings", "items")
-	p.schemas(doc.Root.Get("components"), false)
-	p.schemas(doc.Root.Get("settings"), true)
-	return nil
+func (p *parser) file(file *yamltext.File) {
+	p.text = file.Text
+	p.warnOthers(file.Root, "diorama", "name", "components", "settings", "items", "conflicts")
+	p.schemas(file.Root.Get("components"), false)
+	p.schemas(file.Root.Get("settings"), true)
 }
 
 // mapping reports whether n is a mapping or empty.
 func (p *parser) mapping(n *yamltext.Node, of string) bool {
 	ok := n.IsNull() || n.Kind == yamltext.Map
 	if !ok {
-		p.faults.Add(n.Start, "expected a mapping of %s, found %s", of, scenefile.Describe(n))
+		p.faults.Add(n.Start, "expected a mapping of %s, found %s", of, yamltext.Describe(n))
 	}
 	return ok
 }

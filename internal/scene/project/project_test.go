@@ -65,7 +65,7 @@ func TestDeclaredComponentsLoadUnderTheirFormerNames(t *testing.T) {
 
 func TestFaultsNameTheirPlace(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
-		{"diorama: 1", "diorama: 2", "1:10: the project has format version 2, which is newer"},
+		{"diorama: 1", "diorama: 2", "1:10: the file has format version 2, which is newer"},
 		{"locked: bool", "locked: flag", "8:15: expected a type (bool, int"},
 		{"default: 2,", "default: 20,", "7:37: 20 is above the maximum"},
 		{"default: 2,", "Default: 2,", "did you mean default?"},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/base/yamltext"
 )
 
 // Change is the kind of a [Difference].
@@ -133,11 +134,11 @@ func (d *differ) add(field, before, after string) {
 }
 
 func (d *differ) entity(a, b *node) {
-	for _, key := range keysOf(a, b) {
+	for _, key := range yamltext.Keys(a, b) {
 		switch x, y := a.Get(key), b.Get(key); {
-		case same(x, y):
+		case yamltext.Same(x, y):
 		case key == componentsKey(d.subject.Entity):
-			for _, name := range keysOf(x, y) {
+			for _, name := range yamltext.Keys(x, y) {
 				d.component(name, x.Get(name), y.Get(name))
 			}
 		default:
@@ -157,13 +158,13 @@ func keyField(id uuid.UUID, key string) string {
 func (d *differ) component(name string, a, b *node) {
 	s := lookup(d.registry, name, d.subject.Entity == uuid.Nil)
 	if a, b = orImplied(a, s), orImplied(b, s); !isMap(a) || !isMap(b) {
-		if !same(a, b) {
+		if !yamltext.Same(a, b) {
 			d.add(name, inline(a), inline(b))
 		}
 		return
 	}
-	for _, key := range keysOf(a, b) {
-		if x, y := a.Get(key), b.Get(key); !same(x, y) {
+	for _, key := range yamltext.Keys(a, b) {
+		if x, y := a.Get(key), b.Get(key); !yamltext.Same(x, y) {
 			d.add(name+"."+key, shown(x, s, key), shown(y, s, key))
 		}
 	}

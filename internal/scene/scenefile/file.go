@@ -71,7 +71,7 @@ func ReadFile(path string) ([]byte, error) {
 }
 
 func tooLarge(name string) error {
-	return Problems{{name, 1, 1, fmt.Sprintf("the file is larger than the limit of %d GiB", (MaxSize+1)>>30)}}
+	return Problems{{File: name, Line: 1, Column: 1, Message: fmt.Sprintf("the file is larger than the limit of %d GiB", (MaxSize+1)>>30)}}
 }
 
 // Open fills an empty world from a scene's bytes, which it keeps and which must not change. Its

@@ -136,7 +136,7 @@ func lineShape(text string, line int) (column int, first byte) {
 
 // parseWhole gives up reading entity by entity. It takes the error that made it so, if there was one.
 func (l *layout) parseWhole(cause error) error {
-	if cause != nil && len(l.text) > longText && ConflictMarker(l.text) >= 0 {
+	if cause != nil && len(l.text) > longText && yamltext.ConflictMarker(l.text) >= 0 {
 		return cause
 	}
 	if len(l.text) > yamltext.MaxSize {
@@ -261,9 +261,7 @@ const styleSample = 50
 
 func (l *layout) style() listStyle {
 	s := listStyle{Style: yamltext.DefaultStyle, dashColumn: l.dashColumn}
-	if strings.HasSuffix(l.text[:yamltext.NextLine(l.text, 0)], "\r\n") {
-		s.EOL = "\r\n"
-	}
+	s.EOL = yamltext.LineBreak(l.text)
 	step := l.step(l.doc.Root.Get(keySettings))
 	var scanner yamltext.Scanner
 	for i := range min(len(l.dashes), styleSample) {

@@ -63,7 +63,7 @@ func (l *loader) open(name string, data []byte, w *engine.World) (*File, error) 
 		l.faults.AddError(err)
 	}
 	if l.faults != nil {
-		if ConflictMarker(l.layout.text) >= 0 {
+		if yamltext.ConflictMarker(l.layout.text) >= 0 {
 			l.faults = nil
 			l.faults.AddError(explainUnreadable(l.layout.text))
 		}
@@ -120,7 +120,7 @@ func (l *loader) readLayout() error {
 			return err
 		}
 		if list := root.Get(keyEntities); !list.IsNull() && list.Kind != yamltext.Seq {
-			return faultAt(list, "entities: expected a list whose items begin with \"- \", found %s", Describe(list))
+			return faultAt(list, "entities: expected a list whose items begin with \"- \", found %s", yamltext.Describe(list))
 		}
 		if version > len(l.migrations) {
 			return nil

@@ -187,8 +187,10 @@ func TestAnAliasLateInALongFileLoads(t *testing.T) {
 }
 
 func TestMigrationsRewriteOnlyWhatChanges(t *testing.T) {
-	toVersion2 := migration{entity: func(item *node) *node { return with(with(item, item.Get("title"), keyName), nil, "title") }}
-	toVersion3 := migration{scene: func(root *node) *node { return with(root, yamltext.String("Old"), keyName) }}
+	toVersion2 := migration{entity: func(item *node) *node {
+		return yamltext.With(yamltext.With(item, item.Get("title"), keyName), nil, "title")
+	}}
+	toVersion3 := migration{scene: func(root *node) *node { return yamltext.With(root, yamltext.String("Old"), keyName) }}
 	l := loader{migrations: []migration{toVersion2, toVersion3}}
 	w := engine.NewWorld(testRegistry())
 	f, err := l.open("s", []byte(ids("diorama: 1 # v\nname: x\nentities:\n  # one\n  - id: @1\n    title: A\n")), w)

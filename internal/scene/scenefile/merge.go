@@ -95,7 +95,7 @@ func (m *merger) mergeEntities() (contested []ecs.Entity, err error) {
 				was = m.base.plain(b)
 			}
 			ours := m.ours.plain(o)
-			if !same(ours.Get(keyParent), form.Get(keyParent)) {
+			if !yamltext.Same(ours.Get(keyParent), form.Get(keyParent)) {
 				m.ourTransforms[id] = ours.Get(keyComponents).Get(transformName)
 			}
 			form = m.mergeEntity(id, was, ours, form)

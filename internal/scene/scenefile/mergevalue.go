@@ -7,36 +7,14 @@ import (
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
 )
 
-// oneSided returns the result where at most one side made a change, or both made the same one.
-func oneSided(base, ours, theirs *node) (*node, bool) {
-	if same(base, ours) {
-		return theirs, true
-	}
-	return ours, same(base, theirs) || same(ours, theirs)
-}
-
-// mergeKeys merges mappings entry by entry, and leaves to both an entry that both sides changed.
-func mergeKeys(base, ours, theirs *node, both func(key string, base, ours, theirs *node) *node) *node {
-	out := yamltext.NewMap(false)
-	for _, key := range keysOf(ours, theirs) {
-		b, o, t := base.Get(key), ours.Get(key), theirs.Get(key)
-		merged, ok := oneSided(b, o, t)
-		if !ok {
-			merged = both(key, b, o, t)
-		}
-		out.Add(key, merged)
-	}
-	return out.Node
-}
-
 // mergeEntity merges plain forms, but for the parent.
 func (m *merger) mergeEntity(id uuid.UUID, base, ours, theirs *node) *node {
-	return mergeKeys(base, ours, theirs, func(key string, b, o, t *node) *node {
+	return yamltext.MergeKeys(base, ours, theirs, func(key string, b, o, t *node) *node {
 		switch field := keyField(id, key); {
 		case field == FieldParent:
 			return o
 		case key == componentsKey(id):
-			return mergeKeys(b, o, t, func(name string, b, o, t *node) *node { return m.mergeComponent(id, name, b, o, t) })
+			return yamltext.MergeKeys(b, o, t, func(name string, b, o, t *node) *node { return m.mergeComponent(id, name, b, o, t) })
 		default:
 			return m.mergeField(id, field, nil, key, b, o, t)
 		}
@@ -49,7 +27,7 @@ func (m *merger) mergeComponent(id uuid.UUID, name string, base, ours, theirs *n
 		m.conflict(id, name, inline(base), inline(ours), inline(theirs))
 		return ours
 	}
-	return mergeKeys(base, ours, theirs, func(key string, b, o, t *node) *node {
+	return yamltext.MergeKeys(base, ours, theirs, func(key string, b, o, t *node) *node {
 		return m.mergeField(id, name+"."+key, s, key, b, o, t)
 	})
 }
@@ -62,7 +40,7 @@ func (m *merger) mergeField(id uuid.UUID, path string, s *engine.Schema, key str
 		f = s.Field(key)
 	}
 	ourWay, theirWay := mergeParts(f, base, ours, theirs, false), mergeParts(f, base, ours, theirs, true)
-	if !same(ourWay, theirWay) {
+	if !yamltext.Same(ourWay, theirWay) {
 		m.conflict(id, path, shown(base, s, key), shown(ourWay, s, key), shown(theirWay, s, key))
 	}
 	return ourWay
@@ -77,12 +55,12 @@ func mergeParts(f *engine.Field, base, ours, theirs *node, theirsWins bool) *nod
 			break
 		}
 		list := yamltext.NewSeq(false)
-		for item := range mergeKeys(b, o, t, func(_ string, _, o, t *node) *node { return winner(o, t, theirsWins) }).Children() {
+		for item := range yamltext.MergeKeys(b, o, t, func(_ string, _, o, t *node) *node { return winner(o, t, theirsWins) }).Children() {
 			list.Add("", item)
 		}
 		return list.Node
 	case f != nil && f.Kind == engine.KindStruct, (f == nil || f.Kind == engine.KindYAML) && isMap(ours) && isMap(theirs) && ours.Get("path") == nil:
-		return mergeKeys(base, ours, theirs, func(key string, b, o, t *node) *node {
+		return yamltext.MergeKeys(base, ours, theirs, func(key string, b, o, t *node) *node {
 			var member *engine.Field
 			if f != nil {
 				member = f.Field(key)

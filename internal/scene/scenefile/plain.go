@@ -27,7 +27,7 @@ const (
 func plain(w *engine.World, e ecs.Entity, parent uuid.UUID) *node {
 	s := speller{world: w}
 	if e == w.Root() {
-		return with(s.scene(nil, nil), nil, keyConflicts)
+		return yamltext.With(s.scene(nil, nil), nil, keyConflicts)
 	}
 	return s.entity(e, parent, nil, true)
 }
@@ -39,54 +39,6 @@ func componentsKey(id uuid.UUID) string {
 		return keySettings
 	}
 	return keyComponents
-}
-
-// with returns a copy of the mapping n with value at the path. A nil value removes it.
-func with(n, value *node, path ...string) *node {
-	if len(path) == 0 {
-		return value
-	}
-	out := yamltext.NewMap(false)
-	for _, key := range keysOf(n, &node{Kind: yamltext.Map, First: &node{Key: path[0]}}) {
-		if key == path[0] {
-			out.Add(key, with(n.Get(key), value, path[1:]...))
-		} else {
-			out.Add(key, n.Get(key))
-		}
-	}
-	return out.Node
-}
-
-// keysOf returns the keys of all the mappings, each once.
-func keysOf(mappings ...*node) (keys []string) {
-	seen := map[string]bool{}
-	for _, n := range mappings {
-		for entry := range n.Children() {
-			if n.Kind == yamltext.Map && !seen[entry.Key] {
-				seen[entry.Key], keys = true, append(keys, entry.Key)
-			}
-		}
-	}
-	return keys
-}
-
-// same compares data, whatever the order of keys. Either node may be absent.
-func same(a, b *node) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	if yamltext.Equal(a, b) {
-		return true
-	}
-	if a.Kind != b.Kind || a.Kind == yamltext.Scalar || a.Len() != b.Len() {
-		return false
-	}
-	for x, y := a.First, b.First; x != nil; x, y = x.Next, y.Next {
-		if a.Kind == yamltext.Seq && !same(x, y) || a.Kind == yamltext.Map && !same(x, b.Get(x.Key)) {
-			return false
-		}
-	}
-	return true
 }
 
 func isMap(n *node) bool { return n != nil && n.Kind == yamltext.Map }
@@ -263,7 +215,7 @@ func (t textIndex) differs(e ecs.Entity, other textIndex, o ecs.Entity) bool {
 			return false
 		}
 	}
-	return !same(t.plain(e), other.plain(o))
+	return !yamltext.Same(t.plain(e), other.plain(o))
 }
 
 // openAll opens each source in a world of its own.

@@ -13,15 +13,7 @@ import (
 const maxProblems = 100
 
 // Problem is a fault at a place in a file.
-type Problem struct {
-	File         string
-	Line, Column int
-	Message      string
-}
-
-func (p Problem) Error() string {
-	return fmt.Sprintf("%s:%d:%d: %s", p.File, p.Line, p.Column, p.Message)
-}
+type Problem = yamltext.Problem
 
 // Problems is the error of a file that cannot be read, in the order of the text.
 type Problems []Problem
@@ -61,7 +53,7 @@ func (f Faults) Locate(name, text string) Problems {
 	var problems Problems
 	for _, fault := range slices.Compact(f) {
 		line, column := positions.At(fault.Offset)
-		problems = append(problems, Problem{name, line, column, fault.Message})
+		problems = append(problems, Problem{File: name, Line: line, Column: column, Message: fault.Message})
 	}
 	return problems
 }

@@ -72,7 +72,7 @@ type entityReader struct {
 func (r *entityReader) entity(e *entity, n *node) {
 	*e = entity{idAt: n.Start}
 	if n.Kind != yamltext.Map {
-		r.faults.Add(n.Start, "expected an entity with id, name and components, found %s", Describe(n))
+		r.faults.Add(n.Start, "expected an entity with id, name and components, found %s", yamltext.Describe(n))
 		return
 	}
 	for entry := n.First; entry != nil; entry = entry.Next {
@@ -127,7 +127,7 @@ func conflictsField(r *engine.Registry) *engine.Field {
 func (r *entityReader) id(n *node, form string) uuid.UUID {
 	id, ok := readID(n)
 	if !ok {
-		r.faults.Add(n.Start, "%s: expected %s, found %s", n.Key, form, Describe(n))
+		r.faults.Add(n.Start, "%s: expected %s, found %s", n.Key, form, yamltext.Describe(n))
 		return uuid.Nil
 	}
 	return id
@@ -135,7 +135,7 @@ func (r *entityReader) id(n *node, form string) uuid.UUID {
 
 func (r *entityReader) name(n *node) string {
 	if n.Kind != yamltext.Scalar {
-		r.faults.Add(n.Start, "name: expected text, found %s; put it in quotes", Describe(n))
+		r.faults.Add(n.Start, "name: expected text, found %s; put it in quotes", yamltext.Describe(n))
 	}
 	return strings.Clone(textOf(n))
 }
@@ -207,7 +207,7 @@ func (r *entityReader) schemaNames(settings bool) func() []string {
 func (r *entityReader) mapping(n *node) bool {
 	ok := n.Kind == yamltext.Map || n.IsNull()
 	if !ok {
-		r.faults.Add(n.Start, "%s: expected a mapping of names to values, found %s", n.Key, Describe(n))
+		r.faults.Add(n.Start, "%s: expected a mapping of names to values, found %s", n.Key, yamltext.Describe(n))
 	}
 	return ok
 }

@@ -71,22 +71,7 @@ func expected(f *engine.Field, n *node) error {
 	if f.Kind == engine.KindEnum {
 		form = "one of " + strings.Join(f.Options, ", ")
 	}
-	return faultAt(n, "expected %s, found %s", form, Describe(n))
-}
-
-// Describe says in a message what a node is.
-func Describe(n *yamltext.Node) string {
-	switch {
-	case n.IsNull():
-		return "nothing"
-	case n.Kind == yamltext.Map:
-		return "a mapping"
-	case n.Kind == yamltext.Seq:
-		return fmt.Sprintf("a list of %d", n.Len())
-	case !n.Plain:
-		return "the quoted text " + yamltext.Quoted(n.Text)
-	}
-	return yamltext.Quoted(n.Text)
+	return faultAt(n, "expected %s, found %s", form, yamltext.Describe(n))
 }
 
 func (r *valueReader) read(v *engine.Value, f *engine.Field, n *node) error {
@@ -197,7 +182,7 @@ func readVector(v *engine.Value, f *engine.Field, n *node) error {
 	for i, item := 0, n.First; item != nil; i, item = i+1, item.Next {
 		var ok bool
 		if v.Num[i], ok = item.Number(); !ok {
-			return faultAt(item, "expected a number, found %s", Describe(item))
+			return faultAt(item, "expected a number, found %s", yamltext.Describe(item))
 		}
 	}
 	return nil
@@ -218,7 +203,7 @@ func (r *valueReader) asset(v *engine.Value, f *engine.Field, n *node) error {
 	}
 	var ok bool
 	if v.ID, ok = readID(id); !ok {
-		return faultAt(id, "expected the asset's id (a UUID), found %s", Describe(id))
+		return faultAt(id, "expected the asset's id (a UUID), found %s", yamltext.Describe(id))
 	}
 	return nil
 }

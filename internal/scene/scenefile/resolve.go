@@ -117,13 +117,13 @@ func resolve(ed Editor, w *engine.World, c engine.Conflict, side Side) error {
 	component, field, isField := strings.Cut(c.Field, ".")
 	switch {
 	case c.Field == FieldName:
-		form = with(form, value, keyName)
+		form = yamltext.With(form, value, keyName)
 	case !isField || form.Get(components).Get(c.Field) != nil:
-		form = with(form, value, components, c.Field)
+		form = yamltext.With(form, value, components, c.Field)
 	case component == FieldEntity:
-		form = with(form, value, field)
+		form = yamltext.With(form, value, field)
 	default:
-		form = with(form, value, components, component, field)
+		form = yamltext.With(form, value, components, component, field)
 	}
 	return assign(ed, w, e, form)
 }

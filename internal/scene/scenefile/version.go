@@ -5,7 +5,6 @@ import (
 	"math"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
 )
@@ -36,7 +35,7 @@ func readVersion(root *node, newest int) (int, error) {
 	}
 	version, ok := n.Number()
 	if !ok || version < 1 || version != math.Trunc(version) {
-		return 0, faultAt(n, "diorama: expected a format version such as %d, found %s", Version, Describe(n))
+		return 0, faultAt(n, "diorama: expected a format version such as %d, found %s", Version, yamltext.Describe(n))
 	}
 	if version > float64(newest) {
 		return 0, tooNew(n.Start, n.Text)
@@ -53,7 +52,7 @@ var versionLine = regexp.MustCompile(`(?m)^\x{feff}?diorama: *(\d+)`)
 
 // explainUnreadable returns a better reason than a syntax error for a text that is not YAML, or nil.
 func explainUnreadable(text string) error {
-	if at := ConflictMarker(text); at >= 0 {
+	if at := yamltext.ConflictMarker(text); at >= 0 {
 		return &yamltext.Error{Offset: at, Message: "unresolved merge conflict; keep one side and remove git's markers, " +
 			"or run `diorama install-merge-driver` and then `git checkout --merge` on this file"}
 	}
@@ -64,19 +63,6 @@ func explainUnreadable(text string) error {
 		}
 	}
 	return nil
-}
-
-// ConflictMarker returns the offset of git's first marker line, or -1.
-func ConflictMarker(text string) int {
-	for _, marker := range []string{"<<<<<<<", "=======", ">>>>>>>"} {
-		if strings.HasPrefix(text, marker) {
-			return 0
-		}
-		if at := strings.Index(text, "\n"+marker); at >= 0 {
-			return at + 1
-		}
-	}
-	return -1
 }
 
 // migrate returns the text after one step, at the given new version.
@@ -97,9 +83,7 @@ func (l *layout) migrate(step migration, version int) (string, error) {
 	}
 	p.Sort()
 	p.ExpandAliases(l.doc.Aliases, func(int) bool { return false })
-	var out strings.Builder
-	p.Apply(0, len(l.text), func(s string) { out.WriteString(s) })
-	return out.String(), nil
+	return p.String(), nil
 }
 
 // list returns the node that holds the entities, or one like it.

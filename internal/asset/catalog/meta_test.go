@@ -1,0 +1,111 @@
+package catalog
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/uuid"
+
+	"github.com/diorama-editor/diorama/internal/asset/vfs"
+	"github.com/diorama-editor/diorama/internal/base/yamltext"
+	"github.com/diorama-editor/diorama/internal/test/assettest"
+)
+
+func identify(t testing.TB, c *Catalog, name string) uuid.UUID {
+	id, err := c.Identify(name, uuid.Nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return id
+}
+
+func projectWith(t testing.TB, files ...string) (*assettest.Dir, *Catalog) {
+	dir := assettest.NewDir(t)
+	for i := 0; i < len(files); i += 2 {
+		dir.WriteText(files[i], files[i+1])
+	}
+	return dir, New(vfs.Disk(dir.Root), Options{Maintain: true})
+}
+
+func TestTwoClonesThatFirstUseOneAssetWriteTheSameMeta(t *testing.T) {
+	left, a := projectWith(t, "rock.obj", "v")
+	right, b := projectWith(t, "rock.obj", "v")
+	id := identify(t, a, "rock.obj")
+	if identify(t, b, "rock.obj") != id || string(left.Read("rock.obj.meta")) != string(right.Read("rock.obj.meta")) {
+		t.Error("they differ")
+	}
+	left.Move("rock.obj", "moved.obj")
+	a.Refresh()
+	left.WriteText("rock.obj", "v")
+	if identify(t, a, "rock.obj") == id || a.Index().Path(id) != "moved.obj" {
+		t.Error("a new file took the id of the one that had its place")
+	}
+}
+
+func TestBothIDsOfAMergedMetaFindTheAssetAfterAMove(t *testing.T) {
+	ours, theirs := Meta{ID: uuid.New(), Path: "a.obj", Hash: "01"}, Meta{ID: uuid.New(), Path: "a.obj", Hash: "02", Settings: Settings{Scale: 2}}
+	base, _ := OpenMeta("", nil)
+	o, _ := OpenMeta("", ours.Encode(nil))
+	th, _ := OpenMeta("", theirs.Encode(nil))
+	data, conflicts := yamltext.Merge(base, o, th, MetaMergeRules(o, th))
+	_, c := projectWith(t, "b/c.obj", "v", "b/c.obj.meta", string(data))
+	if meta, err := c.Meta("b/c.obj"); conflicts != nil || err != nil || meta.ID != ours.ID || meta.Scale != 2 {
+		t.Fatalf("%v in %s", err, data)
+	}
+	for _, id := range []uuid.UUID{ours.ID, theirs.ID} {
+		if found, _, err := c.Resolve("elsewhere.obj", id); found != "b/c.obj" {
+			t.Errorf("found %q, %v", found, err)
+		}
+	}
+}
+
+func TestTwoFilesThatBranchesGaveOneIDKeepTheirReferences(t *testing.T) {
+	id := uuid.New()
+	_, c := projectWith(t, "a.obj", "1", "a.obj.meta", string(Meta{ID: id, Path: "a.obj"}.Encode(nil)),
+		"b.obj", "2", "b.obj.meta", string(Meta{ID: id, Path: "b.obj"}.Encode(nil)))
+	c.Refresh()
+	for _, name := range []string{"a.obj", "b.obj"} {
+		if found, _, _ := c.Resolve(name, id); found != name {
+			t.Errorf("%s leads to %s", name, found)
+		}
+	}
+}
+
+func TestEncodingKeepsAllThatDidNotChange(t *testing.T) {
+	const text = "\ufeff# mine\r\ndiorama: 1\r\nid: '6f1c2a3e-8d54-4b0a-9c77-2e5f0a9b1d40'\r\nscale:  2.0 # cm\r\nup_axis: Z\r\nowner: me\r\n"
+	meta, err := ParseMeta("m", []byte(text))
+	meta.Scale = 3
+	if got := string(meta.Encode([]byte(text))); err != nil || got != strings.Replace(text, "2.0", "3", 1) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+// BenchmarkManyAssets shows that the cost for each asset does not grow with their number.
+func BenchmarkManyAssets(b *testing.B) {
+	for _, count := range []int{500, 5000} {
+		dir, c := projectWith(b)
+		each := func(do func(name string)) {
+			for i := range count {
+				do(fmt.Sprint(i, ".obj"))
+			}
+		}
+		each(func(name string) { dir.WriteText("0/"+name, name) })
+		b.Run(fmt.Sprint("identify/", count), func(b *testing.B) {
+			for b.Loop() {
+				each(func(name string) { dir.Remove("0/" + name + MetaSuffix) })
+				c = New(vfs.Disk(dir.Root), Options{Maintain: true})
+				each(func(name string) { identify(b, c, "0/"+name) })
+			}
+		})
+		folder := 0
+		b.Run(fmt.Sprint("move-without-meta/", count), func(b *testing.B) {
+			for b.Loop() {
+				c.Refresh()
+				each(func(name string) { dir.Move(fmt.Sprint(folder, "/", name), fmt.Sprint(folder+1, "/", name)) })
+				folder++
+				c.Refresh()
+			}
+		})
+	}
+}
