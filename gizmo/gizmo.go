@@ -1,6 +1,3 @@
-// Package gizmo is the move, rotate and scale manipulator. A view and a pointer
-// go in; a [Change] and flat shapes to draw come out. It knows nothing of
-// entities or of a UI toolkit.
 package gizmo
 
 import (
@@ -9,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/base/shape2d"
 )
 
 // View relates the world to the pixels of a viewport, whose Y runs downward.
@@ -95,7 +93,7 @@ func (g Gizmo) Hit(v View, pointer mgl64.Vec2) Handle {
 			continue
 		}
 		for _, s := range p.shapes {
-			if d := s.distance(pointer); d < nearest {
+			if d := s.Distance(pointer); d < nearest {
 				best, nearest = p.handle, d
 			}
 		}
@@ -103,35 +101,14 @@ func (g Gizmo) Hit(v View, pointer mgl64.Vec2) Handle {
 	return best
 }
 
-// Grip returns a pixel at which a handle can be grabbed, if it shows.
-func (g Gizmo) Grip(v View, h Handle) (mgl64.Vec2, bool) {
-	for _, p := range g.parts(v) {
-		if p.handle != h {
-			continue
-		}
-		for _, s := range p.shapes {
-			candidates := s.Points
-			if g.Mode != Rotate {
-				candidates = []mgl64.Vec2{s.middle()}
-			}
-			for _, pixel := range candidates {
-				if g.Hit(v, pixel) == h {
-					return pixel, true
-				}
-			}
-		}
-	}
-	return mgl64.Vec2{}, false
-}
-
 // Shapes returns what to draw, back to front, with one handle highlighted.
 func (g Gizmo) Shapes(v View, hot Handle) []Shape {
-	var shapes []Shape
+	var shapes []shape2d.Shape
 	parts := g.parts(v)
 	for i := len(parts) - 1; i >= 0; i-- {
 		shapes = append(shapes, parts[i].styled(parts[i].handle == hot)...)
 	}
-	return shapes
+	return exported(shapes)
 }
 
 // Change is the whole effect of a drag since it began.

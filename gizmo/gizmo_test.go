@@ -40,9 +40,23 @@ func (c pinhole) Project(p vec) (pixel, bool) {
 
 func at(mode Mode, origin vec) Gizmo { return Gizmo{mode, origin, mgl64.QuatIdent(), 1} }
 
+// gripOf returns a pixel at which a handle can be grabbed, if it shows.
+func gripOf(g Gizmo, v View, h Handle) (pixel, bool) {
+	for _, p := range g.parts(v) {
+		for _, s := range p.shapes {
+			for _, at := range append([]pixel{s.Middle()}, s.Points...) {
+				if p.handle == h && g.Hit(v, at) == h && (g.Mode != Rotate || at != s.Middle()) {
+					return at, true
+				}
+			}
+		}
+	}
+	return pixel{}, false
+}
+
 func grab(t *testing.T, g Gizmo, v View, h Handle) (*Drag, pixel) {
 	t.Helper()
-	grip, ok := g.Grip(v, h)
+	grip, ok := gripOf(g, v, h)
 	if !ok {
 		t.Fatalf("handle %d of mode %d cannot be grabbed", h, g.Mode)
 	}
@@ -82,7 +96,7 @@ func TestEndOnAxisFadesAndStaysBounded(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
 	for _, tilt := range []float64{0, 1e-9, 0.01, 0.5, 1} {
 		v, g := looking(vec{}, tilt, 0, 10), at(Move, vec{})
-		if _, ok := g.Grip(v, Z); ok {
+		if _, ok := gripOf(g, v, Z); ok {
 			t.Errorf("an axis %v° from end-on can be grabbed", tilt)
 		}
 		d, _ := g.Begin(v, Z, pixel{1, 1})

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/internal/base/shape2d"
 )
 
 // grabOpacity is how visible a handle must be to be grabbed.
@@ -17,16 +19,16 @@ const ringSegments = 64
 type part struct {
 	handle  Handle
 	opacity float64
-	shapes  []Shape
+	shapes  []shape2d.Shape
 }
 
-func (p part) styled(hot bool) []Shape {
-	var shapes []Shape
+func (p part) styled(hot bool) []shape2d.Shape {
+	var shapes []shape2d.Shape
 	for _, s := range p.shapes {
 		if hot {
-			s.Color, s.Width = Faded(HotColor(), float64(s.Color.A)/255), s.Width*1.35
+			s.Color, s.Width = shape2d.Faded(shape2d.HotColor(), float64(s.Color.A)/255), s.Width*1.35
 		}
-		if s.Color = Faded(s.Color, p.opacity); s.Color.A > 0 {
+		if s.Color = shape2d.Faded(s.Color, p.opacity); s.Color.A > 0 {
 			shapes = append(shapes, s)
 		}
 	}
@@ -68,11 +70,11 @@ func (g Gizmo) parts(v View) []part {
 	white, k := color.NRGBA{235, 238, 245, 255}, g.UIScale
 	if g.Mode == Rotate {
 		return []part{p.ring(0), p.ring(1), p.ring(2),
-			{Center, 0.85, []Shape{Circle(p.center, 1.18*armLength*k, 2*k, white)}}}
+			{Center, 0.85, []shape2d.Shape{shape2d.Circle(p.center, 1.18*armLength*k, 2*k, white)}}}
 	}
-	center := []Shape{Circle(p.center, 9*k, 0, Faded(white, 0.25)), Circle(p.center, 9*k, 1.5*k, white)}
+	center := []shape2d.Shape{shape2d.Circle(p.center, 9*k, 0, shape2d.Faded(white, 0.25)), shape2d.Circle(p.center, 9*k, 1.5*k, white)}
 	if g.Mode == Scale {
-		center = []Shape{Square(p.center, 7*k, white)}
+		center = []shape2d.Shape{shape2d.Square(p.center, 7*k, white)}
 	}
 	return []part{{Center, 1, center}, p.arrow(0), p.arrow(1), p.arrow(2), p.plane(0), p.plane(1), p.plane(2)}
 }
@@ -80,7 +82,7 @@ func (g Gizmo) parts(v View) []part {
 func ramp(v, from, to float64) float64 { return mgl64.Clamp((v-from)/(to-from), 0, 1) }
 
 func (p placement) arrow(i int) part {
-	axis, c, k := p.Axis(i), AxisColor(i), p.UIScale
+	axis, c, k := p.Axis(i), shape2d.AxisColor(i), p.UIScale
 	tip := p.pixel(axis)
 	length := tip.Sub(p.center).Len()
 	out := part{handle: X + Handle(i), opacity: ramp(axis.Cross(p.toEye).Len(), 0.1, 0.3)}
@@ -89,11 +91,11 @@ func (p placement) arrow(i int) part {
 	}
 	along := tip.Sub(p.center).Mul(1 / length)
 	across := mgl64.Vec2{-along[1], along[0]}.Mul(6.5 * k)
-	head := Shape{Points: []mgl64.Vec2{tip.Add(along.Mul(18 * k)), tip.Add(across), tip.Sub(across)}, Closed: true, Color: c}
+	head := shape2d.Shape{Points: []mgl64.Vec2{tip.Add(along.Mul(18 * k)), tip.Add(across), tip.Sub(across)}, Closed: true, Color: c}
 	if p.Mode == Scale {
-		head = Square(tip, 6*k, c)
+		head = shape2d.Square(tip, 6*k, c)
 	}
-	out.shapes = []Shape{Line(p.center.Add(along.Mul(min(12*k, length))), tip, 3*k, c), head}
+	out.shapes = []shape2d.Shape{shape2d.Line(p.center.Add(along.Mul(min(12*k, length))), tip, 3*k, c), head}
 	return out
 }
 
@@ -110,9 +112,9 @@ func (p placement) plane(i int) part {
 	corner := func(a, b float64) mgl64.Vec2 { return p.pixel(u.Mul(a).Add(v.Mul(b))) }
 	const near, far = 0.26, 0.52
 	points := []mgl64.Vec2{corner(near, near), corner(far, near), corner(far, far), corner(near, far)}
-	return part{YZ + Handle(i), ramp(math.Abs(p.Axis(i).Dot(p.toEye)), 0.12, 0.28), []Shape{
-		{Points: points, Closed: true, Color: Faded(AxisColor(i), 0.4)},
-		{Points: points, Closed: true, Width: 1.25 * p.UIScale, Color: AxisColor(i)},
+	return part{YZ + Handle(i), ramp(math.Abs(p.Axis(i).Dot(p.toEye)), 0.12, 0.28), []shape2d.Shape{
+		{Points: points, Closed: true, Color: shape2d.Faded(shape2d.AxisColor(i), 0.4)},
+		{Points: points, Closed: true, Width: 1.25 * p.UIScale, Color: shape2d.AxisColor(i)},
 	}}
 }
 
@@ -121,7 +123,7 @@ func (p placement) ring(i int) part {
 	axis := p.Axis(i)
 	u, v := p.ringBasis(axis)
 	reach := math.Pi / 2 * (1.08 + 0.92*ramp(math.Abs(axis.Dot(p.toEye)), 0.9, 0.98))
-	return part{X + Handle(i), 1, []Shape{{Points: p.arc(u, v, -reach, reach), Width: 3 * p.UIScale, Color: AxisColor(i)}}}
+	return part{X + Handle(i), 1, []shape2d.Shape{{Points: p.arc(u, v, -reach, reach), Width: 3 * p.UIScale, Color: shape2d.AxisColor(i)}}}
 }
 
 // ringBasis returns two directions across axis, the first leaning to the eye.

@@ -2,9 +2,10 @@ package gizmo
 
 import (
 	"image/color"
-	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/internal/base/shape2d"
 )
 
 // Shape is a flat figure in pixels: a line through Points when Width is
@@ -12,92 +13,14 @@ import (
 type Shape struct {
 	Points []mgl64.Vec2
 	Width  float64
-	Closed bool
+	Closed bool // the line returns to its first point
 	Color  color.NRGBA
 }
 
-// AxisColor returns the colour of the X, Y or Z axis.
-func AxisColor(i int) color.NRGBA {
-	return [3]color.NRGBA{{240, 82, 92, 255}, {130, 204, 66, 255}, {70, 142, 250, 255}}[i]
-}
-
-// HotColor returns the colour of whatever is under the pointer or being dragged.
-func HotColor() color.NRGBA { return color.NRGBA{255, 214, 74, 255} }
-
-// Line returns a straight line.
-func Line(a, b mgl64.Vec2, width float64, c color.NRGBA) Shape {
-	return Shape{Points: []mgl64.Vec2{a, b}, Width: width, Color: c}
-}
-
-// Circle returns a ring, or a disc when width is zero.
-func Circle(center mgl64.Vec2, radius, width float64, c color.NRGBA) Shape {
-	points := make([]mgl64.Vec2, min(64, 12+int(radius)))
-	for i := range points {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(len(points)))
-		points[i] = center.Add(mgl64.Vec2{cos, sin}.Mul(radius))
+func exported(shapes []shape2d.Shape) []Shape {
+	out := make([]Shape, len(shapes))
+	for i, s := range shapes {
+		out[i] = Shape(s)
 	}
-	return Shape{Points: points, Width: width, Closed: true, Color: c}
+	return out
 }
-
-// Rect returns a rectangle's outline, or its area when width is zero.
-func Rect(a, b mgl64.Vec2, width float64, c color.NRGBA) Shape {
-	return Shape{Points: []mgl64.Vec2{a, {b[0], a[1]}, b, {a[0], b[1]}}, Width: width, Closed: true, Color: c}
-}
-
-// Square returns a filled square.
-func Square(center mgl64.Vec2, half float64, c color.NRGBA) Shape {
-	return Rect(center.Sub(mgl64.Vec2{half, half}), center.Add(mgl64.Vec2{half, half}), 0, c)
-}
-
-// Faded returns c with its alpha multiplied by opacity.
-func Faded(c color.NRGBA, opacity float64) color.NRGBA {
-	c.A = uint8(float64(c.A) * opacity)
-	return c
-}
-
-// Area returns the area that the points enclose: positive when they run
-// clockwise on the screen.
-func (s Shape) Area() float64 {
-	area := 0.0
-	for i, a := range s.Points {
-		area += cross(a, s.Points[(i+1)%len(s.Points)])
-	}
-	return area / 2
-}
-
-// Covers reports whether p is inside the convex polygon of the points.
-func (s Shape) Covers(p mgl64.Vec2) bool {
-	var left, right bool
-	for i, a := range s.Points {
-		side := cross(s.Points[(i+1)%len(s.Points)].Sub(a), p.Sub(a))
-		left, right = left || side > 0, right || side < 0
-	}
-	return left != right
-}
-
-func (s Shape) distance(p mgl64.Vec2) float64 {
-	if s.Width == 0 && s.Covers(p) {
-		return 0
-	}
-	nearest := math.Inf(1)
-	for i, a := range s.Points {
-		if i+1 == len(s.Points) && !s.Closed {
-			break
-		}
-		edge, along := s.Points[(i+1)%len(s.Points)].Sub(a), 0.0
-		if length := edge.LenSqr(); length > 0 {
-			along = mgl64.Clamp(p.Sub(a).Dot(edge)/length, 0, 1)
-		}
-		nearest = min(nearest, a.Add(edge.Mul(along)).Sub(p).Len())
-	}
-	return nearest
-}
-
-func (s Shape) middle() (sum mgl64.Vec2) {
-	for _, p := range s.Points {
-		sum = sum.Add(p)
-	}
-	return sum.Mul(1 / float64(len(s.Points)))
-}
-
-func cross(a, b mgl64.Vec2) float64 { return a[0]*b[1] - a[1]*b[0] }

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/base/shape2d"
 )
 
 // farLimit bounds a drag towards the horizon, in multiples of the distance at which it began.
@@ -89,8 +90,8 @@ func (d *dial) follow(pointer mgl64.Vec2) {
 		// The ring is a line on the screen, so it is rolled like a wheel.
 		d.last = offset.Dot(d.sv) / max(d.sv.LenSqr(), 1)
 	case offset.Len() > 3:
-		side := math.Copysign(1, cross(d.su, d.sv))
-		angle := math.Atan2(side*cross(d.su, offset), side*cross(offset, d.sv))
+		side := math.Copysign(1, shape2d.Cross(d.su, d.sv))
+		angle := math.Atan2(side*shape2d.Cross(d.su, offset), side*shape2d.Cross(offset, d.sv))
 		d.last = angle + 2*math.Pi*math.Round((d.last-angle)/(2*math.Pi))
 	}
 }

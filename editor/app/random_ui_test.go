@@ -31,16 +31,15 @@ var (
 // thriftySurface draws small pictures, and only when allowed, since pixels are most of the cost without a GPU.
 type thriftySurface struct {
 	view.Surface
-	allowed bool
+	allowed *bool
 	texture uint64
 }
 
 func (s *thriftySurface) Draw(frame *view.Frame) (_ uint64, _ bool, err error) {
-	if s.allowed {
+	if *s.allowed {
 		small := *frame
 		small.Width, small.Height = frame.Width/8+1, frame.Height/8+1
 		s.texture, _, err = s.Surface.Draw(&small)
-		s.allowed = false
 	}
 	return s.texture, false, err
 }
@@ -52,7 +51,8 @@ type monkey struct {
 	t       *testing.T
 	session *session
 	shell   *ui.Shell
-	surface *thriftySurface
+	surface view.Surface // the main view's
+	drawing bool
 	dir     string
 	serial  uint64
 	faults  map[string]bool
@@ -74,14 +74,23 @@ func newMonkey(t *testing.T) *monkey {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m.session, m.surface = s, &thriftySurface{Surface: renderer.NewViewport()}
-	s.addPanels(m.Host, m.surface)
+	m.session = s
+	s.addPanels(m.Host, func() view.Surface {
+		surface := &thriftySurface{Surface: renderer.NewViewport(), allowed: &m.drawing}
+		if m.surface == nil {
+			m.surface = surface
+		}
+		return surface
+	})
 	m.shell = ui.NewShell(s.editor, m.Host, ui.Options{Store: prefs.Store{ConfigDir: dir, StateDir: dir}})
 	m.Before = func() {
 		s.editor.Update(1.0 / 60)
 		m.shell.Prepare(1)
 	}
-	m.Draw = func() { m.shell.Draw() }
+	m.Draw = func() {
+		m.shell.Draw()
+		m.drawing = false
+	}
 	m.Settle()
 	return m
 }
@@ -222,11 +231,11 @@ func TestRandomActionsThroughTheUI(t *testing.T) {
 		}
 		d.LoadAssets()
 		m.Resize(1280, 800)
-		for _, line := range [][]string{{"reset-layout"}, {"option", "quality", "auto"}, {"option", "mode", "lit"}} {
+		for _, line := range [][]string{{"reset-layout"}, {"option", "quality", "auto"}, {"option", "mode", "lit"}, {"option", "views", "one"}} {
 			m.session.editor.Do(line[0], line[1:]...)
 		}
 		for range 12 {
-			m.surface.allowed = true
+			m.drawing = true
 			m.Frame()
 		}
 		defer m.tidy(true)
@@ -236,7 +245,7 @@ func TestRandomActionsThroughTheUI(t *testing.T) {
 
 	steps := map[string]bool{}
 	for action := range *randomActions {
-		m.surface.allowed = action%16 == 0
+		m.drawing = action%16 == 0
 		m.act()
 		m.check(action)
 		m.tidy(false)

@@ -14,6 +14,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/ui/prefs"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
 	"github.com/diorama-editor/diorama/internal/samples"
+	"github.com/diorama-editor/diorama/render/view"
 )
 
 type editCommand struct {
@@ -68,7 +69,7 @@ func (in *invocation) openWindow() (*desktop.Desktop, *session, *ui.Shell, error
 			s.printEntry(entry)
 		}
 	})
-	s.addPanels(screen.Host, s.opened.NewViewport())
+	s.addPanels(screen.Host, func() view.Surface { return s.opened.NewViewport() })
 	shell := ui.NewShell(s.editor, screen.Host, ui.Options{Store: store, Samples: s.samples(), About: []string{
 		"Version " + programVersion() + ", built with " + runtime.Version(),
 		"Preferences in " + store.ConfigDir, "Journals and layout in " + store.StateDir,

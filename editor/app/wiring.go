@@ -60,11 +60,12 @@ func (s *session) addActions() {
 	})
 }
 
-// addPanels gives a window its panels, after the shell's own. The session closes surface.
-func (s *session) addPanels(host *kit.Host, surface view.Surface) {
+// addPanels gives a window its panels, after the shell's own.
+func (s *session) addPanels(host *kit.Host, newSurface func() view.Surface) {
 	s.host = host
-	s.onClose(surface.Close)
-	viewport.Add(host, s.tools, surface).Stats = stats.Draw
+	views := viewport.Add(host, s.tools, newSurface)
+	views.Stats = stats.Draw
+	s.onClose(views.Close)
 
 	options := assetOptions(s.purpose)
 	options.OnChange = s.editor.Wake

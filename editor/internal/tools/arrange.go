@@ -19,10 +19,10 @@ import (
 // maxCopies bounds the entities that one array or scatter may add.
 const maxCopies = 1000000
 
-func (v *Viewport) boundsOfEach(roots []ecs.Entity) []geom.Box {
+func (s *Scene) boundsOfEach(roots []ecs.Entity) []geom.Box {
 	boxes := make([]geom.Box, len(roots))
 	for i, e := range roots {
-		boxes[i] = v.index().SubtreeBounds(pick.All, e)
+		boxes[i] = s.Index().SubtreeBounds(pick.All, e)
 	}
 	return boxes
 }
@@ -32,13 +32,13 @@ func along(axis int, distance float64) (offset mgl64.Vec3) {
 	return offset
 }
 
-func (v *Viewport) runAlign(args core.Args) (any, error) {
+func runAlign(v *Viewport, args core.Args) (any, error) {
 	axis, err := axisArg(args, 0)
 	if err != nil || len(args.Words) != 2 || !slices.Contains([]string{"min", "center", "max", "origin"}, args.Words[1]) {
 		return nil, args.Usage()
 	}
 	edge := func(e ecs.Entity) float64 {
-		switch box := v.index().SubtreeBounds(pick.All, e); args.Words[1] {
+		switch box := v.Index().SubtreeBounds(pick.All, e); args.Words[1] {
 		case "min":
 			return box.Min[axis]
 		case "max":
@@ -46,9 +46,9 @@ func (v *Viewport) runAlign(args core.Args) (any, error) {
 		case "center":
 			return box.Center()[axis]
 		}
-		return v.doc.World().Matrix(e).Translation()[axis]
+		return v.Doc.World().Matrix(e).Translation()[axis]
 	}
-	return nil, v.editRoots("Align", func(tx *core.Tx, roots []ecs.Entity) error {
+	return nil, v.EditRoots("Align", func(tx *core.Tx, roots []ecs.Entity) error {
 		if len(roots) < 2 {
 			return errors.New("select two or more entities; they are aligned to the last")
 		}
@@ -57,13 +57,13 @@ func (v *Viewport) runAlign(args core.Args) (any, error) {
 	})
 }
 
-func (v *Viewport) runDistribute(args core.Args) (any, error) {
+func runDistribute(v *Viewport, args core.Args) (any, error) {
 	axis, err := axisArg(args, 0)
 	gaps := len(args.Words) == 2 && args.Words[1] == "--gaps"
 	if err != nil || len(args.Words) > 1 && !gaps {
 		return nil, args.Usage()
 	}
-	return nil, v.editRoots("Distribute", func(tx *core.Tx, roots []ecs.Entity) error {
+	return nil, v.EditRoots("Distribute", func(tx *core.Tx, roots []ecs.Entity) error {
 		if len(roots) < 3 {
 			return errors.New("select three or more entities; the outermost two stay where they are")
 		}
@@ -93,7 +93,7 @@ func (v *Viewport) runDistribute(args core.Args) (any, error) {
 }
 
 // countArg reads a number of copies of the selection.
-func (v *Viewport) countArg(args core.Args, i int) (int, error) {
+func (s *Scene) countArg(args core.Args, i int) (int, error) {
 	if i >= len(args.Words) {
 		return 0, args.Usage()
 	}
@@ -102,8 +102,8 @@ func (v *Viewport) countArg(args core.Args, i int) (int, error) {
 		return 0, fmt.Errorf("%q is not a whole number of at least 1; %w", args.Words[i], args.Usage())
 	}
 	size := 0
-	for _, root := range v.doc.Selection().Roots() {
-		for range v.doc.World().Subtree(root) {
+	for _, root := range s.Doc.Selection().Roots() {
+		for range s.Doc.World().Subtree(root) {
 			size++
 		}
 	}
@@ -111,77 +111,6 @@ func (v *Viewport) countArg(args core.Args, i int) (int, error) {
 		return 0, fmt.Errorf("%d copies of the selection would be more than %d entities", count, maxCopies)
 	}
 	return count, nil
-}
-
-// arrayStep reads an offset, or an axis along which copies lie end to end.
-func (v *Viewport) arrayStep(args core.Args) (mgl64.Vec3, error) {
-	if len(args.Words) == 4 {
-		return args.Vec3(1)
-	}
-	if len(args.Words) != 2 {
-		return mgl64.Vec3{}, args.Usage()
-	}
-	name, negative := strings.CutPrefix(args.Words[1], "-")
-	args.Words = []string{name}
-	axis, err := axisArg(args, 0)
-	length := v.ArrayStep(axis)
-	if negative {
-		length = -length
-	}
-	return along(axis, length), err
-}
-
-// ArrayStep is the selection's length along an axis, or the snap step if it has none.
-func (v *Viewport) ArrayStep(axis int) float64 {
-	// Models come in single precision, whose noise must not open gaps in a row.
-	if length, _ := strconv.ParseFloat(fmt.Sprintf("%.5g", v.selectionBounds().Size()[axis]), 64); length > 1e-9 {
-		return length
-	}
-	return v.tools.Settings.MoveStep
-}
-
-func (v *Viewport) runArray(args core.Args) (any, error) {
-	count, err := v.countArg(args, 0)
-	if err != nil {
-		return nil, err
-	}
-	step, err := v.arrayStep(args)
-	if err != nil {
-		return nil, err
-	}
-	err = v.editRoots("Array", func(tx *core.Tx, roots []ecs.Entity) error {
-		all := slices.Clone(roots)
-		for n := 1; n <= count; n++ {
-			copies, err := tx.CopyFrom(tx.World(), roots, tx.World().Parent)
-			if err != nil {
-				return err
-			}
-			if err := tx.Move(copies, step.Mul(float64(n))); err != nil {
-				return err
-			}
-			all = append(all, copies...)
-		}
-		v.doc.Selection().Set(all...)
-		return nil
-	})
-	return v.doc.Selection().Len(), err
-}
-
-// runExtend adds one copy beside the selection and selects it, so that repeating it lays a row.
-func (v *Viewport) runExtend(args core.Args) (any, error) {
-	direction, err := v.directionArg(args)
-	if err != nil {
-		return nil, err
-	}
-	return nil, v.editRoots("Extend", func(tx *core.Tx, roots []ecs.Entity) error {
-		step := direction.Mul(v.ArrayStep(mainAxis(direction)))
-		copies, err := tx.Duplicate(roots)
-		if err != nil {
-			return err
-		}
-		v.doc.Selection().Set(copies...)
-		return tx.Move(copies, step)
-	})
 }
 
 func (t *Tools) arrangeActions() []core.Action {
@@ -198,16 +127,16 @@ func (t *Tools) arrangeActions() []core.Action {
 	}
 	return []core.Action{{
 		Name: "align", Usage: "x|y|z min|center|max|origin", Menu: "Transform/Align", Presets: aligns, Enabled: core.HasSelection,
-		Help: "Lines the selected roots up with the last of them.", Run: t.run((*Viewport).runAlign),
+		Help: "Lines the selected roots up with the last of them.", Run: t.Run(runAlign),
 	}, {
 		Name: "distribute", Usage: "x|y|z [--gaps]", Menu: "Transform/Distribute", Presets: distributions, Enabled: core.HasSelection,
-		Help: "Spaces the selected roots' centres, or the gaps between them, evenly.", Run: t.run((*Viewport).runDistribute),
+		Help: "Spaces the selected roots' centres, or the gaps between them, evenly.", Run: t.Run(runDistribute),
 	}, {
-		Name: "array", Usage: "COUNT X Y Z | COUNT [-]x|y|z", Menu: "Transform/Array", Presets: arrays, Enabled: core.HasSelection,
-		Help: "Adds COUNT copies of the selection, each an offset further or end to end along an axis, and selects the whole row. Result: how many are selected.",
-		Run:  t.run((*Viewport).runArray),
+		Name: "array", Usage: "COUNT X Y Z | COUNT [-]x|y|z [--turn DEGREES]", Menu: "Transform/Array", Presets: arrays, Enabled: core.HasSelection,
+		Help: "Adds COUNT copies of the selection, each an offset further or end to end along an axis, and selects the whole row. It follows the gizmo's axes, and turns each copy from the last by --turn or the array-turn option. Result: how many are selected.",
+		Run:  t.Run(runArray),
 	}, {
-		Name: "extend", Usage: directionUsage, Menu: "Transform/Extend", Scope: core.OverScene, Presets: directionPresets("Extend", "Ctrl+Shift+"), Enabled: core.HasSelection,
-		Help: "Adds a copy of the selection right beside it, in a direction of the view, and selects the copy.", Run: t.run((*Viewport).runExtend),
+		Name: "extend", Usage: directionUsage + " [--turn DEGREES]", Menu: "Transform/Extend", Scope: core.OverScene, Presets: directionPresets("Extend", "Ctrl+Shift+"), Enabled: core.HasSelection,
+		Help: "Adds a copy of the selection right beside it, in a direction of the view, and selects the copy. It follows the axes and turns as array does.", Run: t.Run(runExtend),
 	}}
 }

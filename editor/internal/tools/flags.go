@@ -71,8 +71,8 @@ func flagStore(w *engine.World) *ecs.Store[engine.EditorFlags] {
 	return ecs.StoreOf[engine.EditorFlags](w.ECS)
 }
 
-func (v *Viewport) currentFlags() *flags {
-	f, w := &v.flags, v.doc.World()
+func (s *Scene) currentFlags() *flags {
+	f, w := &s.flags, s.Doc.World()
 	key := flagsKey{world: w, flags: flagStore(w).Version()}
 	if f.isolation != nil {
 		key.ids = w.IDs.Version()
@@ -108,33 +108,33 @@ func (f *flags) visible(e ecs.Entity) bool {
 func (f *flags) selectable(e ecs.Entity) bool { return f.visible(e) && !f.locked.has(e) }
 
 // Isolated counts the entities that show alone, with their descendants; zero means that all show.
-func (v *Viewport) Isolated() int { return len(v.currentFlags().isolated.Entities) }
+func (s *Scene) Isolated() int { return len(s.currentFlags().isolated.Entities) }
 
 // Hidden counts the entities that are hidden, without their descendants.
-func (v *Viewport) Hidden() int { return len(v.currentFlags().hidden.Entities) }
+func (s *Scene) Hidden() int { return len(s.currentFlags().hidden.Entities) }
 
 // followIsolation lets whatever is selected join the isolated entities, so that
 // what is made or chosen in the hierarchy meanwhile can be seen.
-func (v *Viewport) followIsolation() {
-	if v.Isolated() == 0 || v.flags.selection == v.doc.Selection().Version() {
+func (s *Scene) followIsolation() {
+	if s.Isolated() == 0 || s.flags.selection == s.Doc.Selection().Version() {
 		return
 	}
-	v.flags.selection = v.doc.Selection().Version()
-	for _, e := range v.doc.Selection().Roots() {
-		if !v.flags.isolated.has(e) {
-			v.flags.isolation, v.flags.key = append(v.flags.isolation, v.doc.World().ID(e)), flagsKey{}
+	s.flags.selection = s.Doc.Selection().Version()
+	for _, e := range s.Doc.Selection().Roots() {
+		if !s.flags.isolated.has(e) {
+			s.flags.isolation, s.flags.key = append(s.flags.isolation, s.Doc.World().ID(e)), flagsKey{}
 		}
 	}
 }
 
-func (v *Viewport) runIsolate(core.Args) (any, error) {
+func runIsolate(v *Viewport, _ core.Args) (any, error) {
 	var ids []uuid.UUID
 	if v.Isolated() == 0 {
-		if v.doc.Selection().Len() == 0 {
+		if v.Doc.Selection().Len() == 0 {
 			return nil, core.ErrNoSelection
 		}
-		for _, e := range v.doc.Selection().Roots() {
-			ids = append(ids, v.doc.World().ID(e))
+		for _, e := range v.Doc.Selection().Roots() {
+			ids = append(ids, v.Doc.World().ID(e))
 		}
 	}
 	v.flags.isolation, v.flags.key = ids, flagsKey{}
@@ -208,6 +208,6 @@ func (t *Tools) flagActions() []core.Action {
 	}, {
 		Name: "isolate", Title: "Isolate", Menu: menu, Keys: []string{"Shift+H"}, Scope: core.OverScene,
 		Help:    "Shows only the selection in the viewport; again, everything. Result: how many are isolated.",
-		Checked: func(d *core.Document) bool { return t.View(d).Isolated() > 0 }, Run: t.run((*Viewport).runIsolate),
+		Checked: func(d *core.Document) bool { return t.View(d).Isolated() > 0 }, Run: t.Run(runIsolate),
 	}}
 }

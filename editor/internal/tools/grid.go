@@ -21,10 +21,10 @@ func gridAxis(w *engine.World) int {
 // gridPlanes names the plane that faces each axis.
 var gridPlanes = [3]string{"yz", "xz", "xy"}
 
-// gridPlane returns the scene's grid as a point on it and its normal.
-func (v *Viewport) gridPlane() (origin, normal mgl64.Vec3) {
-	normal[gridAxis(v.doc.World())] = 1
-	return normal.Mul(engine.Setting[engine.Grid](v.doc.World()).Height), normal
+// GridPlane returns the scene's grid as a point on it and its normal.
+func (s *Scene) GridPlane() (origin, normal mgl64.Vec3) {
+	normal[gridAxis(s.Doc.World())] = 1
+	return normal.Mul(engine.Setting[engine.Grid](s.Doc.World()).Height), normal
 }
 
 func runGrid(d *core.Document, args core.Args) (any, error) {

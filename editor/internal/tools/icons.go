@@ -40,8 +40,10 @@ type Icon struct {
 	Kind   IconKind
 	Color  color.NRGBA
 	// Ring outlines a selected or hovered icon, and is otherwise transparent.
-	Ring  color.NRGBA
-	depth float64
+	Ring color.NRGBA
+	// Behind is set when a surface hides the entity. Its icon is then faint.
+	Behind bool
+	depth  float64
 }
 
 type iconCache struct {
@@ -51,12 +53,13 @@ type iconCache struct {
 
 type iconKey struct {
 	world    *engine.World
-	lens     lens
+	lens     Lens
 	versions [4]uint64
+	indexed  bool
 }
 
-func (v *Viewport) iconKind(e ecs.Entity) (IconKind, bool) {
-	w := v.doc.World()
+func (s *Scene) iconKind(e ecs.Entity) (IconKind, bool) {
+	w := s.Doc.World()
 	switch light := w.Lights.Get(e); {
 	case light != nil && light.Type == engine.DirectionalLight:
 		return SunIcon, true
@@ -70,21 +73,21 @@ func (v *Viewport) iconKind(e ecs.Entity) (IconKind, bool) {
 	return EmptyIcon, w.FirstChild(e) == 0
 }
 
-func (v *Viewport) visibleIcons() []Icon {
-	w, l, flags := v.doc.World(), v.lens(), v.currentFlags()
+func visibleIcons(v *Viewport) []Icon {
+	w, l, flags := v.Doc.World(), v.Lens(), v.currentFlags()
 	// The sum changes whenever a term does, since versions only grow.
 	content := w.Matrices.Version() + w.Links.Version() + w.Meshes.Version() + w.Models.Version() + w.Lights.Version() + w.Cameras.Version()
-	key := iconKey{w, l, [4]uint64{content, v.doc.Library().Version(), flags.hidden.Version, flags.isolated.Version}}
-	if key == v.icons.key {
-		return v.icons.icons
+	key := iconKey{w, l, [4]uint64{content, v.Doc.Library().Version(), flags.hidden.Version, flags.isolated.Version}, v.Index().Ready()}
+	if key == v.selecting.icons.key {
+		return v.selecting.icons.icons
 	}
-	icons, volume := v.icons.icons, l.volume(mgl64.Vec2{}, l.size)
+	icons, volume := v.selecting.icons.icons, l.volume(mgl64.Vec2{}, l.Size)
 	// When there are too many, the far end comes nearer until the rest fit.
-	for reach, tries := l.camera.Far, 0; tries < 8; reach, tries = reach/4, tries+1 {
-		volume[5] = geom.PlaneAt(l.camera.Position.Add(l.camera.Forward().Mul(reach)), l.camera.Forward().Mul(-1))
+	for reach, tries := l.Camera.Far, 0; tries < 8; reach, tries = reach/4, tries+1 {
+		volume[5] = geom.PlaneAt(l.Camera.Position.Add(l.Camera.Forward().Mul(reach)), l.Camera.Forward().Mul(-1))
 		found, seen := []Icon(nil), 0
-		v.index().Markers(&volume, func(e ecs.Entity) bool {
-			if icon, ok := v.icon(l, e); ok && flags.visible(e) {
+		v.Index().Markers(&volume, func(e ecs.Entity) bool {
+			if icon, ok := iconOf(v, l, e); ok && flags.visible(e) {
 				found = append(found, icon)
 			}
 			seen++
@@ -93,22 +96,25 @@ func (v *Viewport) visibleIcons() []Icon {
 		if tries == 0 || len(found) > 0 {
 			icons = found
 		}
-		if seen < maxMarkers || l.camera.Orthographic {
+		if seen < maxMarkers || l.Camera.Orthographic {
 			break
 		}
 	}
 	slices.SortFunc(icons, func(a, b Icon) int { return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.Entity, b.Entity)) })
 	icons = icons[:min(len(icons), maxIcons)]
-	v.icons = iconCache{key, icons}
+	for i := range icons {
+		icons[i].Behind = key.indexed && isBehind(v, l, icons[i])
+	}
+	v.selecting.icons = iconCache{key, icons}
 	return icons
 }
 
-func (v *Viewport) icon(l lens, e ecs.Entity) (Icon, bool) {
-	w := v.doc.World()
+func iconOf(v *Viewport, l Lens, e ecs.Entity) (Icon, bool) {
+	w := v.Doc.World()
 	kind, shown := v.iconKind(e)
 	origin := w.Matrix(e).Translation()
 	at, inFront := l.Project(origin)
-	icon := Icon{Entity: e, At: at, Kind: kind, Color: textColor, depth: l.camera.Depth(origin)}
+	icon := Icon{Entity: e, At: at, Kind: kind, Color: textColor, depth: l.Camera.Depth(origin)}
 	if light := w.Lights.Get(e); light != nil {
 		// Mixed with white, a dark light's icon can still be read.
 		icon.Color = color.NRGBA{light.Color.R/4*3 + 63, light.Color.G/4*3 + 63, light.Color.B/4*3 + 63, 255}
@@ -116,32 +122,49 @@ func (v *Viewport) icon(l lens, e ecs.Entity) (Icon, bool) {
 	return icon, shown && inFront
 }
 
+// lampSize is how far inside a surface an entity may be and still show, as a bulb in its lamp does.
+const lampSize = 0.15
+
+func isBehind(v *Viewport, l Lens, icon Icon) bool {
+	hit, ok := v.Index().Cast(l.Ray(icon.At), v.currentFlags().visible)
+	if !ok || l.Camera.Depth(hit.Point) > icon.depth-lampSize {
+		return false
+	}
+	// Nor does an entity's own mesh hide its light.
+	return hit.Entity != icon.Entity
+}
+
 // styledIcons appends the icons from back to front.
-func (v *Viewport) styledIcons(icons []Icon) []Icon {
-	for _, icon := range slices.Backward(v.visibleIcons()) {
-		if v.doc.Selection().Has(icon.Entity) {
-			icon.Ring = selectedColor
-		} else if v.hovered != 0 && v.owner(icon.Entity) == v.hovered {
-			icon.Ring = accentColor
+func styledIcons(v *Viewport, icons []Icon) []Icon {
+	for _, icon := range slices.Backward(visibleIcons(v)) {
+		if v.Doc.Selection().Has(icon.Entity) {
+			icon.Ring, icon.Behind = SelectedColor, false
+		} else if v.Hovered() != 0 && v.owner(icon.Entity) == v.Hovered() {
+			icon.Ring = AccentColor
 		}
 		icons = append(icons, icon)
 	}
 	return icons
 }
 
-// iconsAt lists the selectable entities whose icons are at a pixel, nearest first.
-func (v *Viewport) iconsAt(pixel mgl64.Vec2) (found []ecs.Entity) {
-	if !v.tools.Settings.Icons || v.doc.Playing() {
-		return nil
+// iconsAt lists the selectable entities whose icons are at a pixel, nearest first, with
+// those that a surface hides apart.
+func iconsAt(v *Viewport, pixel mgl64.Vec2) (found, behind []ecs.Entity) {
+	if !v.tools.Settings.Icons || v.Doc.Playing() {
+		return nil, nil
 	}
-	for _, icon := range v.visibleIcons() {
-		radius := IconRadius * v.in.Scale
+	for _, icon := range visibleIcons(v) {
+		radius := IconRadius * v.In.Scale
 		if icon.Kind == EmptyIcon {
 			radius /= 2
 		}
-		if icon.At.Sub(pixel).Len() <= radius && v.currentFlags().selectable(icon.Entity) {
+		switch {
+		case icon.At.Sub(pixel).Len() > radius || !v.Selectable(icon.Entity):
+		case icon.Behind:
+			behind = append(behind, icon.Entity)
+		default:
 			found = append(found, icon.Entity)
 		}
 	}
-	return found
+	return found, behind
 }

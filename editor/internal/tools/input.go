@@ -59,7 +59,12 @@ type Input struct {
 	Held             Keys
 	Text             []rune // typed in this frame, with '\b' and '\t'
 	Escape, Enter    bool
+	Delete           bool
 	FocusLost        bool
+
+	// Asset is the path of a file that is being dragged over the viewport. Dropped says that it was let go.
+	Asset   string
+	Dropped bool
 
 	// The viewport derives these from the frame before.
 	Moved   mgl64.Vec2

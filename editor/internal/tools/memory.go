@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -26,29 +27,46 @@ type viewFile struct {
 	Version   int            `json:"version"`
 	Scene     string         `json:"scene"`
 	View      Rig            `json:"view"`
+	SideViews []Rig          `json:"side_views,omitempty"`
 	Bookmarks map[string]Rig `json:"bookmarks,omitempty"`
 }
 
-func (t *Tools) settingsPath() string { return filepath.Join(t.options.ConfigDir, "viewport.json") }
+func (t *Tools) settingsPath() string { return filepath.Join(t.folders.ConfigDir, "viewport.json") }
 
-func (t *Tools) loadSettings() {
+func (t *Tools) readOptions() {
 	var file settingsFile
-	if t.options.ConfigDir != "" && t.read(t.settingsPath(), &file) {
-		for name, o := range t.Settings.Options() {
-			if value, ok := file.Options[name]; ok {
-				if err := o.set(fmt.Sprint(value)); err != nil {
-					t.editor.Log.Warn("%s: %s: %v", t.settingsPath(), name, err)
-				}
-			}
-		}
+	if t.stored = map[string]any{}; t.folders.ConfigDir != "" && t.read(t.settingsPath(), &file) {
+		maps.Copy(t.stored, file.Options)
 	}
-	t.saved = t.Settings
 }
 
-func (t *Tools) saveSettings() {
-	if t.options.ConfigDir != "" && t.saved != t.Settings {
-		t.saved = t.Settings
-		t.write(t.settingsPath(), settingsFile{memoryVersion, t.Settings.values()})
+// addOptions gives each option the value that it was last left with.
+func (t *Tools) addOptions(options []Option) {
+	for _, o := range options {
+		if _, known := t.Option(o.Name); known {
+			continue // two modes share it
+		}
+		if value, ok := t.stored[o.Name]; ok {
+			if err := o.set(fmt.Sprint(value)); err != nil {
+				t.editor.Log.Warn("%s: %s: %v", t.settingsPath(), o.Name, err)
+			}
+		}
+		t.options, t.stored[o.Name] = append(t.options, o), o.value()
+	}
+}
+
+// OptionsChanged reports whether an option has changed since they were last remembered.
+func (t *Tools) OptionsChanged() bool {
+	return slices.ContainsFunc(t.options, func(o Option) bool { return t.stored[o.Name] != o.value() })
+}
+
+// RememberOptions stores the options, if any has changed.
+func (t *Tools) RememberOptions() {
+	if !t.OptionsChanged() {
+		return
+	}
+	if maps.Copy(t.stored, t.optionValues()); t.folders.ConfigDir != "" {
+		t.write(t.settingsPath(), settingsFile{memoryVersion, t.stored})
 	}
 }
 
@@ -76,32 +94,41 @@ func (t *Tools) write(path string, value any) {
 	}
 }
 
-func (v *Viewport) memoryPath() string {
-	if v.tools.options.StateDir == "" || v.doc.Path() == "" {
+func (s *Scene) memoryPath() string {
+	if s.tools.folders.StateDir == "" || s.Doc.Path() == "" {
 		return ""
 	}
-	return filepath.Join(v.tools.options.StateDir, "views", fmt.Sprintf("%016x.json", xxh3.HashString(v.doc.Path())))
+	return filepath.Join(s.tools.folders.StateDir, "views", fmt.Sprintf("%016x.json", xxh3.HashString(s.Doc.Path())))
 }
 
 // recall restores the view of the last time that the scene was open.
-func (v *Viewport) recall() bool {
+func (s *Scene) recall() bool {
 	var file viewFile
-	if path := v.memoryPath(); path == "" || !v.tools.read(path, &file) || !file.View.valid() {
+	if path := s.memoryPath(); path == "" || !s.tools.read(path, &file) || !file.View.valid() {
 		return false
 	}
 	maps.DeleteFunc(file.Bookmarks, func(_ string, r Rig) bool { return !r.valid() })
-	maps.Copy(v.bookmarks, file.Bookmarks)
-	v.rig, v.remembered = file.View, file
+	maps.Copy(s.bookmarks, file.Bookmarks)
+	s.views[0].rig, s.remembered = file.View, file
+	for _, r := range file.SideViews[:min(len(file.SideViews), len(sideViews))] {
+		if r.valid() {
+			s.addView(r)
+		}
+	}
 	return true
 }
 
 // Remember stores the settings, the view and the bookmarks, where they have changed.
-func (v *Viewport) Remember() {
-	v.tools.saveSettings()
-	old, path := v.remembered, v.memoryPath()
-	same := old.Scene == v.doc.Path() && old.View == v.rig && maps.Equal(old.Bookmarks, v.bookmarks)
-	if path != "" && !same && !v.settling {
-		v.remembered = viewFile{memoryVersion, v.doc.Path(), v.rig, maps.Clone(v.bookmarks)}
-		v.tools.write(path, v.remembered)
+func (s *Scene) Remember() {
+	s.tools.RememberOptions()
+	now := viewFile{Version: memoryVersion, Scene: s.Doc.Path(), View: s.views[0].rig, Bookmarks: maps.Clone(s.bookmarks)}
+	for _, v := range s.views[1:] {
+		now.SideViews = append(now.SideViews, v.rig)
+	}
+	old, path := s.remembered, s.memoryPath()
+	same := old.Scene == now.Scene && old.View == now.View && slices.Equal(old.SideViews, now.SideViews) && maps.Equal(old.Bookmarks, now.Bookmarks)
+	if path != "" && !same && !s.views[0].settling {
+		s.remembered = now
+		s.tools.write(path, now)
 	}
 }

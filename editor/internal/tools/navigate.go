@@ -21,102 +21,17 @@ const (
 
 var flyKeys = Key('W') | Key('A') | Key('S') | Key('D') | Key('Q') | Key('E') | KeyUp | KeyDown | KeyLeft | KeyRight
 
-// glideTo animates the camera, or for a script puts it there at once.
-func (v *Viewport) glideTo(r Rig) {
-	v.glide = glide{from: v.glide.at(v.rig)}
-	if v.tools.editor.Interactive() {
-		v.glide.remaining = glideSeconds
-	}
-	v.rig, v.through, v.settling = r, uuid.Nil, false
-}
+// navigationTool orbits, pans and flies. It takes a press whoever has claimed the pointer.
+type navigationTool struct{ Base }
 
-// leaveCamera makes the rig take over from a camera entity, where that stands.
-func (v *Viewport) leaveCamera() {
-	if e := v.Through(); e != 0 {
-		v.rig, v.glide = rigAt(v.entityCamera(e), v.rig.Distance), glide{}
-	}
+func (navigationTool) Cancel(v *Viewport) bool {
+	looking := v.Through() != 0
 	v.through = uuid.Nil
+	return looking
 }
 
-// takeCamera stops the camera where it shows, for the user to move it on.
-func (v *Viewport) takeCamera() {
-	v.leaveCamera()
-	v.rig, v.glide, v.settling = v.glide.at(v.rig), glide{}, false
-}
-
-// depthPoint returns the point at a pixel that navigation holds on to.
-func (v *Viewport) depthPoint(pixel mgl64.Vec2) mgl64.Vec3 {
-	ray := v.lens().Ray(pixel)
-	// In play everything may move, and indexing it for each notch would cost too much.
-	if !v.doc.Playing() && v.index().Ready() {
-		if hit, ok := v.index().Cast(ray, v.currentFlags().visible); ok {
-			return hit.Point
-		}
-	}
-	forward := v.rig.Camera().Forward()
-	return ray.At(v.rig.Target.Sub(ray.Origin).Dot(forward) / ray.Direction.Dot(forward))
-}
-
-// orbitPivot is the selection when that is in view, else what is in the middle of the view.
-func (v *Viewport) orbitPivot() mgl64.Vec3 {
-	if box := v.selectionBounds(); !box.IsEmpty() && v.lens().shows(box.Center()) {
-		return box.Center()
-	}
-	return v.depthPoint(v.lens().middle())
-}
-
-func (v *Viewport) orbit(pivot mgl64.Vec3, pixels mgl64.Vec2) {
-	if pixels == (mgl64.Vec2{}) {
-		return
-	}
-	turn := pixels.Mul(-degreesPerPixel / v.in.Scale)
-	v.rig = v.rig.orbit(pivot, turn[0], turn[1])
-	v.leaveAxisView()
-}
-
-func (v *Viewport) leaveAxisView() {
-	if v.autoOrtho {
-		v.rig.Orthographic, v.autoOrtho = false, false
-	}
-}
-
-// Pan slides the view by some pixels.
-func (v *Viewport) Pan(pixels mgl64.Vec2) {
-	v.takeCamera()
-	v.rig = v.rig.pan(pixels, v.in.Size[1])
-}
-
-// Zoom moves towards the middle of the view by some notches of a wheel.
-func (v *Viewport) Zoom(notches float64) { v.zoomAt(v.lens().middle(), notches) }
-
-func (v *Viewport) zoomAt(pixel mgl64.Vec2, notches float64) {
-	v.takeCamera()
-	point := v.depthPoint(pixel)
-	if !v.rig.Orthographic {
-		v.rig = v.rig.focus(point)
-	}
-	v.rig = v.rig.zoom(point, math.Pow(zoomPerNotch, mgl64.Clamp(notches, -20, 20)))
-}
-
-func (v *Viewport) scroll() {
-	in := &v.in
-	if !in.Over || in.Wheel == (mgl64.Vec2{}) {
-		return
-	}
-	v.takeCamera()
-	pixels := in.Wheel.Mul(pixelsPerNotch * in.Scale)
-	switch {
-	case in.Shift:
-		v.Pan(pixels)
-	case v.tools.Settings.Trackpad && !in.Ctrl || math.Abs(in.Wheel[0]) > math.Abs(in.Wheel[1]):
-		v.orbit(v.orbitPivot(), pixels.Mul(0.5))
-	default:
-		v.zoomAt(in.Pointer, in.Wheel[1])
-	}
-}
-
-func (v *Viewport) beginNavigation() gesture {
-	in := &v.in
+func (navigationTool) Pick(v *Viewport) Drag {
+	in := &v.In
 	orbits := in.Clicked == Middle || in.Clicked == Left && in.Alt || in.Clicked == Right && in.Ctrl
 	if !orbits && in.Clicked != Right {
 		return nil
@@ -128,13 +43,14 @@ func (v *Viewport) beginNavigation() gesture {
 		return &turn{v: v, button: in.Clicked, pivot: v.orbitPivot()}
 	case orbits || v.rig.Orthographic: // there is no depth to fly into
 		v.rig = v.rig.focus(v.depthPoint(in.Pointer))
-		return &slide{v, in.Clicked}
+		return &slide{v: v, button: in.Clicked}
 	}
-	return &flight{v, mgl64.Clamp(v.rig.Distance*0.6, min(3, v.rig.Distance*3), 1e5)}
+	return &flight{v: v, speed: mgl64.Clamp(v.rig.Distance*0.6, min(3, v.rig.Distance*3), 1e5)}
 }
 
 // turn orbits. Begun on the view cube, it is a click on that until the pointer moves.
 type turn struct {
+	noEdit
 	v      *Viewport
 	button Buttons
 	pivot  mgl64.Vec3
@@ -142,26 +58,9 @@ type turn struct {
 	toEye  mgl64.Vec3
 }
 
-func (v *Viewport) cube() viewCube { return newViewCube(v.Camera().Rotation, &v.in) }
-
-func (v *Viewport) beginCube() gesture {
-	if v.in.Clicked != Left {
-		return nil
-	}
-	toEye := v.cube().hit(v.in.Pointer)
-	if toEye == (mgl64.Vec3{}) {
-		return nil
-	}
-	v.takeCamera()
-	return &turn{v, Left, v.orbitPivot(), v.in.Pointer, toEye}
-}
-
-func (g *turn) update() bool {
-	in := &g.v.in
+func (g *turn) Update() bool {
+	in := &g.v.In
 	held := in.Buttons&g.button != 0
-	if in.FocusLost {
-		return false
-	}
 	if g.toEye != (mgl64.Vec3{}) && in.Pointer.Sub(g.from).Len() <= clickSlop*in.Scale {
 		if !held {
 			g.v.viewFrom(g.toEye)
@@ -173,37 +72,36 @@ func (g *turn) update() bool {
 	return held
 }
 
-func (*turn) finish() {}
-
 // slide pans.
 type slide struct {
+	noEdit
 	v      *Viewport
 	button Buttons
 }
 
-func (g *slide) update() bool {
-	if !g.v.in.FocusLost {
-		g.v.Pan(g.v.in.Moved)
-	}
-	return g.v.in.Buttons&g.button != 0
+func (g *slide) Update() bool {
+	g.v.Pan(g.v.In.Moved)
+	return g.v.In.Buttons&g.button != 0
 }
-
-func (*slide) finish() {}
 
 // flight looks with the pointer and moves with the keys.
 type flight struct {
+	noEdit
 	v     *Viewport
 	speed float64 // metres a second, to suit the scale of what was in view
 }
 
-func (g *flight) update() bool {
-	v, in, s := g.v, &g.v.in, &g.v.tools.Settings
+func (g *flight) Update() bool {
+	v, in, s := g.v, &g.v.In, &g.v.tools.Settings
 	if in.Buttons&Right == 0 {
 		return false
 	}
 	s.FlySpeed = mgl64.Clamp(s.FlySpeed*math.Pow(1.25, in.Wheel[1]), 0.01, 100)
 	if look := in.Moved.Mul(-lookPerPixel / in.Scale); look != (mgl64.Vec2{}) {
 		v.rig = v.rig.orbit(v.rig.eye(), look[0], look[1])
+	}
+	if in.Held.Has(flyKeys) {
+		v.Redraw()
 	}
 	// The time before a key went down was spent standing still.
 	held := in.Held &^ in.Pressed
@@ -214,8 +112,6 @@ func (g *flight) update() bool {
 		speed *= 4
 	}
 	v.rig.Target = v.rig.Target.Add(geom.Unit(course).Mul(speed * min(in.Seconds, 0.25)))
-	v.screen.Hint = fmt.Sprintf("W A S D fly · Q E down, up · Shift faster · wheel sets the speed: %.3g m/s", speed)
+	v.Screen.Hint = fmt.Sprintf("W A S D fly · Q E down, up · Shift faster · wheel sets the speed: %.3g m/s", speed)
 	return true
 }
-
-func (*flight) finish() {}

@@ -1,160 +1,163 @@
-package tools
+package tools_test
 
 import (
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/diorama-editor/diorama/editor/internal/tools"
+	"github.com/diorama-editor/diorama/editor/internal/tools/toolstest"
 )
 
-func (d *desk) wantStill(point vec, move func()) {
-	d.t.Helper()
-	before, eye := d.pixel(point), d.v.Camera()
-	if move(); d.pixel(point).Sub(before).Len() > 0.01 || eye == d.v.Camera() {
-		d.t.Errorf("%v went from %v to %v on the screen, as the camera went from %v to %v", point, before, d.pixel(point), eye, d.v.Camera())
+func wantStill(h *toolstest.Harness, point vec, move func()) {
+	h.T.Helper()
+	before, eye := h.Pixel(point), h.V.Camera()
+	if move(); h.Pixel(point).Sub(before).Len() > 0.01 || eye == h.V.Camera() {
+		h.T.Errorf("%v went from %v to %v on the screen, as the camera went from %v to %v", point, before, h.Pixel(point), eye, h.V.Camera())
 	}
 }
 
 func TestOrbitZoomAndPanHoldTheirPoint(t *testing.T) {
 	for _, projection := range []string{"perspective", "orthographic"} {
-		d := newDesk(t, put("cube", "A", 2, 1, 0), "view "+projection)
+		h := open(t, put("cube", "A", 2, 1, 0), "view "+projection)
 		from, to, corner := pixel{100, 500}, pixel{160, 520}, vec{2.2, 1.2, 0.5}
-		d.wantStill(corner, func() {
-			d.in.Wheel = pixel{0, 2}
-			d.moveTo(d.pixel(corner))
+		wantStill(h, corner, func() {
+			h.In.Wheel = pixel{0, 2}
+			h.MoveTo(h.Pixel(corner))
 		})
-		want := d.pixel(corner).Add(pixel{-30, 20})
-		d.in.Shift = true
-		d.drag(d.pixel(corner), want, Middle)
-		if d.in.Shift = false; d.pixel(corner).Sub(want).Len() > 0.01 {
-			t.Errorf("%s: panning left the point at %v, want %v", projection, d.pixel(corner), want)
+		want := h.Pixel(corner).Add(pixel{-30, 20})
+		h.In.Shift = true
+		h.Drag(h.Pixel(corner), want, tools.Middle)
+		if h.In.Shift = false; h.Pixel(corner).Sub(want).Len() > 0.01 {
+			t.Errorf("%s: panning left the point at %v, want %v", projection, h.Pixel(corner), want)
 		}
-		d.wantStill(vec{2, 1, 0}, func() { d.drag(from, to, Middle) })
+		wantStill(h, vec{2, 1, 0}, func() { h.Drag(from, to, tools.Middle) })
 
 		// With neither a middle button nor Alt.
-		d.in.Ctrl = true
-		d.wantStill(vec{2, 1, 0}, func() { d.drag(from, to, Right) })
-		d.in.Ctrl = false
-		cube := CubeCenter(d.in.Size, 1)
-		d.wantStill(vec{2, 1, 0}, func() { d.drag(cube, cube.Add(pixel{-60, 10}), Left) })
-		d.Settings.Trackpad = true
-		d.wantStill(vec{2, 1, 0}, func() {
-			d.in.Wheel = pixel{0.2, 0.5}
-			d.tick()
+		h.In.Ctrl = true
+		wantStill(h, vec{2, 1, 0}, func() { h.Drag(from, to, tools.Right) })
+		h.In.Ctrl = false
+		cube := tools.CubeCenter(h.In.Size, 1)
+		wantStill(h, vec{2, 1, 0}, func() { h.Drag(cube, cube.Add(pixel{-60, 10}), tools.Left) })
+		h.Settings.Trackpad = true
+		wantStill(h, vec{2, 1, 0}, func() {
+			h.In.Wheel = pixel{0.2, 0.5}
+			h.Tick()
 		})
 	}
 }
 
 func TestFlyingStopsWhenFocusIsLost(t *testing.T) {
-	d := newDesk(t)
-	start := d.v.Camera()
-	d.in.Held = Key('W')
-	d.tick()
-	if d.v.Camera() != start || d.v.WantsKeys() {
+	h := open(t)
+	start := h.V.Camera()
+	h.In.Held = tools.Key('W')
+	h.Tick()
+	if h.V.Camera() != start || h.V.WantsKeys() {
 		t.Fatal("W flies without the right button")
 	}
-	d.press(pixel{300, 300}, Right)
+	h.Press(pixel{300, 300}, tools.Right)
 	for range 30 {
-		d.tick()
+		h.Tick()
 	}
-	moved := d.v.Camera().Position.Sub(start.Position)
-	if d.wantNear("the course", moved.Normalize(), start.Forward(), 1e-9); !d.v.Busy() || !d.v.WantsKeys() {
+	moved := h.V.Camera().Position.Sub(start.Position)
+	if h.WantNear("the course", moved.Normalize(), start.Forward(), 1e-9); !h.V.Busy() || !h.V.WantsKeys() {
 		t.Error("flying asks for neither frames nor keys")
 	}
-	stopped := d.v.Camera()
-	d.in.FocusLost = true
-	d.tick()
-	d.in.Buttons = 0 // the key's release went to another window
-	d.tick()
-	if d.v.Camera() != stopped || d.v.Busy() {
+	stopped := h.V.Camera()
+	h.In.FocusLost = true
+	h.Tick()
+	h.In.Buttons = 0 // the key's release went to another window
+	h.Tick()
+	if h.V.Camera() != stopped || h.V.Busy() {
 		t.Error("the camera flies on")
 	}
 }
 
 func TestViewCubeGivesOrthographicAxisViews(t *testing.T) {
-	d := newDesk(t)
-	d.click(d.v.cube().pixel(vec{1, 0, 0}))
-	if d.v.Name() != "Right" || d.frame.Editor.GridPlane != "yz" || !d.frame.Camera.Orthographic {
-		t.Errorf("the view is %s with the grid %q", d.v.Name(), d.frame.Editor.GridPlane)
+	h := open(t)
+	h.Click(tools.CubePixel(h.V, vec{1, 0, 0}))
+	if h.V.Name() != "Right" || h.Frame.Editor.GridPlane != "yz" || !h.Frame.Camera.Orthographic {
+		t.Errorf("the view is %s with the grid %q", h.V.Name(), h.Frame.Editor.GridPlane)
 	}
-	d.click(d.v.cube().pixel(vec{1, 0.9, 0}))
-	d.wantNear("from the edge", d.frame.Camera.Forward(), vec{-1, -1, 0}.Normalize(), 1e-9)
-	d.run("view top")
-	if d.drag(pixel{100, 500}, pixel{120, 450}, Middle); d.v.Name() != "Perspective" {
-		t.Errorf("after orbiting the view is %s", d.v.Name())
-	}
-}
-
-func TestFramingGlidesAndFitsAnyScale(t *testing.T) {
-	for _, scale := range []string{"0.001", "1", "5000"} {
-		d := newDesk(t, put("cube", "A", 40, 0, 0), "scale "+scale+"; frame")
-		box, widest := d.v.selectionBounds(), 0.0
-		for i := range 8 {
-			depth := d.frame.Camera.Depth(box.Corner(i))
-			if !d.v.lens().shows(box.Corner(i)) || depth < d.frame.Camera.Near || depth > d.frame.Camera.Far {
-				t.Errorf("scale %s: corner %d is out of view", scale, i)
-			}
-			widest = max(widest, d.pixel(box.Corner(i)).Sub(d.v.lens().middle()).Len())
-		}
-		if widest < 200 {
-			t.Errorf("scale %s: it spans only %v pixels", scale, 2*widest)
-		}
-	}
-	from, to := defaultRig(), defaultRig()
-	from.Yaw, to.Yaw, to.Target = 170, -170, vec{8, 0, 0}
-	if half := (glide{from, glideSeconds / 2}).at(to); half.Target != (vec{7, 0, 0}) || half.Yaw != 187.5 {
-		t.Errorf("half way it is at %v", half)
+	h.Click(tools.CubePixel(h.V, vec{1, 0.9, 0}))
+	h.WantNear("from the edge", h.Frame.Camera.Forward(), vec{-1, -1, 0}.Normalize(), 1e-9)
+	h.Run("view top")
+	if h.Drag(pixel{100, 500}, pixel{120, 450}, tools.Middle); h.V.Name() != "Perspective" {
+		t.Errorf("after orbiting the view is %s", h.V.Name())
 	}
 }
 
 func TestViewIsRememberedOutsideTheScene(t *testing.T) {
-	d := newDesk(t, "create cube A; save; view 1 2 3 4 5 6; bookmark save gate; view 9 9 9 0 1 0; option move-step 0.25")
-	want := d.run("view")
-	if d.doc.Dirty() {
+	h := open(t, "create cube A; save; view 1 2 3 4 5 6; bookmark save gate; view 9 9 9 0 1 0; option move-step 0.25")
+	want := h.Run("view")
+	if h.Doc.Dirty() {
 		t.Error("moving the camera changed the scene")
 	}
-	d.restart()
-	d.want("view", want)
-	d.want("option move-step", "0.25")
-	d.run("bookmark go gate")
-	d.wantNear("the eye", d.v.Camera().Position, vec{1, 2, 3}, 1e-9)
-	d.refuse("bookmark go tower", "no bookmark")
+	h.Restart()
+	h.Want("view", want)
+	h.Want("option move-step", "0.25")
+	h.Run("bookmark go gate")
+	h.WantNear("the eye", h.V.Camera().Position, vec{1, 2, 3}, 1e-9)
+	h.Refuse("bookmark go tower", "no bookmark")
 
-	d.must(d.editor.CloseAll())
-	files, _ := filepath.Glob(filepath.Join(d.dir, ".state", "views", "*"))
-	d.must(os.WriteFile(files[0], []byte(`{"view": {"distance": -1}}`), 0o644))
-	d.write(".config/viewport.json", `{"options": {"move-step": 0, "pivot": "center"}}`)
-	d.restart()
-	d.want("option move-step", "1")
-	d.want("option pivot", `"center"`)
-	if !d.v.lens().shows(vec{0.5, 0.5, 0.5}) || !strings.Contains(d.editor.Log.Since(0)[0].Text, "move-step") {
+	h.Must(h.Editor().CloseAll())
+	files, _ := filepath.Glob(filepath.Join(h.Dir, ".state", "views", "*"))
+	h.Must(os.WriteFile(files[0], []byte(`{"view": {"distance": -1}}`), 0o644))
+	h.Write(".config/viewport.json", `{"options": {"move-step": 0, "pivot": "center"}}`)
+	h.Restart()
+	h.Want("option move-step", "1")
+	h.Want("option pivot", `"center"`)
+	if !h.V.Lens().Shows(vec{0.5, 0.5, 0.5}) || !strings.Contains(h.Editor().Log.Since(0)[0].Text, "move-step") {
 		t.Error("damaged files were not set aside")
 	}
 }
 
 func TestCameras(t *testing.T) {
-	d := newDesk(t)
-	d.refuse("look-through", "no camera")
-	d.run("create empty Rig; move 1 2 3; rotate y 40; create camera C; parent Rig; align-to-view")
-	want := d.v.Camera()
-	d.run("view top; look-through")
-	d.tick()
-	d.wantNear("the eye", d.frame.Camera.Position, want.Position, 1e-5)
-	d.wantNear("its top", d.frame.Camera.Up(), want.Up(), 1e-5)
-	if d.frame.Camera.FOV != want.FOV || d.frame.Camera.Orthographic {
-		t.Errorf("the lens is %+v", d.frame.Camera)
+	h := open(t)
+	h.Refuse("look-through", "no camera")
+	h.Run("create empty Rig; move 1 2 3; rotate y 40; create camera C; parent Rig; align-to-view")
+	want := h.V.Camera()
+	h.Run("view top; look-through")
+	h.Tick()
+	h.WantNear("the eye", h.Frame.Camera.Position, want.Position, 1e-5)
+	h.WantNear("its top", h.Frame.Camera.Up(), want.Up(), 1e-5)
+	if h.Frame.Camera.FOV != want.FOV || h.Frame.Camera.Orthographic {
+		t.Errorf("the lens is %+v", h.Frame.Camera)
 	}
-	d.wantSteps(0, func() { d.drag(pixel{100, 500}, pixel{101, 500}, Right) })
-	if d.wantNear("the eye after leaving", d.frame.Camera.Position, want.Position, 1e-5); d.v.Through() != 0 {
+	h.WantSteps(0, func() { h.Drag(pixel{100, 500}, pixel{101, 500}, tools.Right) })
+	if h.WantNear("the eye after leaving", h.Frame.Camera.Position, want.Position, 1e-5); h.V.Through() != 0 {
 		t.Error("navigating did not leave the camera")
 	}
 }
 
 func TestViewportOfNoSize(t *testing.T) {
-	d := newDesk(t, "create cube A")
-	d.in.Size, d.in.Wheel = pixel{300, 0}, pixel{0, 1}
-	d.drag(pixel{}, pixel{9, 9}, Middle)
-	if d.run("frame"); !d.v.rig.valid() {
-		t.Errorf("the camera is %+v", d.v.rig)
+	h := open(t, "create cube A")
+	h.In.Size, h.In.Wheel = pixel{300, 0}, pixel{0, 1}
+	h.Drag(pixel{}, pixel{9, 9}, tools.Middle)
+	if h.Run("frame"); !tools.RigIsValid(h.V) {
+		t.Errorf("the camera is %+v", h.V.Camera())
+	}
+}
+
+func TestFramingGlidesAndFitsAnyScale(t *testing.T) {
+	for _, scale := range []string{"0.001", "1", "5000"} {
+		h := open(t, put("cube", "A", 40, 0, 0), "scale "+scale+"; frame")
+		box, widest := h.V.SelectionBounds(), 0.0
+		for i := range 8 {
+			depth := h.Frame.Camera.Depth(box.Corner(i))
+			if !h.V.Lens().Shows(box.Corner(i)) || depth < h.Frame.Camera.Near || depth > h.Frame.Camera.Far {
+				t.Errorf("scale %s: corner %d is out of view", scale, i)
+			}
+			widest = max(widest, h.Pixel(box.Corner(i)).Sub(h.V.Lens().Middle()).Len())
+		}
+		if widest < 200 {
+			t.Errorf("scale %s: it spans only %v pixels", scale, 2*widest)
+		}
+	}
+	from, to := tools.DefaultRig(), tools.DefaultRig()
+	from.Yaw, to.Yaw, to.Target = 170, -170, vec{8, 0, 0}
+	if half := tools.Gliding(from, to); half.Target != (vec{7, 0, 0}) || half.Yaw != 187.5 {
+		t.Errorf("half way it is at %v", half)
 	}
 }

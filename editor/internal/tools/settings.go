@@ -1,10 +1,7 @@
 package tools
 
 import (
-	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/diorama-editor/diorama/editor/internal/core"
@@ -21,149 +18,56 @@ type Settings struct {
 	MoveStep, AngleStep, ScaleStep float64
 	AlignToSurface                 bool
 
-	Mode, Quality      string
-	Grid, Icons        bool
-	Stats              bool
-	Trackpad           bool
-	FlySpeed           float64
-	BrushRadius        float64
-	BrushSpacing       float64
-	BrushYaw           float64
-	BrushMin, BrushMax float64 // of the random scale
+	Mode, Quality string
+	Views         string // one, two or four
+	Grid, Icons   bool
+	CameraInset   bool
+	Stats         bool
+	Trackpad      bool
+	FlySpeed      float64
+	// ArrayTurn is how far array and extend turn each copy from the last, in degrees.
+	ArrayTurn float64
 }
 
 func defaultSettings() Settings {
 	return Settings{
 		Space: "world", Pivot: "active", SnapTo: "grid", MoveStep: 1, AngleStep: 15, ScaleStep: 0.1,
 		Mode: view.Lit.String(), Quality: view.Auto.String(), Grid: true, Icons: true, FlySpeed: 1,
-		BrushRadius: 2, BrushYaw: 360, BrushMin: 0.8, BrushMax: 1.2,
+		Views: "one", CameraInset: true,
 	}
 }
 
-// Option is one setting under its script name. Exactly one of Switch, Number and Choice is set.
-type Option struct {
-	Switch   *bool
-	Number   *float64
-	Min, Max float64
-	Choice   *string
-	Choices  []string
-}
-
-// Options lists the settings by their script names.
-func (s *Settings) Options() map[string]Option {
-	return map[string]Option{
-		"space":            {Choice: &s.Space, Choices: []string{"world", "local"}},
-		"pivot":            {Choice: &s.Pivot, Choices: []string{"active", "center", "individual"}},
-		"snap":             {Switch: &s.Snap},
-		"snap-to":          {Choice: &s.SnapTo, Choices: []string{"steps", "grid", "vertex", "surface"}},
-		"move-step":        {Number: &s.MoveStep, Min: 0.0001, Max: 10000},
-		"angle-step":       {Number: &s.AngleStep, Min: 0.01, Max: 180},
-		"scale-step":       {Number: &s.ScaleStep, Min: 0.001, Max: 100},
-		"align-to-surface": {Switch: &s.AlignToSurface},
-		"mode":             {Choice: &s.Mode, Choices: view.ModeNames},
-		"quality":          {Choice: &s.Quality, Choices: view.QualityNames},
-		"grid":             {Switch: &s.Grid},
-		"icons":            {Switch: &s.Icons},
-		"stats":            {Switch: &s.Stats},
-		"trackpad":         {Switch: &s.Trackpad},
-		"fly-speed":        {Number: &s.FlySpeed, Min: 0.01, Max: 100},
-		"brush-radius":     {Number: &s.BrushRadius, Min: 0.01, Max: 1000},
-		"brush-spacing":    {Number: &s.BrushSpacing, Min: 0, Max: 1000},
-		"brush-yaw":        {Number: &s.BrushYaw, Min: 0, Max: 360},
-		"brush-min-scale":  {Number: &s.BrushMin, Min: 0.01, Max: 100},
-		"brush-max-scale":  {Number: &s.BrushMax, Min: 0.01, Max: 100},
+func (s *Settings) options() []Option {
+	return []Option{
+		{Name: "space", Choice: &s.Space, Choices: []string{"world", "local"}},
+		{Name: "pivot", Choice: &s.Pivot, Choices: []string{"active", "center", "individual"}},
+		{Name: "snap", Label: "Snap", Switch: &s.Snap},
+		{Name: "snap-to", Choice: &s.SnapTo, Choices: []string{"steps", "grid", "vertex", "surface"}},
+		{Name: "move-step", Label: "Move", Help: "[ and ] halve and double it", Unit: "m", Number: &s.MoveStep, Min: 0.0001, Max: 10000},
+		{Name: "angle-step", Label: "Rotate", Unit: "°", Number: &s.AngleStep, Min: 0.01, Max: 180},
+		{Name: "scale-step", Label: "Scale", Number: &s.ScaleStep, Min: 0.001, Max: 100},
+		s.alignOption(),
+		{Name: "array-turn", Label: "Turn", Help: "Array and Extend turn each copy this far from the last", Unit: "°", Number: &s.ArrayTurn, Min: -180, Max: 180},
+		{Name: "mode", Choice: &s.Mode, Choices: view.ModeNames},
+		{Name: "quality", Label: "Quality", Help: "Auto suits the graphics device", Choice: &s.Quality, Choices: view.QualityNames},
+		{Name: "views", Label: "Views", Help: "The further views are orthographic", Choice: &s.Views, Choices: layouts},
+		{Name: "grid", Label: "Grid", Switch: &s.Grid},
+		{Name: "icons", Label: "Icons", Help: "For lights, cameras and empty entities", Switch: &s.Icons},
+		{Name: "camera-inset", Label: "Camera Inset", Help: "Shows what the selected camera sees", Switch: &s.CameraInset},
+		{Name: "stats", Label: "Stats", Help: "The renderer's figures", Switch: &s.Stats},
+		{Name: "trackpad", Label: "Trackpad", Help: "Scrolling orbits, and zooms with Ctrl", Switch: &s.Trackpad},
+		{Name: "fly-speed", Label: "Fly Speed", Help: "The wheel also sets it in flight", Unit: "×", Number: &s.FlySpeed, Min: 0.01, Max: 100},
 	}
 }
 
-func (o Option) value() any {
-	switch {
-	case o.Switch != nil:
-		return *o.Switch
-	case o.Number != nil:
-		return *o.Number
-	}
-	return *o.Choice
-}
-
-// set reads a value. "next" flips a switch, takes the next choice or doubles a
-// number, and "previous" goes the other way.
-func (o Option) set(text string) error {
-	step := map[string]int{"next": 1, "previous": -1}[text]
-	switch {
-	case o.Switch != nil:
-		on, known := map[string]bool{"on": true, "true": true, "off": false, "false": false}[text]
-		if !known && step == 0 {
-			return fmt.Errorf("%q is neither on nor off", text)
-		}
-		*o.Switch = on || step != 0 && !*o.Switch
-	case o.Number != nil && step != 0:
-		*o.Number = min(max(*o.Number*map[int]float64{1: 2, -1: 0.5}[step], o.Min), o.Max)
-	case o.Number != nil:
-		n, err := strconv.ParseFloat(text, 64)
-		if err != nil || !(n >= o.Min && n <= o.Max) {
-			return fmt.Errorf("%q is not a number from %v to %v", text, o.Min, o.Max)
-		}
-		*o.Number = n
-	case step != 0:
-		*o.Choice = o.Choices[(slices.Index(o.Choices, *o.Choice)+step+len(o.Choices))%len(o.Choices)]
-	case slices.Contains(o.Choices, text):
-		*o.Choice = text
-	default:
-		return fmt.Errorf("%q is not one of %s", text, strings.Join(o.Choices, ", "))
-	}
-	return nil
-}
-
-func (s *Settings) values() map[string]any {
-	values := map[string]any{}
-	for name, o := range s.Options() {
-		values[name] = o.value()
-	}
-	return values
-}
-
-func (t *Tools) runOption(_ *core.Document, args core.Args) (any, error) {
-	if err := args.Count(0, 2); err != nil {
-		return nil, err
-	}
-	if len(args.Words) == 0 {
-		return t.Settings.values(), nil
-	}
-	options := t.Settings.Options()
-	o, known := options[args.Words[0]]
-	if !known {
-		return nil, fmt.Errorf("there is no option %q; there are %s", args.Words[0], strings.Join(slices.Sorted(maps.Keys(options)), ", "))
-	}
-	if len(args.Words) == 2 {
-		if err := o.set(args.Words[1]); err != nil {
-			return nil, fmt.Errorf("%s: %w", args.Words[0], err)
-		}
-	}
-	return o.value(), nil
-}
-
-func (t *Tools) runTool(v *core.Document, args core.Args) (any, error) {
-	if err := args.Count(0, 1); err != nil {
-		return nil, err
-	}
-	if len(args.Words) == 1 {
-		tool := Tool(args.Words[0])
-		if !slices.Contains([]Tool{Select, Move, Rotate, Scale, Ruler, Brush}, tool) {
-			return nil, args.Usage()
-		}
-		t.View(v).finishGesture()
-		t.Tool = tool
-	}
-	return t.Tool, nil
+func (s *Settings) alignOption() Option {
+	return Option{Name: "align-to-surface", Label: "Align", Help: "Tilts what is placed to the surface under it", Switch: &s.AlignToSurface}
 }
 
 func (t *Tools) settingActions() []core.Action {
-	tool := func(title string, tool Tool, key string) core.Preset {
-		return core.Preset{Title: title, Args: []string{string(tool)}, Keys: []string{key}, Checked: func(*core.Document) bool { return t.Tool == tool }}
-	}
-	options := t.Settings.Options()
 	option := func(title, menu, name, value string, keys ...string) core.Preset {
-		p, o := core.Preset{Title: title, Menu: menu, Args: []string{name, value}, Keys: keys}, options[name]
+		p := core.Preset{Title: title, Menu: menu, Args: []string{name, value}, Keys: keys}
+		o, _ := t.Option(name)
 		if o.Switch != nil {
 			p.Checked = func(*core.Document) bool { return *o.Switch }
 		} else if slices.Contains(o.Choices, value) {
@@ -187,6 +91,11 @@ func (t *Tools) settingActions() []core.Action {
 		option("Halve the Snap Step", "Tools/Snap", "move-step", "previous", "["),
 		option("Show Grid", "View", "grid", "next", "Shift+G"),
 		option("Show Icons", "View", "icons", "next"),
+		option("Show Camera Inset", "View", "camera-inset", "next"),
+		option("One View", "View/Views", "views", "one"),
+		option("Two Views", "View/Views", "views", "two"),
+		option("Four Views", "View/Views", "views", "four"),
+		option("Next Number of Views", "View/Views", "views", "next", "F4"),
 		option("Show Stats", "View", "stats", "next"),
 		option("Trackpad Navigation", "View", "trackpad", "next"),
 	}
@@ -197,12 +106,8 @@ func (t *Tools) settingActions() []core.Action {
 		presets = append(presets, option(capital(name)+" Quality", "View/Quality", "quality", name))
 	}
 	return []core.Action{{
-		Name: "tool", Usage: "[select|move|rotate|scale|ruler|brush]", Menu: "Tools", Scope: core.OverScene, Run: t.runTool,
+		Name: "tool", Menu: "Tools", Scope: core.OverScene, Run: t.runTool,
 		Help: "Chooses what the left button does in the viewport. Result: the tool.",
-		Presets: []core.Preset{
-			tool("Select Tool", Select, "Q"), tool("Move Tool", Move, "W"), tool("Rotate Tool", Rotate, "E"),
-			tool("Scale Tool", Scale, "R"), tool("Ruler", Ruler, "M"), tool("Scatter Brush", Brush, "B"),
-		},
 	}, {
 		Name: "option", Usage: "[NAME [VALUE|next|previous]]", Scope: core.OverScene, Presets: presets, Run: t.runOption,
 		Help: "Reads or changes a setting of the viewport's tools. With no name it lists them.",

@@ -13,21 +13,21 @@ import (
 	"github.com/diorama-editor/diorama/gizmo"
 )
 
-// surfaceAt returns the surface at a pixel: a mesh, or else the grid, which has no entity.
-func (v *Viewport) surfaceAt(pixel mgl64.Vec2, accept pick.Filter) (pick.Hit, bool) {
-	l := v.lens()
+// SurfaceAt returns the surface at a pixel: a mesh, or else the grid, which has no entity.
+func (v *Viewport) SurfaceAt(pixel mgl64.Vec2, accept pick.Filter) (pick.Hit, bool) {
+	l := v.Lens()
 	ray := l.Ray(pixel)
-	if hit, ok := v.index().Cast(ray, accept); ok {
+	if hit, ok := v.Index().Cast(ray, accept); ok {
 		return hit, true
 	}
-	origin, normal := v.gridPlane()
+	origin, normal := v.GridPlane()
 	if axis, ok := v.rig.axis(); ok && normal[axis] == 0 {
 		origin, normal = mgl64.Vec3{}, mgl64.Vec3{}
 		normal[axis] = 1
 	}
 	// Near the horizon the grid is too far away to be meant.
 	t, ok := ray.IntersectPlane(origin, normal)
-	if !ok || !l.camera.Orthographic && t > max(100, 20*v.rig.Distance) {
+	if !ok || !l.Camera.Orthographic && t > max(100, 20*v.rig.Distance) {
 		return pick.Hit{}, false
 	}
 	point := ray.At(t)
@@ -35,24 +35,24 @@ func (v *Viewport) surfaceAt(pixel mgl64.Vec2, accept pick.Filter) (pick.Hit, bo
 	return pick.Hit{Distance: t, Point: point, Normal: normal}, true
 }
 
-// spotAt is surfaceAt, or where there is only sky, a point as far away as the camera's target.
-func (v *Viewport) spotAt(pixel mgl64.Vec2, accept pick.Filter) pick.Hit {
-	spot, ok := v.surfaceAt(pixel, accept)
+// SpotAt is surfaceAt, or where there is only sky, a point as far away as the camera's target.
+func (v *Viewport) SpotAt(pixel mgl64.Vec2, accept pick.Filter) pick.Hit {
+	spot, ok := v.SurfaceAt(pixel, accept)
 	if !ok {
-		c, ray := v.Camera(), v.lens().Ray(pixel)
+		c, ray := v.Camera(), v.Lens().Ray(pixel)
 		spot = pick.Hit{Point: ray.At(v.rig.Distance - c.Depth(ray.Origin)), Normal: up}
 	}
 	return spot
 }
 
-// tidy slides a spot along its surface to round numbers: to the snap step when
+// Snapped slides a spot along its surface to round numbers: to the snap step when
 // snapping, else to what the eye can tell apart.
-func (v *Viewport) tidy(spot pick.Hit) pick.Hit {
-	step := math.Pow(10, math.Floor(math.Log10(max(v.lens().PixelSize(spot.Point), 1e-9))))
+func (v *Viewport) Snapped(spot pick.Hit) pick.Hit {
+	step := math.Pow(10, math.Floor(math.Log10(max(v.Lens().PixelSize(spot.Point), 1e-9))))
 	if to := v.snapTo(); to == "grid" || to == "steps" {
 		step = v.tools.Settings.MoveStep
 	}
-	origin, _ := v.gridPlane()
+	origin, _ := v.GridPlane()
 	across, rise := mainAxis(spot.Normal), 0.0
 	for i, p := range spot.Point {
 		if i != across {
@@ -68,6 +68,18 @@ func (v *Viewport) tidy(spot pick.Hit) pick.Hit {
 	return spot
 }
 
+// PointAt returns the surface under the pointer, snapped as the settings and the held keys say.
+func (v *Viewport) PointAt(accept pick.Filter) pick.Hit {
+	spot := v.SpotAt(v.In.Pointer, accept)
+	if v.snapTo() == "vertex" {
+		if vertex, ok := v.VertexAt(v.In.Pointer, vertexReach, accept); ok {
+			spot.Point = vertex
+			return spot
+		}
+	}
+	return v.Snapped(spot)
+}
+
 // footing is what is needed to stand some entities on a surface.
 type footing struct {
 	pivot   mgl64.Vec3
@@ -79,8 +91,8 @@ type footing struct {
 // maxFootingParts bounds the entities whose own boxes are used; more share one box.
 const maxFootingParts = 64
 
-func (v *Viewport) footingOf(roots []ecs.Entity, pivot mgl64.Vec3) *footing {
-	w, index := v.doc.World(), v.index()
+func (s *Scene) footingOf(roots []ecs.Entity, pivot mgl64.Vec3) *footing {
+	w, index := s.Doc.World(), s.Index()
 	last := roots[len(roots)-1]
 	parent, whole := w.ParentMatrix(last), index.SubtreeBounds(pick.All, roots...)
 	f := &footing{pivot: pivot, up: orientation(&parent, w.Transforms.Get(last)).Rotate(up), size: whole.Size()[mainAxis(whole.Size())]}
@@ -125,7 +137,7 @@ func (f *footing) on(spot pick.Hit, align bool) gizmo.Change {
 }
 
 // standOn puts a new root entity on a spot, turned by yaw about the vertical.
-func (v *Viewport) standOn(tx *core.Tx, e ecs.Entity, spot pick.Hit, yaw float64) error {
+func (s *Scene) standOn(tx *core.Tx, e ecs.Entity, spot pick.Hit, yaw float64) error {
 	t := engine.IdentityTransform()
 	t.Rotation[1] = yaw
 	if err := tx.SetTransform(e, t); err != nil {
@@ -133,23 +145,23 @@ func (v *Viewport) standOn(tx *core.Tx, e ecs.Entity, spot pick.Hit, yaw float64
 	}
 	tx.Refresh()
 	roots := []ecs.Entity{e}
-	change := v.footingOf(roots, t.Position).on(spot, v.tools.Settings.AlignToSurface && spot.Entity != 0)
+	change := s.footingOf(roots, t.Position).on(spot, s.tools.Settings.AlignToSurface && spot.Entity != 0)
 	return newGroup(tx.World(), roots, t.Position).apply(tx, change)
 }
 
 // placeInView puts an entity that was made from a menu on the surface in the
 // middle of the view. A light hangs over that, and a camera takes the view itself.
-func (v *Viewport) placeInView(tx *core.Tx, e ecs.Entity) error {
+func placeInView(v *Viewport, tx *core.Tx, e ecs.Entity) error {
 	w := tx.World()
 	tx.Refresh()
 	v.glide.remaining, v.settling = 0, false
 	if w.Cameras.Has(e) {
-		return v.alignToView(tx, e)
+		return alignToView(v, tx, e)
 	}
-	spot := v.tidy(v.spotAt(v.lens().middle(), v.apart(e)))
+	spot := v.Snapped(v.SpotAt(v.Lens().Middle(), v.Apart(e)))
 	if w.Lights.Has(e) {
 		spot.Point = spot.Point.Add(spot.Normal.Mul(min(2, v.rig.Distance/4)))
-		return tx.Move([]ecs.Entity{e}, v.tidy(spot).Point)
+		return tx.Move([]ecs.Entity{e}, v.Snapped(spot).Point)
 	}
 	return v.standOn(tx, e, spot, 0)
 }

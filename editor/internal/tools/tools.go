@@ -1,6 +1,10 @@
 // Package tools is the viewport without its window: the camera, selection by
 // pointer, the gizmo, snapping and the other tools, with their actions. An
 // [Input] goes in each frame, and a frame to render and a [Screen] to draw over it come out.
+//
+// A [Scene] is what the views of one document share, a [Navigator] is one view's
+// camera, and a [Viewport] hands that view's input along a chain of [Tool] values.
+// Another package adds a tool with [Tools.Add].
 package tools
 
 import (
@@ -20,27 +24,21 @@ type Options struct {
 // Tools holds what the viewports of all documents share.
 type Tools struct {
 	Settings Settings
-	// Tool is what the left button does.
-	Tool Tool
 
-	editor     *core.Editor
-	options    Options
-	extensions []Extension
-	saved      Settings
+	editor  *core.Editor
+	folders Options
+
+	modes       []*Mode
+	mode        *Mode
+	inAllModes  []Tool
+	handles     []func(*Viewport, ecs.Entity) []Handle
+	dropTargets []DropTarget
+	extensions  []Extension
+
+	options []Option
+	// stored is the options as their file has them, with those of tools that this build lacks.
+	stored map[string]any
 }
-
-// Tool is one of the viewport's modes.
-type Tool string
-
-// The tools.
-const (
-	Select Tool = "select"
-	Move   Tool = "move"
-	Rotate Tool = "rotate"
-	Scale  Tool = "scale"
-	Ruler  Tool = "ruler"
-	Brush  Tool = "brush"
-)
 
 // Extension lets another part of the editor take part in the viewport. Any of
 // its functions may be nil.
@@ -60,17 +58,24 @@ type Click struct {
 	Scale       float64 // of the UI
 }
 
-// New registers the tools' actions with the editor.
-func New(ed *core.Editor, options Options) *Tools {
-	t := &Tools{Settings: defaultSettings(), Tool: Move, editor: ed, options: options}
-	t.loadSettings()
+// New registers the tools' actions with the editor, and adds the standard modes.
+func New(ed *core.Editor, folders Options) *Tools {
+	t := &Tools{Settings: defaultSettings(), editor: ed, folders: folders}
+	t.readOptions()
+	t.addOptions(t.Settings.options())
 	for _, group := range [][]core.Action{
 		t.viewActions(), t.gridActions(), t.selectActions(), t.flagActions(), t.settingActions(),
-		t.transformActions(), t.snapActions(), t.arrangeActions(), t.brushActions(), t.rulerActions(),
+		t.transformActions(), t.snapActions(), t.arrangeActions(),
 	} {
 		ed.Register(group...)
 	}
-	ed.Hooks.Place = func(tx *core.Tx, e ecs.Entity) error { return t.View(tx.Document()).placeInView(tx, e) }
+	t.addGizmo()
+	t.addRuler()
+	t.addScatter()
+	t.AddHandles(componentHandles)
+	t.AddDropTarget(paintTarget())
+	t.Use("move")
+	ed.Hooks.Place = func(tx *core.Tx, e ecs.Entity) error { return placeInView(t.View(tx.Document()), tx, e) }
 	return t
 }
 
@@ -80,23 +85,23 @@ func (t *Tools) Editor() *core.Editor { return t.editor }
 // Extend adds an extension.
 func (t *Tools) Extend(e Extension) { t.extensions = append(t.extensions, e) }
 
-// View returns a document's viewport.
+// View returns the viewport of a document that the pointer was last in.
 func (t *Tools) View(d *core.Document) *Viewport {
-	v := core.StateOf[Viewport](d)
-	if v.doc == nil {
-		v.open(t, d)
+	s := core.StateOf[Scene](d)
+	if s.Doc == nil {
+		s.open(t, d)
 	}
-	return v
+	return s.current
 }
 
-// run adapts a viewport's method to an action. A drag that is under way is
-// finished first, since the action may change what the drag began with.
-func (t *Tools) run(do func(*Viewport, core.Args) (any, error)) func(*core.Document, core.Args) (any, error) {
+// Run makes an action of a function that needs the view or the picking index. A drag
+// that is under way is finished first, since the action may change what it began with.
+func (t *Tools) Run(do func(*Viewport, core.Args) (any, error)) func(*core.Document, core.Args) (any, error) {
 	return func(d *core.Document, args core.Args) (any, error) {
 		v := t.View(d)
-		v.finishGesture()
+		v.finishDrag()
 		if !t.editor.Interactive() {
-			v.index().AwaitAssets()
+			v.Index().AwaitAssets()
 		}
 		return do(v, args)
 	}

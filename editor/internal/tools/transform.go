@@ -39,31 +39,32 @@ type pivotCache struct {
 	locked    bool
 }
 
-func (v *Viewport) selectionBounds() geom.Box {
-	w, selection := v.doc.World(), v.doc.Selection()
-	key := [5]uint64{selection.Version() + 1, w.Matrices.Version(), w.Meshes.Version() + w.Models.Version(), w.Skinnings.Version(), v.doc.Library().Version()}
-	if key != v.pivot.key {
-		v.pivot.key, v.pivot.bounds = key, v.index().SubtreeBounds(pick.All, selection.Roots()...)
+// SelectionBounds encloses the selected entities and their descendants.
+func (s *Scene) SelectionBounds() geom.Box {
+	w, selection := s.Doc.World(), s.Doc.Selection()
+	key := [5]uint64{selection.Version() + 1, w.Matrices.Version(), w.Meshes.Version() + w.Models.Version(), w.Skinnings.Version(), s.Doc.Library().Version()}
+	if key != s.pivot.key {
+		s.pivot.key, s.pivot.bounds = key, s.Index().SubtreeBounds(pick.All, selection.Roots()...)
 	}
-	return v.pivot.bounds
+	return s.pivot.bounds
 }
 
-func (v *Viewport) selectionLocked() bool {
-	locked, selection := &v.currentFlags().locked, v.doc.Selection()
-	if key := [3]uint64{selection.Version(), locked.Version, v.doc.World().Links.Version()}; key != v.pivot.lockedKey {
-		v.pivot.lockedKey, v.pivot.locked = key, len(locked.Entities) > 0 && slices.ContainsFunc(selection.Roots(), locked.has)
+func (s *Scene) selectionLocked() bool {
+	locked, selection := &s.currentFlags().locked, s.Doc.Selection()
+	if key := [3]uint64{selection.Version(), locked.Version, s.Doc.World().Links.Version()}; key != s.pivot.lockedKey {
+		s.pivot.lockedKey, s.pivot.locked = key, len(locked.Entities) > 0 && slices.ContainsFunc(selection.Roots(), locked.has)
 	}
-	return v.pivot.locked
+	return s.pivot.locked
 }
 
 // movable returns the selected roots, or says why they cannot be transformed.
-func (v *Viewport) movable() ([]ecs.Entity, error) {
-	roots := v.doc.Selection().Roots()
+func (s *Scene) movable() ([]ecs.Entity, error) {
+	roots := s.Doc.Selection().Roots()
 	if len(roots) == 0 {
 		return nil, core.ErrNoSelection
 	}
-	if v.selectionLocked() {
-		return nil, fmt.Errorf("%q is locked; unlock it first", v.doc.World().Name(roots[slices.IndexFunc(roots, v.flags.locked.has)]))
+	if s.selectionLocked() {
+		return nil, fmt.Errorf("%q is locked; unlock it first", s.Doc.World().Name(roots[slices.IndexFunc(roots, s.flags.locked.has)]))
 	}
 	return roots, nil
 }
@@ -75,12 +76,12 @@ func orientation(parent *geom.Affine, t *engine.Transform) mgl64.Quat {
 	return rotation
 }
 
-// gizmo returns the gizmo of a mode, placed on the selection, which must not be empty.
-func (v *Viewport) gizmo(mode gizmo.Mode) gizmo.Gizmo {
-	w, s, active := v.doc.World(), &v.tools.Settings, v.doc.Selection().Active()
-	g := gizmo.Gizmo{Mode: mode, Origin: w.Matrix(active).Translation(), Rotation: mgl64.QuatIdent(), UIScale: v.in.Scale}
+// gizmoAt returns the gizmo of a mode, placed on the selection, which must not be empty.
+func gizmoAt(v *Viewport, mode gizmo.Mode) gizmo.Gizmo {
+	w, s, active := v.Doc.World(), &v.tools.Settings, v.Doc.Selection().Active()
+	g := gizmo.Gizmo{Mode: mode, Origin: w.Matrix(active).Translation(), Rotation: mgl64.QuatIdent(), UIScale: v.In.Scale}
 	if s.Pivot == "center" {
-		g.Origin = v.selectionBounds().Center()
+		g.Origin = v.SelectionBounds().Center()
 	}
 	// A transform can only scale along its own axes.
 	if s.Space == "local" || mode == gizmo.Scale {
@@ -111,10 +112,10 @@ func newGroup(w *engine.World, roots []ecs.Entity, pivot mgl64.Vec3) *group {
 	return g
 }
 
-func (v *Viewport) gizmoGroup(roots []ecs.Entity, at gizmo.Gizmo) *group {
-	g := newGroup(v.doc.World(), roots, at.Origin)
-	g.axes, g.ownPivots = at.Rotation, v.tools.Settings.Pivot == "individual"
-	g.ownAxes = g.ownPivots && len(roots) > 1 && (v.tools.Settings.Space == "local" || at.Mode == gizmo.Scale)
+func (s *Scene) gizmoGroup(roots []ecs.Entity, at gizmo.Gizmo) *group {
+	g := newGroup(s.Doc.World(), roots, at.Origin)
+	g.axes, g.ownPivots = at.Rotation, s.tools.Settings.Pivot == "individual"
+	g.ownAxes = g.ownPivots && len(roots) > 1 && (s.tools.Settings.Space == "local" || at.Mode == gizmo.Scale)
 	return g
 }
 
@@ -197,13 +198,13 @@ func turned(degrees mgl64.Vec3, by mgl64.Quat) mgl64.Vec3 {
 }
 
 // transform makes one step of a change about the gizmo.
-func (v *Viewport) transform(verb string, mode gizmo.Mode, change func(gizmo.Gizmo) gizmo.Change) error {
+func transform(v *Viewport, verb string, mode gizmo.Mode, change func(gizmo.Gizmo) gizmo.Change) error {
 	roots, err := v.movable()
 	if err != nil {
 		return err
 	}
-	at := v.gizmo(mode)
-	return v.doc.Edit(core.StepName(verb, v.doc.World(), roots), func(tx *core.Tx) error { return v.gizmoGroup(roots, at).apply(tx, change(at)) })
+	at := gizmoAt(v, mode)
+	return v.Doc.Edit(core.StepName(verb, v.Doc.World(), roots), func(tx *core.Tx) error { return v.gizmoGroup(roots, at).apply(tx, change(at)) })
 }
 
 func axisArg(args core.Args, i int) (int, error) {
@@ -215,7 +216,7 @@ func axisArg(args core.Args, i int) (int, error) {
 	return 0, args.Usage()
 }
 
-func (v *Viewport) runRotate(args core.Args) (any, error) {
+func runRotate(v *Viewport, args core.Args) (any, error) {
 	axis, err := axisArg(args, 0)
 	if err != nil || len(args.Words) != 2 {
 		return nil, args.Usage()
@@ -224,12 +225,12 @@ func (v *Viewport) runRotate(args core.Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, v.transform("Rotate", gizmo.Rotate, func(at gizmo.Gizmo) gizmo.Change {
+	return nil, transform(v, "Rotate", gizmo.Rotate, func(at gizmo.Gizmo) gizmo.Change {
 		return gizmo.Change{Axis: at.Axis(axis), Angle: angle, Factor: one}
 	})
 }
 
-func (v *Viewport) runScale(args core.Args) (any, error) {
+func runScale(v *Viewport, args core.Args) (any, error) {
 	if len(args.Words) == 1 {
 		args.Words = slices.Repeat(args.Words, 3)
 	}
@@ -237,13 +238,13 @@ func (v *Viewport) runScale(args core.Args) (any, error) {
 	if err != nil || len(args.Words) > 3 {
 		return nil, errors.Join(err, args.Count(0, 3))
 	}
-	return nil, v.transform("Scale", gizmo.Scale, func(gizmo.Gizmo) gizmo.Change { return gizmo.Change{Factor: factor} })
+	return nil, transform(v, "Scale", gizmo.Scale, func(gizmo.Gizmo) gizmo.Change { return gizmo.Change{Factor: factor} })
 }
 
 const directionUsage = "left|right|forward|back|up|down"
 
 // directionArg reads a direction of the view as the world axis that is nearest to it.
-func (v *Viewport) directionArg(args core.Args) (mgl64.Vec3, error) {
+func directionArg(v *Viewport, args core.Args) (mgl64.Vec3, error) {
 	c := v.rig.Camera()
 	right := along(mainAxis(c.Right()), math.Copysign(1, c.Right()[mainAxis(c.Right())]))
 	away, vertical := up.Cross(right), up
@@ -267,32 +268,32 @@ func directionPresets(verb, modifiers string) (presets []core.Preset) {
 	return presets
 }
 
-func (v *Viewport) runNudge(args core.Args) (any, error) {
-	direction, err := v.directionArg(args)
+func runNudge(v *Viewport, args core.Args) (any, error) {
+	direction, err := directionArg(v, args)
 	if err != nil {
 		return nil, err
 	}
-	return nil, v.editRoots("Nudge", func(tx *core.Tx, roots []ecs.Entity) error {
+	return nil, v.EditRoots("Nudge", func(tx *core.Tx, roots []ecs.Entity) error {
 		return tx.Move(roots, direction.Mul(v.tools.Settings.MoveStep))
 	})
 }
 
 func (t *Tools) transformActions() []core.Action {
 	return []core.Action{{
-		Name: "rotate", Usage: "x|y|z DEGREES", Menu: "Transform", Scope: core.OverScene, Enabled: core.HasSelection, Run: t.run((*Viewport).runRotate),
+		Name: "rotate", Usage: "x|y|z DEGREES", Menu: "Transform", Scope: core.OverScene, Enabled: core.HasSelection, Run: t.Run(runRotate),
 		Help: "Turns the selected roots as the gizmo would, with the present pivot and axes.",
 		Presets: []core.Preset{
 			{Title: "Turn 90° Left", Args: []string{"y", "90"}, Keys: []string{"T"}},
 			{Title: "Turn 90° Right", Args: []string{"y", "-90"}, Keys: []string{"Shift+T"}},
 		},
 	}, {
-		Name: "scale", Usage: "FACTOR | X Y Z", Menu: "Transform/Mirror", Enabled: core.HasSelection, Run: t.run((*Viewport).runScale),
+		Name: "scale", Usage: "FACTOR | X Y Z", Menu: "Transform/Mirror", Enabled: core.HasSelection, Run: t.Run(runScale),
 		Help: "Scales the selected roots as the gizmo would, along the active entity's axes.",
 		Presets: []core.Preset{
 			{Title: "Mirror X", Args: []string{"-1", "1", "1"}}, {Title: "Mirror Y", Args: []string{"1", "-1", "1"}}, {Title: "Mirror Z", Args: []string{"1", "1", "-1"}},
 		},
 	}, {
-		Name: "nudge", Usage: directionUsage, Menu: "Transform/Nudge", Scope: core.OverScene, Enabled: core.HasSelection, Run: t.run((*Viewport).runNudge),
+		Name: "nudge", Usage: directionUsage, Menu: "Transform/Nudge", Scope: core.OverScene, Enabled: core.HasSelection, Run: t.Run(runNudge),
 		Help:    "Moves the selected roots by one snap step, along the world axis nearest to that direction of the view.",
 		Presets: directionPresets("Nudge", "Ctrl+"),
 	}}

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/pick"
 	"github.com/diorama-editor/diorama/gizmo"
 )
@@ -22,12 +23,12 @@ const (
 // maxOcclusionTests bounds the rays that are spent on finding a vertex that shows.
 const maxOcclusionTests = 24
 
-// vertexAt returns the vertex that shows nearest to a pixel, of the accepted
+// VertexAt returns the vertex that shows nearest to a pixel, of the accepted
 // entities. It looks at what a few rays around the pixel hit, so its cost does
 // not depend on how much lies behind that.
-func (v *Viewport) vertexAt(pixel mgl64.Vec2, reach float64, accept pick.Filter) (mgl64.Vec3, bool) {
-	l, index := v.lens(), v.index()
-	reach *= v.in.Scale
+func (v *Viewport) VertexAt(pixel mgl64.Vec2, reach float64, accept pick.Filter) (mgl64.Vec3, bool) {
+	l, index := v.Lens(), v.Index()
+	reach *= v.In.Scale
 	var entities []ecs.Entity
 	for i := range 25 {
 		sin, cos := math.Sincos(float64(i) * 2.4) // a spiral by the golden angle
@@ -45,7 +46,7 @@ func (v *Viewport) vertexAt(pixel mgl64.Vec2, reach float64, accept pick.Filter)
 	for _, e := range entities {
 		index.Vertices(e, &volume, func(p mgl64.Vec3) {
 			if at, ok := l.Project(p); ok && at.Sub(pixel).Len() <= reach {
-				candidates = append(candidates, candidate{p, math.Round(at.Sub(pixel).Len() * 8), l.camera.Depth(p)})
+				candidates = append(candidates, candidate{p, math.Round(at.Sub(pixel).Len() * 8), l.Camera.Depth(p)})
 			}
 		})
 	}
@@ -55,7 +56,7 @@ func (v *Viewport) vertexAt(pixel mgl64.Vec2, reach float64, accept pick.Filter)
 	candidates = slices.Compact(candidates)
 	for _, c := range candidates[:min(len(candidates), maxOcclusionTests)] {
 		at, _ := l.Project(c.point)
-		if hit, ok := index.Cast(l.Ray(at), accept); !ok || l.camera.Depth(hit.Point) > c.depth-2*l.PixelSize(c.point) {
+		if hit, ok := index.Cast(l.Ray(at), accept); !ok || l.Camera.Depth(hit.Point) > c.depth-2*l.PixelSize(c.point) {
 			return c.point, true
 		}
 	}
@@ -72,28 +73,28 @@ type vertexAnchor struct {
 }
 
 func (a *vertexAnchor) at(v *Viewport) (mgl64.Vec3, bool) {
-	if selection := v.doc.Selection(); a.set && a.selection == selection.Version() {
-		return v.doc.World().Matrix(selection.Active()).Point(a.local), true
+	if selection := v.Doc.Selection(); a.set && a.selection == selection.Version() {
+		return v.Doc.World().Matrix(selection.Active()).Point(a.local), true
 	}
 	return mgl64.Vec3{}, false
 }
 
 // followVertex takes the gizmo to the vertex of the selection that the pointer is at.
-func (v *Viewport) followVertex() {
-	at, l, shown := v.Gizmo()
-	if !shown || at.Mode != gizmo.Move || v.snapTo() != "vertex" || !v.pointing() {
+func followVertex(v *Viewport) {
+	at, shown := ShownGizmo(v)
+	if !shown || at.Mode != gizmo.Move || v.snapTo() != "vertex" || !v.Pointing() {
 		return
 	}
 	reach := float64(vertexReach)
-	if !v.holdsSnapKey() {
+	if !holdsSnapKey(v) {
 		// The gizmo stays put while the pointer is on its way along an arrow.
-		if reach = vertexGrip; at.Hit(l, v.in.Pointer) != gizmo.None {
+		if reach = vertexGrip; at.Hit(v.Lens(), v.In.Pointer) != gizmo.None {
 			return
 		}
 	}
-	a, w, selection := &v.anchor, v.doc.World(), v.doc.Selection()
+	a, w, selection := core.StateOf[vertexAnchor](v.Doc), v.Doc.World(), v.Doc.Selection()
 	a.selected.set(w, selection.Roots())
-	if vertex, ok := v.vertexAt(v.in.Pointer, reach, a.selected.has); ok {
+	if vertex, ok := v.VertexAt(v.In.Pointer, reach, a.selected.has); ok {
 		toLocal, invertible := w.Matrix(selection.Active()).Inverse()
 		a.local, a.selection, a.set = toLocal.Point(vertex), selection.Version(), invertible
 	}

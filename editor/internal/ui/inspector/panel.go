@@ -41,6 +41,7 @@ type Panel struct {
 // New returns the panel.
 func New(ed *core.Editor, host *kit.Host) *Panel {
 	p := &Panel{editor: ed, host: host}
+	host.PickAsset = p.pickAsset
 	host.EditMaterial = p.showMaterial
 	return p
 }

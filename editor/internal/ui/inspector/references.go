@@ -94,15 +94,15 @@ func (p *Panel) describeAsset(f *engine.Field, ref assets.Ref) (badge look.Badge
 	return badge, kit.ColorText, path.Base(current), current
 }
 
-// projectFiles lists the project's assets of a type, with those that are yet to be written.
-func (p *Panel) projectFiles(assetType string) (files []string) {
-	if index := catalog.Of(p.doc.Library().FS()).Ready(); index != nil {
+// projectFiles lists the project's accepted assets, with those that are yet to be written.
+func projectFiles(d *core.Document, accept func(path string) bool) (files []string) {
+	if index := catalog.Of(d.Library().FS()).Ready(); index != nil {
 		for _, t := range []catalog.Type{catalog.Model, catalog.Image, catalog.Material, catalog.Scene} {
 			files = append(files, index.OfType(t)...)
 		}
 	}
-	files = slices.DeleteFunc(append(files, p.doc.PendingFiles()...), func(file string) bool {
-		return !kit.HasSuffix(file, kit.Suffixes(assetType)) || file == p.doc.ProjectPath()
+	files = slices.DeleteFunc(append(files, d.PendingFiles()...), func(file string) bool {
+		return !accept(file) || file == d.ProjectPath()
 	})
 	slices.Sort(files)
 	return slices.Compact(files)
@@ -110,7 +110,30 @@ func (p *Panel) projectFiles(assetType string) (files []string) {
 
 func (p *Panel) assetOptions(f *engine.Field, query string) []option {
 	options := []option{noneOption, {Badge: look.Badge{Icon: kit.IconFolderOpen, Color: kit.ColorDim}, title: "Browse…", value: browse, aside: true}}
-	for _, file := range p.projectFiles(f.AssetType) {
+	return appendFiles(options, projectFiles(p.doc, func(file string) bool { return kit.HasSuffix(file, kit.Suffixes(f.AssetType)) }), query)
+}
+
+// pickAsset is the same field for other panels.
+func (p *Panel) pickAsset(file, none string, accept func(path string) bool) (string, bool) {
+	badge, ink, text := look.Badge{}, kit.ColorFaint, none
+	if file != "" {
+		badge.Icon, badge.Color = kit.FileIcon(file)
+		ink, text = kit.ColorText, path.Base(file)
+	}
+	clicked, cleared := pickerButton(badge, ink, text, file != "")
+	if dragged, ok := kit.DraggedAsset(); ok && accept(dragged) {
+		if _, dropped := kit.DropTarget(true); dropped {
+			return dragged, true
+		}
+	}
+	chosen, ok := p.picker.draw(clicked, p.host, func(query string) []option {
+		return appendFiles(nil, projectFiles(p.editor.Active(), accept), query)
+	})
+	return chosen, ok || cleared
+}
+
+func appendFiles(options []option, files []string, query string) []option {
+	for _, file := range files {
 		if len(options) < maxOptions && kit.Matches(file, query) {
 			dir, name := path.Split(file)
 			icon, color := kit.FileIcon(name)

@@ -84,6 +84,9 @@ type Host struct {
 	Choices map[string]func() []string
 	// EditMaterial shows a material file in the inspector until the selection changes. The inspector sets it.
 	EditMaterial func(path string)
+	// PickAsset draws a field that shows file, with the searchable list of the accepted files under it, and
+	// reports a choice. An empty one is None. The inspector sets it.
+	PickAsset func(file, none string, accept func(path string) bool) (chosen string, ok bool)
 
 	requests Requests
 	held     map[imgui.Key]bool

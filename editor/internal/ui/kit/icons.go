@@ -1,5 +1,7 @@
 package kit
 
+import "cmp"
+
 // Icon is a character of the editor's icon font, so it can stand in any label. Zero is no icon.
 type Icon rune
 
@@ -114,5 +116,20 @@ const (
 	IconMerge
 	IconKeyboard
 	IconFlag
+	IconBlock
+	IconOpening
+	IconTerrain
+	IconSpline
+	IconMaximize
+	IconViews
+	IconSwap
 	iconEnd
 )
+
+var toolIcons = map[string]Icon{
+	"select": IconSelect, "move": IconMove, "rotate": IconRotate, "scale": IconScale, "ruler": IconRuler, "brush": IconBrush,
+	"block": IconBlock, "cut": IconOpening, "terrain": IconTerrain, "spline": IconSpline,
+}
+
+// ToolIcon returns the icon that a tool asks for by name, or a general one.
+func ToolIcon(name string) Icon { return cmp.Or(toolIcons[name], IconEdit) }

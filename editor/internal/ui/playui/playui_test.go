@@ -48,7 +48,7 @@ func TestPlayingFromTheWindow(t *testing.T) {
 	}
 	t.Cleanup(func() { ed.Log.Error(ed.CloseAll()) })
 	h := kittest.New(t)
-	scenePanel := viewport.Add(h.Host, toolbox, blankSurface{})
+	scenePanel := viewport.Add(h.Host, toolbox, func() view.Surface { return blankSurface{} })
 	Add(h.Host, toolbox, mode)
 	window := func(title string, y, height float32, draw func()) {
 		imgui.SetNextWindowPos(kit.V(0, y))

@@ -10,7 +10,7 @@ import (
 
 	"github.com/diorama-editor/diorama/editor/internal/tools"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
-	"github.com/diorama-editor/diorama/gizmo"
+	"github.com/diorama-editor/diorama/internal/base/shape2d"
 	"github.com/diorama-editor/diorama/render/view"
 )
 
@@ -46,7 +46,7 @@ func (c canvas) line(a, b mgl64.Vec2, ink color.NRGBA, width float32) {
 }
 
 // shape goes through ImGui's path, because the binding of AddPolyline copies only the first point.
-func (c canvas) shape(s gizmo.Shape) {
+func (c canvas) shape(s shape2d.Shape) {
 	points := slices.All(s.Points)
 	if s.Area() < 0 {
 		points = slices.Backward(s.Points) // ImGui smooths the edges of clockwise polygons only
@@ -72,7 +72,7 @@ func (c canvas) overlay(o *view.Overlay, camera view.Camera) {
 		q, qOK := camera.Project(t.B, size)
 		r, rOK := camera.Project(t.C, size)
 		if pOK && qOK && rOK {
-			c.shape(gizmo.Shape{Points: []mgl64.Vec2{p, q, r}, Color: t.Color})
+			c.shape(shape2d.Shape{Points: []mgl64.Vec2{p, q, r}, Color: t.Color})
 		}
 	}
 	for _, l := range o.TopLines {
@@ -113,15 +113,19 @@ func (c canvas) screen(s *tools.Screen) {
 	radius := kit.Px(tools.IconRadius)
 	for _, icon := range s.Icons {
 		at := whole(c.at(icon.At))
+		opacity := float32(1)
+		if icon.Behind && icon.Ring.A == 0 {
+			opacity = 0.22
+		}
 		if icon.Kind == tools.EmptyIcon && icon.Ring.A == 0 {
 			// Waypoints and the like are many, and matter less than what can be seen.
 			arm := kit.Px(4)
-			c.list.AddLineV(at.Sub(kit.V(arm, 0)), at.Add(kit.V(arm, 0)), kit.ColorText.Alpha(0.6), kit.Scale())
-			c.list.AddLineV(at.Sub(kit.V(0, arm)), at.Add(kit.V(0, arm)), kit.ColorText.Alpha(0.6), kit.Scale())
+			c.list.AddLineV(at.Sub(kit.V(arm, 0)), at.Add(kit.V(arm, 0)), kit.ColorText.Alpha(0.6*opacity), kit.Scale())
+			c.list.AddLineV(at.Sub(kit.V(0, arm)), at.Add(kit.V(0, arm)), kit.ColorText.Alpha(0.6*opacity), kit.Scale())
 			continue
 		}
-		c.list.AddCircleFilled(at, radius, kit.ColorBackdrop.Alpha(0.6))
-		c.centred(at, packed(icon.Color), iconGlyphs[icon.Kind].String())
+		c.list.AddCircleFilled(at, radius, kit.ColorBackdrop.Alpha(0.6*opacity))
+		c.centred(at, packed(shape2d.Faded(icon.Color, float64(opacity))), iconGlyphs[icon.Kind].String())
 		if icon.Ring.A > 0 {
 			c.list.AddCircleV(at, radius, packed(icon.Ring), 0, 2*kit.Scale())
 		}

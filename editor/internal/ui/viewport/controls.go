@@ -13,7 +13,8 @@ import (
 )
 
 // drawControls draws the buttons that float over the picture.
-func (p *Panel) drawControls(doc *core.Document, v *tools.Viewport, origin, size imgui.Vec2) {
+func (p *Panel) drawControls(v *tools.Viewport, c canvas) {
+	doc, origin, size := v.Doc, c.origin, c.size
 	imgui.PushStyleVarVec2(imgui.StyleVarItemSpacing, kit.V(kit.Px(6), kit.Px(6)))
 	defer imgui.PopStyleVar()
 	imgui.SetCursorScreenPos(origin.Add(kit.V(kit.Px(8), kit.Px(8))))
@@ -23,16 +24,14 @@ func (p *Panel) drawControls(doc *core.Document, v *tools.Viewport, origin, size
 		name = kit.Fit(doc.World().Name(e), kit.Px(160))
 	}
 	floatingMenu("view", kit.IconCamera.Label(name), "Direction, projection, cameras and bookmarks", func() { p.drawViewMenu(v) })
-	imgui.SameLine()
-	floatingMenu("shading", kit.IconSphere.Label(kit.Title(p.tools.Settings.Mode)), "Shading, quality and what shows", p.drawShadingMenu)
-	imgui.SameLine()
-	spacing := kit.FormatNumber(engine.Setting[engine.Grid](doc.World()).Spacing) + " m"
-	floatingMenu("grid", kit.IconGrid.Label(spacing), "The scene's grid", func() { p.drawGridForm(doc) })
-	p.drawStates(doc, v)
-	if p.tools.Tool == tools.Brush {
+	if v.Main() {
 		imgui.SameLine()
-		floatingMenu("brush", kit.IconBrush.Label("Brush"), "Size, spacing and randomness", p.drawBrushForm)
+		floatingMenu("shading", kit.IconSphere.Label(kit.Title(p.tools.Settings.Mode)), "Shading, quality and what shows", p.drawShadingMenu)
+		imgui.SameLine()
+		spacing := kit.FormatNumber(engine.Setting[engine.Grid](doc.World()).Spacing) + " m"
+		floatingMenu("grid", kit.IconGrid.Label(spacing), "The scene's grid", func() { p.drawGridForm(doc) })
 	}
+	p.drawStates(doc, v)
 	imgui.EndGroup()
 	p.drawNavigation(v, origin, size)
 }
@@ -45,6 +44,12 @@ func (p *Panel) drawStates(doc *core.Document, v *tools.Viewport) {
 	}
 	if v.Through() != 0 && state("through", kit.IconEye, "Looking through", "Back to the editor's camera") {
 		p.editor.Do("look-through", "--none")
+	}
+	if !v.Main() {
+		return
+	}
+	if turn := p.tools.Settings.ArrayTurn; turn != 0 && state("turn", kit.IconRotate, "Rows turn "+kit.FormatNumber(turn)+"°", "Array and Extend turn each copy. Make them straight again") {
+		p.editor.Do("option", "array-turn", "0")
 	}
 	if n := v.Isolated(); n > 0 && state("isolated", kit.IconEye, kit.Thousands(n)+" isolated", "Show everything again") {
 		p.editor.Do("isolate")
@@ -130,6 +135,9 @@ func (p *Panel) drawViewMenu(v *tools.Viewport) {
 	p.menuItems("frame")
 	p.menuItems("look-through")
 	p.menuItems("align-to-view")
+	imgui.Separator()
+	p.menuItems("option", "views")
+	p.menuItems("maximize")
 	p.menuItems("option", "trackpad")
 	imgui.SeparatorText("Bookmarks")
 	for _, name := range v.Bookmarks() {
@@ -156,7 +164,7 @@ func (p *Panel) drawShadingMenu() {
 	imgui.Separator()
 	p.menuItems("option", "quality")
 	imgui.Separator()
-	for _, name := range []string{"grid", "icons", "stats"} {
+	for _, name := range []string{"grid", "icons", "camera-inset", "stats"} {
 		p.menuItems("option", name)
 	}
 }
@@ -217,25 +225,9 @@ func (g *gridEdit) follow(doc *core.Document, f *engine.Field, edit kit.NumberEd
 	return nil
 }
 
-// number is a form's row for one of the tools' settings.
-func (p *Panel) number(label, name, unit, tooltip string) {
-	o := p.tools.Settings.Options()[name]
-	kit.Property(label, tooltip)
-	kit.Number(name, o.Number, kit.NumberStyle{Min: o.Min, Max: o.Max, Unit: unit, Step: max(*o.Number, 0.1) / 100})
-}
-
-func (p *Panel) drawBrushForm() {
-	formWidth()
-	p.number("Radius", "brush-radius", "m", "")
-	p.number("Spacing", "brush-spacing", "m", "No two copies come nearer than this. 0 goes by their width")
-	p.number("Yaw", "brush-yaw", "°", "The range of the random turn")
-	p.number("Min Scale", "brush-min-scale", "", "")
-	p.number("Max Scale", "brush-max-scale", "", "")
-	imgui.Checkbox("Align to surfaces", &p.tools.Settings.AlignToSurface)
-}
-
 // drawFooter says what the pointer does, or else what it is over.
-func (p *Panel) drawFooter(c canvas, doc *core.Document, v *tools.Viewport, hint string) {
+func (p *Panel) drawFooter(c canvas, v *tools.Viewport, hint string) {
+	doc := v.Doc
 	switch e := v.Hovered(); {
 	case hint != "":
 	case e != 0:

@@ -13,17 +13,19 @@ import (
 func wide(v imgui.Vec2) mgl64.Vec2 { return mgl64.Vec2{float64(v.X), float64(v.Y)} }
 
 // readInput follows the item that covers the scene.
-func (p *Panel) readInput(origin, size imgui.Vec2) tools.Input {
+func (p *Panel) readInput(c canvas) tools.Input {
 	io := imgui.CurrentIO()
-	if imgui.IsMousePosValid() {
-		p.pointer = wide(imgui.MousePos().Sub(origin))
-	}
 	in := tools.Input{
-		Size: wide(size), Scale: float64(kit.Scale()), Seconds: float64(io.DeltaTime()),
-		Pointer: p.pointer, Over: imgui.InternalHoveredID() == imgui.ItemID(),
+		Size: wide(c.size), Scale: float64(kit.Scale()), Seconds: float64(io.DeltaTime()),
+		Pointer: wide(p.pointer.Sub(c.origin)), Over: imgui.InternalHoveredID() == imgui.ItemID(),
 		DoubleClick: imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft),
 		Wheel:       mgl64.Vec2{float64(io.MouseWheelH()), float64(io.MouseWheel())},
 		Shift:       io.KeyShift(), Ctrl: io.KeyCtrl(), Alt: io.KeyAlt(), FocusLost: kit.FocusLost(),
+	}
+	if path, ok := kit.DraggedAsset(); ok && p.tools.Accepts(path) {
+		if over, dropped := kit.DropTarget(false); over {
+			in.Asset, in.Dropped, in.Over = path, dropped, true
+		}
 	}
 	for button, bit := range [...]tools.Buttons{imgui.MouseButtonLeft: tools.Left, imgui.MouseButtonRight: tools.Right, imgui.MouseButtonMiddle: tools.Middle} {
 		if imgui.IsMouseDown(imgui.MouseButton(button)) {
@@ -52,6 +54,7 @@ func (p *Panel) readKeys(in *tools.Input) {
 	}
 	in.Escape = imgui.IsKeyPressedBoolV(imgui.KeyEscape, false)
 	in.Enter = imgui.IsKeyPressedBoolV(imgui.KeyEnter, false) || imgui.IsKeyPressedBoolV(imgui.KeyKeypadEnter, false)
+	in.Delete = imgui.IsKeyPressedBoolV(imgui.KeyDelete, false)
 	queue := imgui.CurrentIO().InputQueueCharacters()
 	for _, character := range unsafe.Slice(queue.Data, queue.Size) {
 		if character >= ' ' {

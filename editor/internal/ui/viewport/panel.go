@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
-	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/tools"
@@ -17,19 +16,21 @@ import (
 // rememberAfter is how long the camera rests before its place is written to disk.
 const rememberAfter = time.Second
 
-// Panel shows the active document.
+// Panel shows the active document, in one view or several.
 type Panel struct {
 	// Stats draws the renderer's figures at the cursor. It may be nil.
 	Stats func(view.Stats)
 
-	host    *kit.Host
-	tools   *tools.Tools
-	editor  *core.Editor
-	surface view.Surface
+	host       *kit.Host
+	tools      *tools.Tools
+	editor     *core.Editor
+	newSurface func() view.Surface
+	// surfaces has one for each view, and last the camera inset's. One that does not show is nil.
+	surfaces [maxViews + 1]view.Surface
 
-	shown   *tools.Viewport
-	pointer mgl64.Vec2
-	failure string // the renderer's last, so that it is logged once
+	shown   *tools.Scene
+	pointer imgui.Vec2 // where it last was on the screen
+	failure string     // the renderer's last, so that it is logged once
 	rest    restTimer
 	array   arrayForm
 	grid    gridEdit
@@ -37,12 +38,44 @@ type Panel struct {
 	bookmark string
 }
 
-// Add puts the viewport and its tool bar items into a window.
-func Add(host *kit.Host, t *tools.Tools, surface view.Surface) *Panel {
-	p := &Panel{host: host, tools: t, editor: t.Editor(), surface: surface, array: arrayForm{count: 3}}
+const (
+	maxViews     = 4
+	insetSurface = maxViews
+)
+
+// The layers of the panel's draw list.
+const (
+	pictureLayer = iota
+	plateLayer
+	controlLayer
+	layerCount
+)
+
+// Add puts the viewport and its tool bar items into a window. Close it before the renderer.
+func Add(host *kit.Host, t *tools.Tools, newSurface func() view.Surface) *Panel {
+	p := &Panel{host: host, tools: t, editor: t.Editor(), newSurface: newSurface, array: arrayForm{count: 3}}
 	host.AddPanel(p)
 	host.Toolbar = append(host.Toolbar, p.drawToolbar)
 	return p
+}
+
+// Close frees the pictures.
+func (p *Panel) Close() { p.closeSurfaces(0, len(p.surfaces)) }
+
+func (p *Panel) surface(i int) view.Surface {
+	if p.surfaces[i] == nil {
+		p.surfaces[i] = p.newSurface()
+	}
+	return p.surfaces[i]
+}
+
+func (p *Panel) closeSurfaces(from, to int) {
+	for i := from; i < to; i++ {
+		if p.surfaces[i] != nil {
+			p.surfaces[i].Close()
+			p.surfaces[i] = nil
+		}
+	}
 }
 
 // Title implements kit.Panel.
@@ -62,56 +95,96 @@ func (p *Panel) Draw() {
 	if doc == nil || size.X < 2 || size.Y < 2 {
 		return
 	}
-	v := p.tools.View(doc)
-	if p.shown != nil && p.shown != v {
+	scene := p.tools.View(doc).Scene
+	if p.shown != nil && p.shown != scene {
 		p.shown.Leave()
 	}
-	p.shown = v
+	p.shown = scene
+	if imgui.IsMousePosValid() {
+		p.pointer = imgui.MousePos()
+	}
+	views := scene.Views()
+	p.closeSurfaces(len(views), maxViews)
 
 	// The controls come first, so that they have first claim on the pointer, but are drawn on top.
-	list := imgui.WindowDrawList()
-	list.ChannelsSplit(2)
-	list.ChannelsSetCurrent(1)
-	if !v.Captured() {
-		p.drawControls(doc, v, origin, size)
+	all := canvas{imgui.WindowDrawList(), origin, size}
+	all.list.ChannelsSplit(layerCount)
+	defer all.list.ChannelsMerge()
+	all.list.ChannelsSetCurrent(controlLayer)
+	below := origin.Y + kit.Px(80)
+	if !views[0].Captured() {
+		below = max(below, p.drawStrip(all))
 	}
 	if p.tools.Settings.Stats && p.Stats != nil {
-		imgui.SetCursorScreenPos(origin.Add(kit.V(kit.Px(8), kit.Px(80))))
-		p.Stats(p.surface.Stats())
+		imgui.SetCursorScreenPos(kit.V(origin.X+kit.Px(8), below))
+		p.Stats(p.surface(0).Stats())
 	}
-	list.ChannelsSetCurrent(0)
-	defer list.ChannelsMerge()
-
-	imgui.SetCursorScreenPos(origin)
-	imgui.InvisibleButtonV("scene", size, imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonRight|imgui.ButtonFlagsMouseButtonMiddle)
-	in := p.readInput(origin, size)
-	over, dropped := p.followDrag(v)
-	in.Over = in.Over || over
-	frame, screen := v.Update(in)
-	if dropped {
-		v.Drop()
-	}
-	c := canvas{list, origin, size}
-	p.drawPicture(c, frame)
-	c.overlay(frame.Overlay, frame.Camera)
-	c.screen(screen)
-	p.drawFooter(c, doc, v, screen.Hint)
-	p.schedule(v, frame.Camera)
-}
-
-func (p *Panel) followDrag(v *tools.Viewport) (over, dropped bool) {
-	if path, ok := kit.DraggedAsset(); ok && tools.Accepts(path) {
-		if over, dropped = kit.DropTarget(false); over {
-			v.DragOver(path)
-			return over, dropped
+	for i, v := range views {
+		imgui.PushIDInt(int32(i))
+		p.drawView(all.part(i, len(views)), v, i)
+		imgui.PopID()
+		if len(views) > 1 && v.Current() {
+			c := all.part(i, len(views))
+			c.list.AddRect(c.origin, c.origin.Add(c.size), kit.ColorAccent.Alpha(0.6))
 		}
 	}
-	v.DragAway()
-	return false, false
+	p.remember(scene)
 }
 
-func (p *Panel) drawPicture(c canvas, frame *view.Frame) {
-	texture, again, err := p.surface.Draw(frame)
+// part returns the place of one of count views. Two stand side by side, and four in a square.
+func (c canvas) part(i, count int) canvas {
+	gap := float32(int(kit.Px(2)))
+	if count > 1 {
+		c.size.X = max(float32(int(c.size.X-gap)/2), 1)
+		c.origin.X += float32(i%2) * (c.size.X + gap)
+	}
+	if count > 2 {
+		c.size.Y = max(float32(int(c.size.Y-gap)/2), 1)
+		c.origin.Y += float32(i/2) * (c.size.Y + gap)
+	}
+	return c
+}
+
+func (p *Panel) drawView(c canvas, v *tools.Viewport, index int) {
+	if imgui.IsWindowHovered() && imgui.IsMouseHoveringRect(c.origin, c.origin.Add(c.size)) {
+		v.MakeCurrent()
+	}
+	c.list.ChannelsSetCurrent(controlLayer)
+	imgui.PushClipRect(c.origin, c.origin.Add(c.size), true)
+	defer imgui.PopClipRect()
+	if !v.Captured() {
+		p.drawControls(v, c)
+	}
+	if v.Main() {
+		p.offerInset(c, v)
+	}
+	c.list.ChannelsSetCurrent(pictureLayer)
+	imgui.SetCursorScreenPos(c.origin)
+	imgui.InvisibleButtonV("scene", c.size, imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonRight|imgui.ButtonFlagsMouseButtonMiddle)
+	frame, screen := v.Update(p.readInput(c))
+	p.drawPicture(c, p.surface(index), frame)
+	c.overlay(frame.Overlay, frame.Camera)
+	c.screen(screen)
+	if v.Main() {
+		p.drawInset(c, v)
+	}
+	if v.Current() {
+		p.drawFooter(c, v, screen.Hint)
+	}
+	if v.WantsKeys() {
+		p.host.TakeKeys()
+	}
+	if v.Busy() {
+		p.host.Redraw()
+	}
+	if p.rest.cameras[index] != frame.Camera {
+		p.rest.cameras[index] = frame.Camera
+		p.rest.restart()
+	}
+}
+
+func (p *Panel) drawPicture(c canvas, surface view.Surface, frame *view.Frame) {
+	texture, again, err := surface.Draw(frame)
 	if err != nil {
 		if err.Error() != p.failure {
 			p.editor.Log.Error(err)
@@ -128,23 +201,18 @@ func (p *Panel) drawPicture(c canvas, frame *view.Frame) {
 	c.list.AddImage(kit.TextureRef(imgui.TextureID(texture)), c.origin, c.origin.Add(c.size))
 }
 
-// restTimer notices when the camera and the settings have stopped changing.
+// restTimer notices when the cameras and the options have stopped changing.
 type restTimer struct {
-	camera   view.Camera
-	settings tools.Settings
-	since    float64 // ImGui's clock
-	pending  bool
+	cameras [maxViews]view.Camera
+	since   float64 // ImGui's clock
+	pending bool
 }
 
-func (p *Panel) schedule(v *tools.Viewport, camera view.Camera) {
-	if v.WantsKeys() {
-		p.host.TakeKeys()
-	}
-	if v.Busy() {
-		p.host.Redraw()
-	}
-	if camera != p.rest.camera || p.tools.Settings != p.rest.settings {
-		p.rest = restTimer{camera, p.tools.Settings, imgui.Time(), true}
+func (r *restTimer) restart() { r.since, r.pending = imgui.Time(), true }
+
+func (p *Panel) remember(scene *tools.Scene) {
+	if p.tools.OptionsChanged() && (!p.rest.pending || imgui.IsAnyItemActive()) {
+		p.rest.restart()
 	}
 	switch {
 	case !p.rest.pending:
@@ -152,6 +220,6 @@ func (p *Panel) schedule(v *tools.Viewport, camera view.Camera) {
 		p.host.RedrawIn(rememberAfter)
 	default:
 		p.rest.pending = false
-		v.Remember()
+		scene.Remember()
 	}
 }

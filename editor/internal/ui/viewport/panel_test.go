@@ -15,10 +15,12 @@ import (
 
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/tools"
+	"github.com/diorama-editor/diorama/editor/internal/tools/toolstest"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit/kittest"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/gizmo"
+	"github.com/diorama-editor/diorama/internal/base/shape2d"
 	"github.com/diorama-editor/diorama/render/view"
 )
 
@@ -78,7 +80,7 @@ func open(t *testing.T, script ...string) *window {
 			t.Fatal(err)
 		}
 	}
-	p := Add(w.Host, w.tools, w.surface)
+	p := Add(w.Host, w.tools, func() view.Surface { return w.surface })
 	w.Show(bar{p, "crate.scene.yaml"}, p)
 	return w
 }
@@ -92,8 +94,7 @@ func (w *window) middle() imgui.Vec2 {
 }
 
 func (w *window) grip(h gizmo.Handle) imgui.Vec2 {
-	g, lens, _ := w.tools.View(w.doc).Gizmo()
-	pixel, _ := g.Grip(lens, h)
+	pixel, _ := toolstest.Grip(w.tools.View(w.doc), h)
 	return w.onScreen(pixel)
 }
 
@@ -127,7 +128,7 @@ func TestClickDragTypeAndCancel(t *testing.T) {
 
 func TestGizmoIsDrawnWhereItIsGrabbed(t *testing.T) {
 	w := open(t, "create cube A")
-	green, found := packed(gizmo.AxisColor(1)), 0
+	green, found := packed(shape2d.AxisColor(1)), 0
 	for _, list := range imgui.CurrentDrawData().CommandLists() {
 		address, size := list.GetVertexBuffer()
 		stride, position, _, colour := imgui.VertexBufferLayout()
@@ -167,8 +168,8 @@ func TestControlsDoNotClickThrough(t *testing.T) {
 	w.Click("Perspective")
 	w.Click("Top View")
 	w.Click(kit.IconRotate.String())
-	if f := w.surface.frame; f.Mode != view.Wireframe || !f.Camera.Orthographic || w.tools.Tool != tools.Rotate || w.doc.Selection().Len() != 1 {
-		t.Errorf("the tool is %s and the frame %+v", w.tools.Tool, f)
+	if f := w.surface.frame; f.Mode != view.Wireframe || !f.Camera.Orthographic || w.tools.Mode().Name != "rotate" || w.doc.Selection().Len() != 1 {
+		t.Errorf("the tool is %s and the frame %+v", w.tools.Mode().Name, f)
 	}
 
 	steps := w.doc.History().Len()

@@ -1,29 +1,23 @@
 package viewport
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/diorama-editor/diorama/editor/internal/tools"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 )
 
 func (p *Panel) drawToolbar() {
 	s := &p.tools.Settings
-	for _, t := range []struct {
-		tool    tools.Tool
-		icon    kit.Icon
-		tooltip string
-	}{
-		{tools.Select, kit.IconSelect, "Select (Q)"}, {tools.Move, kit.IconMove, "Move (W)"},
-		{tools.Rotate, kit.IconRotate, "Rotate (E)"}, {tools.Scale, kit.IconScale, "Scale (R)"},
-		{tools.Ruler, kit.IconRuler, "Ruler (M)"}, {tools.Brush, kit.IconBrush, "Scatter brush (B)"},
-	} {
-		if kit.IconToggle(t.icon, t.tooltip, p.tools.Tool == t.tool) {
-			p.editor.Do("tool", string(t.tool))
+	for _, mode := range p.tools.Modes() {
+		tooltip := mode.Title
+		if mode.Key != "" {
+			tooltip += " (" + mode.Key + ")"
+		}
+		if kit.IconToggle(kit.ToolIcon(mode.Icon), tooltip, p.tools.Mode() == mode) {
+			p.editor.Do("tool", mode.Name)
 		}
 		imgui.SameLineV(0, kit.Px(2))
 	}
@@ -75,17 +69,11 @@ func (p *Panel) drawSnapForm() {
 	s := &p.tools.Settings
 	imgui.Checkbox("Snap", &s.Snap)
 	kit.Property("Snap To", "Grid rounds positions and Steps rounds distances.\nHold V for vertices or C for surfaces at any time")
-	choices := s.Options()["snap-to"].Choices
-	titles := make([]string, len(choices))
-	for i, choice := range choices {
-		titles[i] = kit.Title(choice)
-	}
-	if index := slices.Index(choices, s.SnapTo); kit.Combo("snap-to", &index, titles) {
-		s.SnapTo, s.Snap = choices[index], true
-	}
-	p.number("Move", "move-step", "m", "[ and ] halve and double it")
-	p.number("Rotate", "angle-step", "°", "")
-	p.number("Scale", "scale-step", "", "")
+	o, _ := p.tools.Option("snap-to")
+	before := s.SnapTo
+	p.drawOption(o)
+	s.Snap = s.Snap || s.SnapTo != before
+	p.optionRows("move-step", "angle-step", "scale-step")
 	imgui.Checkbox("Align to surfaces", &s.AlignToSurface)
 }
 
@@ -129,6 +117,7 @@ func (p *Panel) drawArrangeForm() {
 	imgui.SeparatorText("Array")
 	kit.Property("Copies", "")
 	kit.Number("copies", &p.array.count, kit.NumberStyle{Min: 1, Max: 100000, Integer: true, Step: 0.1})
+	p.optionRows("array-turn")
 	words := []string{strconv.Itoa(int(p.array.count))}
 	if axis, ok := axisButtons("End to End", "Adds the copies so that they touch"); ok {
 		p.editor.Do("array", append(words, axis)...)

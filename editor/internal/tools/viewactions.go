@@ -14,108 +14,13 @@ import (
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/geom"
-	"github.com/diorama-editor/diorama/render/view"
 )
 
-// firstViewKey is what the first view of a scene depends on, besides its content.
-type firstViewKey struct {
-	library uint64
-	size    mgl64.Vec2
-}
-
-// settle keeps a newly opened scene in view while its models load and the
-// window finds its size: from its primary camera, or else as a whole.
-func (v *Viewport) settle() {
-	if !v.settling {
-		return
-	}
-	key := firstViewKey{v.doc.Library().Version(), v.in.Size}
-	if v.settledWith != (firstViewKey{}) && v.doc.History().Len() > 0 || v.doc.Editing() {
-		v.settling = false
-	}
-	if key == v.settledWith || !v.settling {
-		return
-	}
-	v.settledWith = key
-	w := v.doc.World()
-	box := v.index().SubtreeBounds(v.currentFlags().visible, w.Root())
-	if v.rig = defaultRig().framing(box, v.in.Size[0]/v.in.Size[1]); box.IsEmpty() {
-		v.settling = false
-	}
-	if e := v.primaryCamera(); e != 0 && w.Cameras.Get(e).Primary {
-		c := v.entityCamera(e)
-		v.rig = rigAt(c, mgl64.Clamp(c.Depth(box.Center()), 1, 50))
-	}
-}
-
-func (v *Viewport) primaryCamera() (found ecs.Entity) {
-	for e, camera := range v.doc.World().Cameras.All() {
-		if found == 0 || camera.Primary && !v.doc.World().Cameras.Get(found).Primary {
-			found = e
-		}
-	}
-	return found
-}
-
-// Through returns the camera entity that the viewport looks through, or zero.
-func (v *Viewport) Through() ecs.Entity {
-	if v.through == uuid.Nil {
-		return 0
-	}
-	if e, ok := v.doc.World().Find(v.through); ok && v.doc.World().Cameras.Has(e) {
-		return e
-	}
-	return 0
-}
-
-func (v *Viewport) entityCamera(e ecs.Entity) view.Camera {
-	return view.FromEntity(v.doc.World(), e)
-}
-
-// facingPlane names the grid plane that an axis view faces, or is empty.
-func (v *Viewport) facingPlane() string {
-	if axis, ok := v.rig.axis(); ok && v.Through() == 0 {
-		return gridPlanes[axis]
-	}
-	return ""
-}
-
-// Orthographic reports whether the editor's own camera has no perspective.
-func (v *Viewport) Orthographic() bool { return v.rig.Orthographic }
-
-// Name says what kind of view this is, such as "Top" or "Perspective".
-func (v *Viewport) Name() string {
-	if axis, ok := v.rig.axis(); ok {
-		for _, s := range sides {
-			if s.axis == axis && s.sign*v.rig.Camera().Forward()[axis] < 0 {
-				return s.name
-			}
-		}
-	}
-	if v.rig.Orthographic {
-		return "Orthographic"
-	}
-	return "Perspective"
-}
-
-// viewFrom turns to look from a direction. Along an axis the view becomes
-// orthographic until it is turned again.
-func (v *Viewport) viewFrom(toEye mgl64.Vec3) {
-	v.leaveCamera()
-	r := v.rig.facing(toEye.Mul(-1))
-	if alongAxis := toEye.LenSqr() == 1; alongAxis && !r.Orthographic {
-		r.Orthographic, v.autoOrtho = true, true
-	} else if !alongAxis && v.autoOrtho {
-		r.Orthographic, v.autoOrtho = false, false
-	}
-	v.glideTo(r)
-}
-
-func (v *Viewport) runView(args core.Args) (any, error) {
+func runView(v *Viewport, args core.Args) (any, error) {
 	switch len(args.Words) {
 	case 0:
 	case 1:
-		if err := v.namedView(args); err != nil {
+		if err := namedView(v, args); err != nil {
 			return nil, err
 		}
 	case 6:
@@ -146,7 +51,7 @@ func (v *Viewport) runView(args core.Args) (any, error) {
 
 func rounded(v mgl64.Vec3) mgl64.Vec3 { return core.Settle(v, mgl64.Vec3{}) }
 
-func (v *Viewport) namedView(args core.Args) error {
+func namedView(v *Viewport, args core.Args) error {
 	name := args.Words[0]
 	if i := slices.IndexFunc(sides[:], func(s side) bool { return strings.EqualFold(s.name, name) }); i >= 0 {
 		v.viewFrom(sides[i].normal())
@@ -161,22 +66,22 @@ func (v *Viewport) namedView(args core.Args) error {
 	return nil
 }
 
-func (v *Viewport) runFrame(args core.Args) (any, error) {
+func runFrame(v *Viewport, args core.Args) (any, error) {
 	if len(args.Words) > 1 || len(args.Words) == 1 && args.Words[0] != "--all" {
 		return nil, args.Usage()
 	}
-	box := v.selectionBounds()
+	box := v.SelectionBounds()
 	if len(args.Words) == 1 || box.IsEmpty() {
-		box = v.index().SubtreeBounds(v.currentFlags().visible, v.doc.World().Root())
+		box = v.Index().SubtreeBounds(v.currentFlags().visible, v.Doc.World().Root())
 	}
 	v.Frame(box)
 	return nil, nil
 }
 
 // Bookmarks lists the names of the saved views.
-func (v *Viewport) Bookmarks() []string { return slices.Sorted(maps.Keys(v.bookmarks)) }
+func (s *Scene) Bookmarks() []string { return slices.Sorted(maps.Keys(s.bookmarks)) }
 
-func (v *Viewport) runBookmark(args core.Args) (any, error) {
+func runBookmark(v *Viewport, args core.Args) (any, error) {
 	if len(args.Words) == 0 {
 		return append([]string{}, v.Bookmarks()...), nil
 	}
@@ -205,17 +110,17 @@ func (v *Viewport) runBookmark(args core.Args) (any, error) {
 }
 
 // chosenCamera is the active entity if it is a camera, else the primary one.
-func (v *Viewport) chosenCamera() (ecs.Entity, error) {
-	if e := v.doc.Selection().Active(); v.doc.World().Cameras.Has(e) {
+func (s *Scene) chosenCamera() (ecs.Entity, error) {
+	if e := s.Doc.Selection().Active(); s.Doc.World().Cameras.Has(e) {
 		return e, nil
 	}
-	if e := v.primaryCamera(); e != 0 {
+	if e := s.primaryCamera(); e != 0 {
 		return e, nil
 	}
 	return 0, errors.New("the scene has no camera; create one first")
 }
 
-func (v *Viewport) runLookThrough(args core.Args) (any, error) {
+func runLookThrough(v *Viewport, args core.Args) (any, error) {
 	if err := args.Count(0, 1); err != nil {
 		return nil, err
 	}
@@ -225,20 +130,20 @@ func (v *Viewport) runLookThrough(args core.Args) (any, error) {
 	}
 	e, err := v.chosenCamera()
 	if len(args.Words) == 1 {
-		if e, err = v.doc.Resolve(args.Words[0]); err == nil && !v.doc.World().Cameras.Has(e) {
-			err = fmt.Errorf("%q has no camera", v.doc.World().Name(e))
+		if e, err = v.Doc.Resolve(args.Words[0]); err == nil && !v.Doc.World().Cameras.Has(e) {
+			err = fmt.Errorf("%q has no camera", v.Doc.World().Name(e))
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	v.through, v.settling = v.doc.World().ID(e), false
+	v.through, v.settling = v.Doc.World().ID(e), false
 	return v.through, nil
 }
 
-func (v *Viewport) runAlignToView(core.Args) (any, error) {
-	w := v.doc.World()
-	e := v.doc.Selection().Active()
+func runAlignToView(v *Viewport, _ core.Args) (any, error) {
+	w := v.Doc.World()
+	e := v.Doc.Selection().Active()
 	if !w.Lights.Has(e) {
 		var err error
 		if e, err = v.chosenCamera(); err != nil {
@@ -246,10 +151,10 @@ func (v *Viewport) runAlignToView(core.Args) (any, error) {
 		}
 	}
 	v.glide.remaining = 0
-	return nil, v.doc.Edit("Align "+w.Name(e)+" to View", func(tx *core.Tx) error { return v.alignToView(tx, e) })
+	return nil, v.Doc.Edit("Align "+w.Name(e)+" to View", func(tx *core.Tx) error { return alignToView(v, tx, e) })
 }
 
-func (v *Viewport) alignToView(tx *core.Tx, e ecs.Entity) error {
+func alignToView(v *Viewport, tx *core.Tx, e ecs.Entity) error {
 	w, c := tx.World(), v.Camera()
 	parent := w.ParentMatrix(e)
 	toLocal, ok := parent.Inverse()
@@ -283,7 +188,7 @@ func (t *Tools) viewActions() []core.Action {
 		Name: "frame", Usage: "[--all]", Title: "Frame Selection", Menu: "View", Keys: []string{"F"}, Scope: core.OverScene,
 		Help:    "Moves the camera to show the selection, or everything.",
 		Presets: []core.Preset{{Title: "Frame All", Args: []string{"--all"}, Keys: []string{"Shift+F"}}},
-		Run:     t.run((*Viewport).runFrame),
+		Run:     t.Run(runFrame),
 	}, {
 		Name: "view", Usage: "[front|back|left|right|top|bottom|perspective|orthographic|switch | X Y Z X Y Z]", Menu: "View", Scope: core.OverScene,
 		Help: "Turns the camera, changes its projection, or puts it at one point looking at another. Result: the camera.",
@@ -291,19 +196,19 @@ func (t *Tools) viewActions() []core.Action {
 			side("Front", "1"), side("Back", "Ctrl+1"), side("Right", "3"), side("Left", "Ctrl+3"), side("Top", "7"), side("Bottom", "Ctrl+7"),
 			{Title: "Orthographic", Args: []string{"switch"}, Keys: []string{"5", "Keypad5"}, Checked: func(d *core.Document) bool { return t.View(d).rig.Orthographic }},
 		},
-		Run: t.run((*Viewport).runView),
+		Run: t.Run(runView),
 	}, {
 		Name: "bookmark", Usage: "[save|go|delete NAME]", Menu: "View/Bookmarks", Scope: core.OverScene, Presets: bookmarks,
 		Help: "Saves, recalls or deletes a view. With no arguments it lists them.",
-		Run:  t.run((*Viewport).runBookmark),
+		Run:  t.Run(runBookmark),
 	}, {
 		Name: "look-through", Usage: "[ENTITY|--none]", Title: "Look Through Camera", Menu: "View", Keys: []string{"0", "Keypad0"}, Scope: core.OverScene,
 		Help:    "Shows what a camera sees: the one named, else the active or the primary one. Again, it goes back.",
 		Checked: func(d *core.Document) bool { return t.View(d).Through() != 0 },
-		Run:     t.run((*Viewport).runLookThrough),
+		Run:     t.Run(runLookThrough),
 	}, {
 		Name: "align-to-view", Title: "Align Camera to View", Menu: "View", Keys: []string{"Ctrl+Alt+0"}, Scope: core.OverScene,
 		Help: "Puts the active camera or light, else the primary camera, where the view is.",
-		Run:  t.run((*Viewport).runAlignToView),
+		Run:  t.Run(runAlignToView),
 	}}
 }
