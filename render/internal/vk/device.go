@@ -29,9 +29,19 @@ type Limits struct {
 	Wireframe  bool
 	// Depth is the best format for a depth target that is also sampled.
 	Depth Format
+	// Software is true of a driver that draws on the CPU, where pixels are dear and memory is the process's own.
+	Software bool
+	// MultiDraw allows many indirect draws in one call, each with its own first instance.
+	MultiDraw bool
+	// ImageArrays allows an array of images to be indexed by a value that is the same for a whole draw.
+	ImageArrays  bool
+	StageImages  int // sampled by one shader stage
+	StorageRange int // bytes in one storage buffer binding
+	// BlockTextures is true where the block-compressed formats can be sampled.
+	BlockTextures bool
 
 	sampleCounts int
-	alignment    int // of uniform data
+	alignment    int // of uniform, storage and texel data
 }
 
 // Samples is the greatest supported sample count that is at most wanted.
@@ -105,6 +115,9 @@ func (d *Device) create() error {
 		pEnabledFeatures: put(a, C.VkPhysicalDeviceFeatures{
 			samplerAnisotropy: has.samplerAnisotropy, fillModeNonSolid: has.fillModeNonSolid,
 			independentBlend: has.independentBlend, fullDrawIndexUint32: has.fullDrawIndexUint32,
+			multiDrawIndirect: has.multiDrawIndirect, drawIndirectFirstInstance: has.drawIndirectFirstInstance,
+			shaderSampledImageArrayDynamicIndexing: has.shaderSampledImageArrayDynamicIndexing,
+			textureCompressionBC:                   has.textureCompressionBC,
 		}),
 	})
 	if d.options.Window != nil {
@@ -119,7 +132,7 @@ func (d *Device) create() error {
 	C.vkGetDeviceQueue(d.handle, C.uint32_t(d.Adapter.family), 0, queue)
 	d.queue = *queue
 	d.readLimits(*has)
-	if d.Adapter.Kind == Software {
+	if d.Limits.Software {
 		keepFreedMemory()
 	}
 	d.memory.open(d)
@@ -132,13 +145,19 @@ func (d *Device) create() error {
 func (d *Device) readLimits(has C.VkPhysicalDeviceFeatures) {
 	l := &d.Adapter.properties.limits
 	d.Limits = Limits{
-		ImageSize:    int(min(l.maxImageDimension2D, l.maxFramebufferWidth, l.maxFramebufferHeight)),
-		Texels:       int(min(l.maxTexelBufferElements, 1<<27)),
-		Anisotropy:   1,
-		Wireframe:    has.fillModeNonSolid == C.VK_TRUE,
-		Depth:        Depth32,
-		sampleCounts: int(l.framebufferColorSampleCounts & l.framebufferDepthSampleCounts),
-		alignment:    int(max(l.minUniformBufferOffsetAlignment, 16)),
+		ImageSize:     int(min(l.maxImageDimension2D, l.maxFramebufferWidth, l.maxFramebufferHeight)),
+		Texels:        int(min(l.maxTexelBufferElements, 1<<27)),
+		Anisotropy:    1,
+		Wireframe:     has.fillModeNonSolid == C.VK_TRUE,
+		Depth:         Depth32,
+		Software:      d.Adapter.Kind == Software,
+		MultiDraw:     has.multiDrawIndirect == C.VK_TRUE && has.drawIndirectFirstInstance == C.VK_TRUE,
+		ImageArrays:   has.shaderSampledImageArrayDynamicIndexing == C.VK_TRUE,
+		StageImages:   int(min(l.maxPerStageDescriptorSampledImages, l.maxPerStageDescriptorSamplers)),
+		StorageRange:  int(l.maxStorageBufferRange),
+		BlockTextures: has.textureCompressionBC == C.VK_TRUE,
+		sampleCounts:  int(l.framebufferColorSampleCounts & l.framebufferDepthSampleCounts),
+		alignment:     int(max(l.minUniformBufferOffsetAlignment, l.minStorageBufferOffsetAlignment, l.minTexelBufferOffsetAlignment, 16)),
 	}
 	if has.samplerAnisotropy == C.VK_TRUE {
 		d.Limits.Anisotropy = float32(l.maxSamplerAnisotropy)

@@ -218,14 +218,14 @@ func kindOf(t C.VkPhysicalDeviceType) Kind {
 	return Virtual
 }
 
-// findQueue picks a queue family that draws and, with a window, presents.
+// findQueue picks a queue family that draws, computes and, with a window, presents.
 func (in *instance) findQueue(adapter *Adapter) {
 	adapter.Problem = "it has no graphics queue"
 	families := enumerate(func(n *C.uint32_t, list *C.VkQueueFamilyProperties) {
 		C.vkGetPhysicalDeviceQueueFamilyProperties(adapter.handle, n, list)
 	})
 	for index, family := range families {
-		if family.queueFlags&C.VK_QUEUE_GRAPHICS_BIT == 0 {
+		if both := C.VkQueueFlags(C.VK_QUEUE_GRAPHICS_BIT | C.VK_QUEUE_COMPUTE_BIT); family.queueFlags&both != both {
 			continue
 		}
 		presents := C.VkBool32(C.VK_TRUE)
