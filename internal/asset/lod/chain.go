@@ -23,8 +23,6 @@ const (
 	fewTriangles = 16
 	// The coarsest level has about this many triangles.
 	lastTriangles = 8
-	// A level has at most this share of the triangles of the one before.
-	levelShare = 0.6
 
 	// Tolerances are shares of the longest side of the surface's box.
 	firstTolerance = 1.0 / (1 << 16)
@@ -75,7 +73,7 @@ func Build(ctx context.Context, s *assets.Surface) *Chain {
 				return nil
 			}
 		}
-		if m.thinParts(tolerance); float32(m.live) <= levelShare*float32(last) {
+		if m.thinParts(tolerance); isWorthALevel(m.live, last) {
 			w.addLevel(tolerance)
 			last = m.live
 		}
@@ -85,6 +83,11 @@ func Build(ctx context.Context, s *assets.Surface) *Chain {
 	}
 	w.chain.shorten()
 	return w.chain
+}
+
+// isWorthALevel spaces levels more widely where they take real memory.
+func isWorthALevel(triangles, before int) bool {
+	return 5*triangles <= 3*before || before < 3000 && 4*triangles <= 3*before
 }
 
 // shorten drops levels until MaxLevels are left, each time the one that is missed least.

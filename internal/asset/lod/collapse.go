@@ -68,13 +68,18 @@ func (m *mesh) collapsePoint(u int32, tolerance float32) {
 		return
 	}
 	m.rankNeighbours()
-	tries := 6
-	if m.live > 4000 {
-		tries = 3 // the quadrics are good guides while triangles are small
+	// While triangles are many and small the quadrics are good guides, and spare most of the measuring.
+	tries, trust := 6, float32(0.1)
+	if m.live > 3000 {
+		tries, trust = 2, 0.8
 	}
 	for _, n := range t.neighbours[:min(tries, len(t.neighbours))] {
 		if part := &m.parts[p.part]; part.live-n.triangles < part.fewest() {
 			continue
+		}
+		if guess := trust * sqrt(max(0, n.rank)/(p.quadric.weight()+tiny)); guess > tolerance {
+			p.cost = min(p.cost, guess)
+			return
 		}
 		t.to = n.point
 		cost := m.price(tolerance)
@@ -99,7 +104,7 @@ func (m *mesh) rankNeighbours() {
 			}
 			// Where the quadric has no preference, the short edge wins.
 			d := m.points[v].at.sub(p.at)
-			t.neighbours = append(t.neighbours, neighbour{v, 1, p.quadric.at(d) + 1e-5*p.quadric.weight()*d.square()})
+			t.neighbours = append(t.neighbours, neighbour{v, 1, p.quadric.at(d) + 1e-7*p.quadric.weight()*d.square()})
 		}
 	}
 	for i := 1; i < len(t.neighbours); i++ {
