@@ -33,10 +33,6 @@ type Limits struct {
 	Software bool
 	// MultiDraw allows many indirect draws in one call, each with its own first instance.
 	MultiDraw bool
-	// ImageArrays allows an array of images to be indexed by a value that is the same for a whole draw.
-	ImageArrays  bool
-	StageImages  int // sampled by one shader stage
-	StorageRange int // bytes in one storage buffer binding
 	// BlockTextures is true where the block-compressed formats can be sampled.
 	BlockTextures bool
 
@@ -116,8 +112,7 @@ func (d *Device) create() error {
 			samplerAnisotropy: has.samplerAnisotropy, fillModeNonSolid: has.fillModeNonSolid,
 			independentBlend: has.independentBlend, fullDrawIndexUint32: has.fullDrawIndexUint32,
 			multiDrawIndirect: has.multiDrawIndirect, drawIndirectFirstInstance: has.drawIndirectFirstInstance,
-			shaderSampledImageArrayDynamicIndexing: has.shaderSampledImageArrayDynamicIndexing,
-			textureCompressionBC:                   has.textureCompressionBC,
+			textureCompressionBC: has.textureCompressionBC,
 		}),
 	})
 	if d.options.Window != nil {
@@ -152,11 +147,8 @@ func (d *Device) readLimits(has C.VkPhysicalDeviceFeatures) {
 		Depth:         Depth32,
 		Software:      d.Adapter.Kind == Software,
 		MultiDraw:     has.multiDrawIndirect == C.VK_TRUE && has.drawIndirectFirstInstance == C.VK_TRUE,
-		ImageArrays:   has.shaderSampledImageArrayDynamicIndexing == C.VK_TRUE,
-		StageImages:   int(min(l.maxPerStageDescriptorSampledImages, l.maxPerStageDescriptorSamplers)),
-		StorageRange:  int(l.maxStorageBufferRange),
 		BlockTextures: has.textureCompressionBC == C.VK_TRUE,
-		sampleCounts:  int(l.framebufferColorSampleCounts & l.framebufferDepthSampleCounts),
+		sampleCounts:  int(l.framebufferColorSampleCounts & l.framebufferDepthSampleCounts & l.sampledImageColorSampleCounts & l.sampledImageDepthSampleCounts),
 		alignment:     int(max(l.minUniformBufferOffsetAlignment, l.minStorageBufferOffsetAlignment, l.minTexelBufferOffsetAlignment, 16)),
 	}
 	if has.samplerAnisotropy == C.VK_TRUE {
