@@ -9,6 +9,7 @@ require (
 	github.com/go-gl/glfw/v3.3/glfw v0.0.0-20260823155953-d41da22a9587
 	github.com/go-gl/mathgl v1.0.0
 	github.com/google/uuid v1.6.0
+	github.com/klauspost/compress v1.20.5
 	github.com/sahilm/fuzzy v0.1.3
 	github.com/zeebo/xxh3 v1.1.0
 	golang.org/x/image v0.48.0

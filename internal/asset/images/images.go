@@ -1,4 +1,4 @@
-// Package images decodes PNG, JPEG, WebP, BMP, TGA and Radiance HDR files within fixed limits.
+// Package images decodes PNG, JPEG, WebP, BMP, TGA, TIFF, DDS, KTX2, Radiance HDR and OpenEXR files within fixed limits.
 package images
 
 import (
@@ -11,9 +11,13 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
+	"math"
 
 	"golang.org/x/image/bmp"
+	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
+
+	"github.com/diorama-editor/diorama/internal/asset/images/exr"
 )
 
 // The largest image that is decoded.
@@ -21,6 +25,9 @@ const (
 	MaxSide   = 16384
 	MaxPixels = 8192 * 8192
 )
+
+// largestHalf stands in for an infinite value, which is a highlight too bright for a half float.
+const largestHalf = 65504
 
 // Picture is a decoded image with its rows from top to bottom.
 type Picture struct {
@@ -71,12 +78,22 @@ func sniff(data []byte) (format, error) {
 		return format{"Radiance HDR", hdrSize, decodeHDR}, nil
 	case has(0, "version https://git-lfs"):
 		return format{}, errors.New("it is a Git LFS pointer; run git lfs pull")
-	case has(0, "\xabKTX"), has(0, "DDS "):
-		return format{}, errors.New("KTX and DDS textures are not supported; export PNG, JPEG or WebP")
+	case has(0, "II*\x00"), has(0, "MM\x00*"):
+		return standard("TIFF", tiff.DecodeConfig, tiff.Decode), nil
+	case has(0, "v/1\x01"):
+		return format{"OpenEXR", exr.Size, decodeEXR}, nil
+	case has(0, "DDS "):
+		return format{"DDS", ddsSize, decodeDDS}, nil
+	case has(0, "\xabKTX 20"):
+		return format{"KTX2", ktxSize, decodeKTX}, nil
+	case has(0, "\xabKTX"):
+		return format{}, errors.New("it is a KTX 1 texture; convert it to KTX2")
+	case has(4, "ftypavif"):
+		return format{}, errors.New("AVIF images are not supported; use PNG, JPEG, WebP or KTX2")
 	case isTGA(data):
 		return format{"TGA", tgaSize, decodeTGA}, nil
 	}
-	return format{}, errors.New("it is not a PNG, JPEG, WebP, TGA, BMP or Radiance HDR image")
+	return format{}, errors.New("it is not a PNG, JPEG, WebP, TGA, BMP, TIFF, DDS, KTX2, Radiance HDR or OpenEXR image")
 }
 
 // Size reads only the header, and refuses an image beyond the limits.
@@ -107,11 +124,24 @@ func Decode(data []byte) (*Picture, error) {
 	if err != nil {
 		return nil, f.damaged(err)
 	}
+	for i, v := range p.HDR {
+		if !(v >= 0) { // NaN too
+			p.HDR[i] = 0
+		} else if v > math.MaxFloat32 {
+			p.HDR[i] = largestHalf
+		}
+	}
 	p.Opaque = true
 	for i := 3; i < len(p.Pix) && p.Opaque; i += 4 {
 		p.Opaque = p.Pix[i] == 0xff
 	}
 	return p, nil
+}
+
+func decodeEXR(data []byte) (*Picture, error) {
+	width, height, _ := exr.Size(data)
+	rgb, err := exr.Decode(data)
+	return &Picture{Width: width, Height: height, HDR: rgb}, err
 }
 
 func (f format) damaged(err error) error {
@@ -142,6 +172,10 @@ func flatten(img image.Image) *Picture {
 	case *image.NRGBA64:
 		for i := range p.Pix {
 			p.Pix[i] = img.Pix[2*i]
+		}
+	case *image.Gray16:
+		for i := range p.Width * p.Height {
+			*(*[4]uint8)(p.Pix[4*i:]) = grey([4]uint8{img.Pix[2*i]})
 		}
 	case *image.Paletted:
 		var palette [256]color.NRGBA
