@@ -13,11 +13,6 @@ import (
 	"github.com/diorama-editor/diorama/geom"
 )
 
-var gltfExtensions = []string{
-	"KHR_lights_punctual", "KHR_materials_unlit", "KHR_materials_emissive_strength", "KHR_texture_transform",
-	"KHR_mesh_quantization", "EXT_texture_webp", "EXT_mesh_gpu_instancing", "KHR_materials_pbrSpecularGlossiness",
-}
-
 // gltfImport turns one glTF document into a model.
 type gltfImport struct {
 	*gltf.File
@@ -25,6 +20,7 @@ type gltfImport struct {
 	placed []int // the model's index of each of the file's nodes
 	images map[int]*Image
 	floats map[accessorUse]accessorData
+	uses   map[int]int // how many vertex attributes have yet to read each accessor
 }
 
 // importGLTF is the [Importer] of .gltf and .glb files.
@@ -33,26 +29,17 @@ func importGLTF(ctx context.Context, _ string, data []byte, read func(string) ([
 	if err != nil {
 		return nil, err
 	}
-	g := gltfImport{File: file, model: &Model{}, images: map[int]*Image{}, floats: map[accessorUse]accessorData{}}
-	for _, name := range file.ExtensionsRequired {
-		if !slices.Contains(gltfExtensions, name) {
-			return nil, fmt.Errorf("it requires the extension %s, which is not supported; export it without", name)
-		}
-	}
-	for _, name := range file.ExtensionsUsed {
-		if !slices.Contains(gltfExtensions, name) && name != "KHR_materials_transmission" {
-			g.model.warn("the extension %s is ignored", name)
-		}
-	}
+	g := gltfImport{File: file, model: &Model{Copyright: file.Asset.Copyright}, images: map[int]*Image{}, floats: map[accessorUse]accessorData{}, uses: accessorUses(file)}
 	m := g.model
 	steps := []func() error{
+		g.extensions,
 		g.nodes,
 		func() error { return convertAll(ctx, &m.Materials, "material", file.Materials, g.material) },
 		func() error { return convertAll(ctx, &m.Meshes, "mesh", file.Meshes, g.mesh) },
 		func() error { return convertAll(ctx, &m.Skins, "skin", file.Skins, g.skin) },
 		func() error { return convertAll(ctx, &m.Clips, "animation", file.Animations, g.clip) },
-		func() error { return convertAll(ctx, &m.Cameras, "camera", file.Cameras, gltfCamera) },
-		func() error { return convertAll(ctx, &m.Lights, "light", file.Extensions.Lights.Lights, gltfLight) },
+		func() error { return convertAll(ctx, &m.Cameras, "camera", file.Cameras, g.camera) },
+		func() error { return convertAll(ctx, &m.Lights, "light", file.Extensions.Lights.Lights, g.light) },
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -145,6 +132,9 @@ func (g *gltfImport) sceneRoots() ([]bool, error) {
 	if err != nil {
 		return nil, err
 	}
+	if g.model.Extras = g.extras(scene.Extras); len(g.Scenes) > 1 {
+		g.model.omit("every scene but the default one")
+	}
 	for _, root := range scene.Nodes {
 		if _, err := gltf.At(g.Nodes, int(root), "node"); err != nil {
 			return nil, fmt.Errorf("scene %d: %w", g.Scene.Value, err)
@@ -160,6 +150,7 @@ func (g *gltfImport) node(index, parent int, shown bool) error {
 	if n.Name == "" {
 		n.Name = fmt.Sprintf("Node %d", index)
 	}
+	n.Extras = g.extras(source.Extras)
 	n.Position, n.Scale = gltf.Or(source.Translation, [3]float32{}), gltf.Or(source.Scale, [3]float32{1, 1, 1})
 	if q := source.Rotation; q != nil {
 		n.Rotation = mgl32.Quat{W: q[3], V: mgl32.Vec3(q[:3])}
@@ -235,15 +226,17 @@ func (g *gltfImport) instances(parent int, attributes map[string]gltf.Index) err
 	return nil
 }
 
-func gltfCamera(c *gltf.Camera) (Camera, error) {
+func (g *gltfImport) camera(c *gltf.Camera) (Camera, error) {
+	g.omitExtras(c.Extras, "cameras")
 	if o := c.Orthographic; c.Type == "orthographic" {
-		return Camera{Name: c.Name, Orthographic: true, Height: 2 * mgl32.Abs(o.YMag), Near: o.ZNear, Far: o.ZFar}, nil
+		return Camera{Name: c.Name, Orthographic: true, Width: 2 * mgl32.Abs(o.XMag), Height: 2 * mgl32.Abs(o.YMag), Near: o.ZNear, Far: o.ZFar}, nil
 	}
 	p := c.Perspective
 	return Camera{Name: c.Name, FOV: mgl32.RadToDeg(p.YFOV), Near: p.ZNear, Far: p.ZFar}, nil
 }
 
-func gltfLight(l *gltf.Light) (Light, error) {
+func (g *gltfImport) light(l *gltf.Light) (Light, error) {
+	g.omitExtras(l.Extras, "lights")
 	kind := slices.Index([]string{DirectionalLight: "directional", PointLight: "point", SpotLight: "spot"}, l.Type)
 	if kind < 0 {
 		return Light{}, fmt.Errorf("the type %.20q is not directional, point or spot", l.Type)

@@ -42,10 +42,12 @@ func (g *gltfImport) skin(source *gltf.Skin) (Skin, error) {
 
 func (g *gltfImport) clip(source *gltf.Animation) (Clip, error) {
 	clip := Clip{Name: source.Name}
+	g.omitExtras(source.Extras, "animations")
 	for i, channel := range source.Channels {
 		property := slices.Index([]string{Position: "translation", Rotation: "rotation", Scale: "scale", Weights: "weights"}, channel.Target.Path)
 		if property < 0 || !channel.Target.Node.Set {
 			g.model.warn("clip %q animates something other than a node, which is left out", source.Name)
+			g.model.omit("animation of anything but nodes")
 			continue
 		}
 		track, err := g.track(source, channel, Property(property))

@@ -10,42 +10,63 @@ import (
 )
 
 func (g *gltfImport) material(source *gltf.Material) (Material, error) {
+	drawn, err := source.Drawn()
+	if err != nil {
+		return Material{}, err
+	}
 	white := [4]float32{1, 1, 1, 1}
 	m := Material{
 		Name:              source.Name,
 		Color:             gltf.Or(source.PBR.BaseColorFactor, white),
 		Metallic:          gltf.Or(source.PBR.MetallicFactor, 1),
 		Roughness:         gltf.Or(source.PBR.RoughnessFactor, 1),
-		Emissive:          mgl32.Vec3(source.EmissiveFactor).Mul(gltf.Or(source.Extensions.Emissive.EmissiveStrength, 1)),
+		Emissive:          mgl32.Vec3(source.EmissiveFactor).Mul(gltf.Or(drawn.Emissive.EmissiveStrength, 1)),
 		NormalScale:       gltf.Or(source.NormalTexture.Scale, 1),
 		OcclusionStrength: gltf.Or(source.OcclusionTexture.Strength, 1),
 		Alpha:             map[string]AlphaMode{"MASK": AlphaMask, "BLEND": AlphaBlend}[source.AlphaMode],
 		AlphaCutoff:       gltf.Or(source.AlphaCutoff, 0.5),
 		DoubleSided:       source.DoubleSided,
-		Unlit:             source.Extensions.Unlit != nil,
+		Unlit:             drawn.Unlit != nil,
 	}
 	uses := [...]gltf.TextureUse{
 		source.PBR.BaseColorTexture, source.PBR.MetallicRoughnessTexture,
 		source.NormalTexture, source.OcclusionTexture, source.EmissiveTexture,
 	}
-	if glossy := source.Extensions.Glossy; glossy != nil && !uses[0].Index.Set && source.PBR.BaseColorFactor == nil {
+	if glossy := drawn.Glossy; glossy != nil && !uses[0].Index.Set && source.PBR.BaseColorFactor == nil {
 		m.Color, m.Metallic, uses[0] = gltf.Or(glossy.DiffuseFactor, white), 0, glossy.DiffuseTexture
 		if m.Roughness = 1 - gltf.Or(glossy.GlossinessFactor, 1); glossy.GlossinessMap.Index.Set {
 			m.Roughness = max(m.Roughness, 0.5)
 		}
 		g.model.warn("specular-glossiness materials are approximated")
 	}
-	if transmission := source.Extensions.Transmission.TransmissionFactor; transmission > 0 && m.Alpha == AlphaOpaque {
+	if m.Kept, err = g.keep(source); err != nil {
+		return m, err
+	}
+	if transmission := drawn.Transmission.TransmissionFactor; transmission > 0 && m.Alpha == AlphaOpaque {
+		m.Kept.Glass, m.Kept.Alpha = true, m.Color[3]
 		// Without refraction, glass reads best as a faint blended surface.
 		m.Alpha, m.Color[3] = AlphaBlend, 1-0.75*min(transmission, 1)
 	}
 	for i, texture := range m.Maps() {
-		var err error
 		if *texture, err = g.texture(&uses[i]); err != nil {
 			return m, err
 		}
 	}
 	return m, nil
+}
+
+// materialOf returns the index of a primitive's material. The specification's default comes after the file's own.
+func (g *gltfImport) materialOf(p *gltf.Primitive) (int, error) {
+	if p.Material.Set {
+		_, err := gltf.At(g.Materials, p.Material.Value, "material")
+		return p.Material.Value, err
+	}
+	if len(g.model.Materials) > len(g.Materials) {
+		return len(g.Materials), nil
+	}
+	fallback, err := g.material(&gltf.Material{Name: "Default"})
+	g.model.Materials = append(g.model.Materials, fallback)
+	return len(g.Materials), err
 }
 
 func (g *gltfImport) texture(use *gltf.TextureUse) (Texture, error) {
@@ -56,7 +77,7 @@ func (g *gltfImport) texture(use *gltf.TextureUse) (Texture, error) {
 	if err != nil {
 		return Texture{}, err
 	}
-	image := cmp.Or(source.Extensions.WebP.Source, source.Source)
+	image := source.Image()
 	if !image.Set {
 		g.model.warn("texture %d has no image in a supported format", use.Index.Value)
 		return Texture{}, nil

@@ -2,6 +2,8 @@ package assets
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"unsafe"
 
@@ -32,17 +34,56 @@ func (g *gltfImport) shared(index int, unit bool, widths ...int) ([]float32, int
 	return values, width, err
 }
 
+func accessorUses(file *gltf.File) map[int]int {
+	uses := map[int]int{}
+	for _, mesh := range file.Meshes {
+		for _, p := range mesh.Primitives {
+			for _, attributes := range append([]map[string]gltf.Index{p.Attributes}, p.Targets...) {
+				for _, accessor := range attributes {
+					uses[accessor.Value]++
+				}
+			}
+		}
+	}
+	return uses
+}
+
+// vertexData decodes an accessor for one attribute. The numbers of one that nothing else reads
+// are the caller's own, and those of a shared one are let go after their last use.
+func (g *gltfImport) vertexData(index int, unit bool, widths ...int) (values []float32, width int, own bool, err error) {
+	g.uses[index]--
+	use := accessorUse{index, unit}
+	if _, shared := g.floats[use]; !shared && g.uses[index] <= 0 {
+		values, width, err = g.Floats(index, unit, widths...)
+		return values, width, true, err
+	}
+	if values, width, err = g.shared(index, unit, widths...); g.uses[index] <= 0 {
+		delete(g.floats, use)
+	}
+	return values, width, false, err
+}
+
+// vertexAttribute matches the attributes that a surface holds.
+var vertexAttribute = regexp.MustCompile(`^(POSITION|NORMAL|TANGENT|TEXCOORD_[01]|COLOR_0|(JOINTS|WEIGHTS)_\d+)$`)
+
 func (g *gltfImport) mesh(source *gltf.Mesh) (Mesh, error) {
-	mesh := Mesh{Name: source.Name}
+	mesh := Mesh{Name: source.Name, Extras: g.extras(source.Extras)}
 	names := source.TargetNames()
 	for i := range source.Primitives {
 		p := &source.Primitives[i]
 		if p.Mode.Set && p.Mode.Value < gltf.Triangles {
 			g.model.warn("mesh %q has points or lines, which are not drawn", source.Name)
+			g.model.omit("points and lines")
 			continue
 		}
 		if !p.Attributes["POSITION"].Set {
 			continue
+		}
+		g.omitExtras(p.Extras, "primitives")
+		for _, name := range slices.Sorted(maps.Keys(p.Attributes)) {
+			if !vertexAttribute.MatchString(name) {
+				g.model.omit("the vertex attribute %.50s", name)
+			}
 		}
 		s, err := g.surface(source.Name, p)
 		if err != nil {
@@ -73,7 +114,7 @@ func attribute[V mgl32.Vec2 | mgl32.Vec3 | mgl32.Vec4](r *vertexReader, from map
 		return nil
 	}
 	var zero V
-	values, width, err := r.shared(from[name].Value, unit, widths...)
+	values, width, own, err := r.vertexData(from[name].Value, unit, widths...)
 	if err == nil && len(values)/width < r.count {
 		err = fmt.Errorf("it has %d values for %d vertices", len(values)/width, r.count)
 	}
@@ -83,6 +124,9 @@ func attribute[V mgl32.Vec2 | mgl32.Vec3 | mgl32.Vec4](r *vertexReader, from map
 	if err != nil {
 		r.err = fmt.Errorf("%s: %w", name, err)
 		return nil
+	}
+	if own && width == len(zero) && len(values) == width*len(r.used) {
+		return unsafe.Slice((*V)(unsafe.Pointer(unsafe.SliceData(values))), len(r.used))
 	}
 	out := make([]V, len(r.used))
 	flat := components(out)
@@ -101,12 +145,19 @@ func components[V mgl32.Vec2 | mgl32.Vec3 | mgl32.Vec4](list []V) []float32 {
 }
 
 func (g *gltfImport) surface(meshName string, p *gltf.Primitive) (Surface, error) {
-	s := Surface{Material: orNone(p.Material)}
-	positions, _, err := g.shared(p.Attributes["POSITION"].Value, false, 3)
+	var s Surface
+	p, err := g.Decompress(p)
+	if err == nil {
+		s.Material, err = g.materialOf(p)
+	}
+	if err != nil {
+		return s, err
+	}
+	count, err := g.Count(p.Attributes["POSITION"].Value)
 	if err != nil {
 		return s, fmt.Errorf("POSITION: %w", err)
 	}
-	r := &vertexReader{gltfImport: g, count: len(positions) / 3}
+	r := &vertexReader{gltfImport: g, count: count}
 	if s.Indices, err = g.triangles(p, r.count); err != nil {
 		return s, err
 	}
@@ -209,7 +260,7 @@ func renumber(indices []uint32) []uint32 {
 	for _, index := range indices {
 		numbers[index-low] = 1
 	}
-	var used []uint32
+	used := make([]uint32, 0, min(len(numbers), len(indices)))
 	for i, mark := range numbers {
 		if mark != 0 {
 			numbers[i], used = uint32(len(used)), append(used, low+uint32(i))

@@ -237,7 +237,7 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		"truncated: it has":              whole[:len(whole)-5],
 		"JSON stops at line 2":           []byte("{\n\"asset\": {"),
 		`version is "1.0"`:               []byte(`{"asset":{"version":"1.0"},"nodes":{}}`),
-		"KHR_draco_mesh_compression":     with(`"extensionsRequired":["KHR_draco_mesh_compression"]`),
+		"ACME_mesh_scrambling":           with(`"extensionsRequired":["ACME_mesh_scrambling"]`),
 		"below a cycle":                  with(`"nodes":[{"children":[1]},{"children":[0]}]`),
 		"child of both":                  with(`"nodes":[{"children":[1]},{"children":[2]},{"children":[1]}]`),
 		"child node 5 is out of range":   with(`"nodes":[{"children":[5]}]`),

@@ -133,7 +133,7 @@ func (d *load) attachImages(ctx context.Context, m *Model) error {
 	var wanted []*wantedImage
 	byImage, byName := map[*Image]*wantedImage{}, map[string]*wantedImage{}
 	for i := range m.Materials {
-		for _, t := range m.Materials[i].Maps() {
+		for _, t := range m.Materials[i].allMaps() {
 			img := t.Image
 			switch {
 			case img == nil || byImage[img] != nil:
@@ -155,7 +155,7 @@ func (d *load) attachImages(ctx context.Context, m *Model) error {
 	}
 	for i := range m.Materials {
 		material := &m.Materials[i]
-		for _, t := range material.Maps() {
+		for _, t := range material.allMaps() {
 			if w := byImage[t.Image]; w != nil && w.image != nil {
 				t.Image = w.image
 			} else {

@@ -88,7 +88,11 @@ func (d *load) support(written string, images bool) ([]byte, catalog.Hash, error
 	if err != nil {
 		return nil, "", err
 	}
-	return d.read(path)
+	data, hash, err := d.read(path)
+	if isLFSPointer(data) {
+		return nil, hash, fmt.Errorf("%s: %w", path, errLFSPointer)
+	}
+	return data, hash, err
 }
 
 // locate finds a file that the model names.

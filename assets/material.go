@@ -30,6 +30,8 @@ type Material struct {
 	NormalMap     Texture
 	OcclusionMap  Texture // in red
 	EmissiveMap   Texture // sRGB
+
+	Kept *KeptMaterial // nil when there is nothing more
 }
 
 // DefaultMaterial returns the light grey material of a surface that has none.

@@ -24,6 +24,11 @@ type Model struct {
 	Lights    []Light
 	Warnings  []string // what the import repaired or left out
 
+	// Copyright and Extras, the custom properties of the file's scene as a JSON object, may be empty.
+	Copyright, Extras string
+	// Omitted names what the file has and the model does not, so that an export can say what it loses.
+	Omitted []string
+
 	// BoneMap holds the user's corrections to how other files' clips find this model's bones.
 	BoneMap []BonePair
 
@@ -55,6 +60,8 @@ type Node struct {
 	Mesh, Skin, Camera, Light int // None when absent
 	// Weights holds the rest weight of each morph target of the mesh.
 	Weights []float32
+	// Extras holds the artist's custom properties as a JSON object, or is empty.
+	Extras string
 }
 
 // NewNode returns a node with the identity transform that holds nothing.
@@ -71,6 +78,7 @@ type Mesh struct {
 	Name     string
 	Surfaces []Surface
 	Targets  []string // the names of the morph targets
+	Extras   string   // as in a [Node]
 }
 
 // Surface is a list of triangles with one material: a primitive, in glTF's terms.
@@ -105,11 +113,11 @@ type Skin struct {
 
 // Camera is a viewpoint that looks down its node's -Z.
 type Camera struct {
-	Name         string
-	Orthographic bool
-	FOV          float32 // vertical degrees
-	Height       float32 // metres seen by an orthographic camera
-	Near, Far    float32 // a Far of zero means no limit
+	Name          string
+	Orthographic  bool
+	FOV           float32 // vertical degrees
+	Width, Height float32 // metres seen by an orthographic camera
+	Near, Far     float32 // a Far of zero means no limit
 }
 
 // LightType is the shape of a light.
@@ -166,12 +174,14 @@ func (m *Model) Part(node string) *Model {
 	if i := m.Node(node); i != None && m.Nodes[i].Mesh != None {
 		source := &m.Nodes[i]
 		root := NewNode(node, None)
-		root.Mesh, root.Weights = 0, source.Weights
+		root.Mesh, root.Weights, root.Extras = 0, source.Weights, source.Extras
 		part = &Model{
 			Name:      m.Name,
 			Nodes:     []Node{root},
 			Meshes:    m.Meshes[source.Mesh : source.Mesh+1],
 			Materials: m.Materials,
+			Copyright: m.Copyright,
+			Omitted:   m.Omitted,
 		}
 		part.measure()
 	}

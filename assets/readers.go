@@ -22,19 +22,23 @@ type reader struct {
 // The catalog lists the same extensions.
 func builtInReader(ext string) (r reader, found bool) {
 	switch ext {
-	case ".gltf", ".glb":
+	case ".gltf", ".glb", ".vrm":
 		r = reader{read: importGLTF}
 	}
 	return r, r.read != nil
 }
+
+var errLFSPointer = errors.New("it is a Git LFS pointer; run git lfs pull")
+
+func isLFSPointer(data []byte) bool { return bytes.HasPrefix(data, []byte("version https://git-lfs")) }
 
 // readerFor chooses the reader of a file. One that the program added comes before a built-in one.
 func (l *Library) readerFor(ext string, data []byte) (reader, error) {
 	switch {
 	case len(data) == 0:
 		return reader{}, errors.New("the file is empty")
-	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
-		return reader{}, errors.New("it is a Git LFS pointer; run git lfs pull")
+	case isLFSPointer(data):
+		return reader{}, errLFSPointer
 	case bytes.HasPrefix(data, []byte("glTF")):
 		ext = ".glb" // a baked project holds every model as GLB, under its own name
 	case l.options.Importers[ext] != nil:

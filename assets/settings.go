@@ -60,7 +60,7 @@ func (m *Model) resize(factor float32) {
 	}
 	for i := range m.Cameras {
 		c := &m.Cameras[i]
-		c.Height, c.Near, c.Far = c.Height*factor, c.Near*factor, c.Far*factor
+		c.Width, c.Height, c.Near, c.Far = c.Width*factor, c.Height*factor, c.Near*factor, c.Far*factor
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"unsafe"
 )
 
 const (
@@ -118,32 +119,58 @@ func decode[T float32 | uint32](f *File, index int, allowed []int, reader func(*
 	return values, width, nil
 }
 
-// readSpan reads count elements, which are zeros where the span has no buffer view.
-func readSpan[T float32 | uint32](f *File, s Span, count, width int, read func([]byte) T) ([]T, error) {
+// bytesOf shares the memory of numbers, which is little-endian wherever Diorama runs.
+func bytesOf(numbers []uint32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), 4*len(numbers))
+}
+
+// Count returns the number of an accessor's elements, once it is sure that the file holds them.
+func (f *File) Count(index int) (int, error) {
+	a, err := At(f.Accessors, index, "accessor")
+	if err != nil {
+		return 0, err
+	}
+	if _, _, err := f.locate(a.Span, int(a.Count), widths[a.Type]); err != nil {
+		return 0, fmt.Errorf("accessor %d: %w", index, err)
+	}
+	return int(a.Count), nil
+}
+
+// locate returns the bytes of count elements and their stride. Without a buffer view there are none.
+func (f *File) locate(s Span, count, width int) ([]byte, int, error) {
 	size := componentSizes[s.ComponentType]
 	if size == 0 {
-		return nil, fmt.Errorf("component type %d is not one of glTF's", s.ComponentType)
+		return nil, 0, fmt.Errorf("component type %d is not one of glTF's", s.ComponentType)
 	}
-	var data []byte
-	stride := 0
+	data, stride := s.held, size*width
 	if s.BufferView.Set && count > 0 {
 		var err error
 		if data, stride, err = f.View(s.BufferView.Value); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		if stride == 0 {
 			stride = size * width
 		} else if stride < size*width {
-			return nil, fmt.Errorf("a stride of %d bytes is less than an element's %d", stride, size*width)
+			return nil, 0, fmt.Errorf("a stride of %d bytes is less than an element's %d", stride, size*width)
 		}
 		if end := int64(s.ByteOffset) + int64(count-1)*int64(stride) + int64(size*width); end > int64(len(data)) {
-			return nil, fmt.Errorf("a count of %d is out of range: it needs %d bytes and buffer view %d has %d", count, end, s.BufferView.Value, len(data))
+			return nil, 0, fmt.Errorf("a count of %d is out of range: it needs %d bytes and buffer view %d has %d", count, end, s.BufferView.Value, len(data))
 		}
 		data = data[s.ByteOffset:]
 	}
-	if err := f.Spend(4 * count * width); err != nil {
+	return data, stride, nil
+}
+
+// readSpan reads count elements, which are zeros where the span has no buffer view.
+func readSpan[T float32 | uint32](f *File, s Span, count, width int, read func([]byte) T) ([]T, error) {
+	data, stride, err := f.locate(s, count, width)
+	if err == nil {
+		err = f.Spend(4 * count * width)
+	}
+	if err != nil {
 		return nil, err
 	}
+	size := componentSizes[s.ComponentType]
 	values := make([]T, count*width)
 	if data != nil {
 		for i := range count {

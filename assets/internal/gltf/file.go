@@ -31,6 +31,9 @@ type File struct {
 	buffers [][]byte
 	held    int // bytes of input
 	spent   int // bytes of output
+
+	worked   int // bytes that decompressors have taken
+	unpacked int // bytes that they have given
 }
 
 // Open parses a .gltf or .glb file. It calls read for an external buffer when that is first needed.
@@ -118,7 +121,7 @@ func splitGLB(data []byte) (text, chunk []byte, err error) {
 // Spend accounts for output, and refuses a file that expands beyond reason.
 func (f *File) Spend(size int) error {
 	f.spent += size
-	if limit := min(int64(MaxDecoded), freeBytes+expansion*int64(f.held)); int64(f.spent) > limit {
+	if limit := min(int64(MaxDecoded), freeBytes+expansion*int64(f.held+f.unpacked)); int64(f.spent) > limit {
 		return fmt.Errorf("its counts ask for more than the limit of %d MiB for %d bytes of data", limit>>20, f.held)
 	}
 	return nil
@@ -183,13 +186,32 @@ func (f *File) View(index int) ([]byte, int, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	data, err := f.buffer(int(view.Buffer))
+	var data []byte
+	if compressed := view.meshopt(); compressed == nil {
+		data, err = f.slice(view.Slice)
+	} else if data, err = f.meshoptView(compressed); err != nil {
+		return nil, 0, fmt.Errorf("the meshopt data of buffer view %d: %w", index, err)
+	}
+	if _, ok := errors.AsType[rangeError](err); ok {
+		err = fmt.Errorf("buffer view %d is %w", index, err)
+	}
+	return data, int(view.ByteStride), err
+}
+
+type rangeError struct{ end, size int }
+
+func (e rangeError) Error() string {
+	return fmt.Sprintf("out of range: it ends at byte %d of %d", e.end, e.size)
+}
+
+func (f *File) slice(s Slice) ([]byte, error) {
+	data, err := f.buffer(int(s.Buffer))
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	end := int64(view.ByteOffset) + int64(view.ByteLength)
-	if end > int64(len(data)) {
-		return nil, 0, fmt.Errorf("buffer view %d is out of range: it ends at byte %d of %d", index, end, len(data))
+	end := int(s.ByteOffset) + int(s.ByteLength)
+	if end > len(data) {
+		return nil, rangeError{end, len(data)}
 	}
-	return data[view.ByteOffset:end], int(view.ByteStride), nil
+	return data[s.ByteOffset:end], nil
 }

@@ -1,16 +1,22 @@
 package gltf
 
-import "encoding/json"
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+
+	"github.com/diorama-editor/diorama/assets/internal/draco"
+)
 
 // Document is the part of a glTF file that Diorama reads. The fields follow the specification.
 type Document struct {
 	Asset struct {
-		Version, MinVersion string
+		Version, MinVersion, Copyright string
 	}
 	ExtensionsUsed, ExtensionsRequired []string
 
 	Scene       Index
-	Scenes      []struct{ Nodes []Int }
+	Scenes      []Scene
 	Nodes       []Node
 	Meshes      []Mesh
 	Materials   []Material
@@ -28,6 +34,12 @@ type Document struct {
 	}
 }
 
+// Scene is an entry of "scenes".
+type Scene struct {
+	Nodes  []Int
+	Extras json.RawMessage
+}
+
 // Node is an entry of "nodes".
 type Node struct {
 	Name               string
@@ -37,6 +49,7 @@ type Node struct {
 	Translation, Scale *[3]float32
 	Rotation           *[4]float32
 	Weights            []float32
+	Extras             json.RawMessage
 	Extensions         struct {
 		Light      struct{ Light Index }                 `json:"KHR_lights_punctual"`
 		Instancing struct{ Attributes map[string]Index } `json:"EXT_mesh_gpu_instancing"`
@@ -70,6 +83,13 @@ type Primitive struct {
 	Attributes              map[string]Index
 	Indices, Material, Mode Index
 	Targets                 []map[string]Index
+	Extras                  json.RawMessage
+	Extensions              struct {
+		Draco *struct {
+			BufferView Int
+			Attributes map[string]Int
+		} `json:"KHR_draco_mesh_compression"`
+	}
 }
 
 // Material is an entry of "materials".
@@ -86,17 +106,37 @@ type Material struct {
 	AlphaMode      string
 	AlphaCutoff    *float32
 	DoubleSided    bool
-	Extensions     struct {
-		Unlit        *struct{}                            `json:"KHR_materials_unlit"`
-		Emissive     struct{ EmissiveStrength *float32 }  `json:"KHR_materials_emissive_strength"`
-		Transmission struct{ TransmissionFactor float32 } `json:"KHR_materials_transmission"`
-		Glossy       *struct {
-			DiffuseFactor    *[4]float32
-			DiffuseTexture   TextureUse
-			GlossinessFactor *float32
-			GlossinessMap    TextureUse `json:"specularGlossinessTexture"`
-		} `json:"KHR_materials_pbrSpecularGlossiness"`
+	Extensions     map[string]json.RawMessage
+	Extras         json.RawMessage
+}
+
+// MaterialExtensions are those of a material's extensions that change how it is drawn.
+type MaterialExtensions struct {
+	Unlit        *struct{}
+	Emissive     struct{ EmissiveStrength *float32 }
+	Transmission struct{ TransmissionFactor float32 }
+	Glossy       *struct {
+		DiffuseFactor    *[4]float32
+		DiffuseTexture   TextureUse
+		GlossinessFactor *float32
+		GlossinessMap    TextureUse `json:"specularGlossinessTexture"`
 	}
+}
+
+// Drawn parses the extensions that change how the material is drawn.
+func (m *Material) Drawn() (x MaterialExtensions, err error) {
+	parse := func(name string, into any) {
+		if text := m.Extensions[name]; text != nil && err == nil {
+			if err = json.Unmarshal(text, into); err != nil {
+				err = fmt.Errorf("%s: %w", name, err)
+			}
+		}
+	}
+	parse("KHR_materials_unlit", &x.Unlit)
+	parse("KHR_materials_emissive_strength", &x.Emissive)
+	parse("KHR_materials_transmission", &x.Transmission)
+	parse("KHR_materials_pbrSpecularGlossiness", &x.Glossy)
+	return x, err
 }
 
 // TextureUse is a material's reference to a texture.
@@ -118,8 +158,15 @@ type TextureUse struct {
 type Texture struct {
 	Source, Sampler Index
 	Extensions      struct {
-		WebP struct{ Source Index } `json:"EXT_texture_webp"`
+		WebP  struct{ Source Index } `json:"EXT_texture_webp"`
+		Basis struct{ Source Index } `json:"KHR_texture_basisu"`
+		DDS   struct{ Source Index } `json:"MSFT_texture_dds"`
 	}
+}
+
+// Image returns the texture's image. A PNG or JPEG beside a block-compressed one is its original, so it comes first.
+func (t *Texture) Image() Index {
+	return cmp.Or(t.Extensions.WebP.Source, t.Source, t.Extensions.Basis.Source, t.Extensions.DDS.Source)
 }
 
 // Image is an entry of "images".
@@ -151,6 +198,7 @@ type Skin struct {
 // Animation is an entry of "animations".
 type Animation struct {
 	Name     string
+	Extras   json.RawMessage
 	Channels []Channel
 	Samplers []struct {
 		Input, Output Index
@@ -171,7 +219,8 @@ type Channel struct {
 type Camera struct {
 	Name, Type   string
 	Perspective  struct{ YFOV, ZNear, ZFar float32 }
-	Orthographic struct{ YMag, ZNear, ZFar float32 }
+	Orthographic struct{ XMag, YMag, ZNear, ZFar float32 }
+	Extras       json.RawMessage
 }
 
 // Light is an entry of the lights of KHR_lights_punctual.
@@ -180,6 +229,7 @@ type Light struct {
 	Color      *[3]float32
 	Intensity  *float32
 	Range      float32
+	Extras     json.RawMessage
 	Spot       struct {
 		InnerConeAngle float32
 		OuterConeAngle *float32
@@ -202,10 +252,33 @@ type Accessor struct {
 type Span struct {
 	BufferView                Index
 	ByteOffset, ComponentType Int
+
+	held []byte // decompressed numbers, in place of a buffer view
 }
 
 // BufferView is an entry of "bufferViews".
-type BufferView struct{ Buffer, ByteOffset, ByteLength, ByteStride Int }
+type BufferView struct {
+	Slice
+	ByteStride Int
+	Extensions struct {
+		EXT *MeshoptView `json:"EXT_meshopt_compression"`
+		KHR *MeshoptView `json:"KHR_meshopt_compression"`
+	}
+
+	draco *draco.Mesh // what it decodes to, once a primitive has asked
+}
+
+// Slice is a part of a buffer.
+type Slice struct{ Buffer, ByteOffset, ByteLength Int }
+
+// MeshoptView is the compressed form of a buffer view.
+type MeshoptView struct {
+	Slice
+	ByteStride, Count Int
+	Mode, Filter      string
+
+	decoded []byte
+}
 
 // Buffer is an entry of "buffers".
 type Buffer struct {

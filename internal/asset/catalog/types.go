@@ -24,8 +24,8 @@ func (t Type) String() string {
 }
 
 var extensions = [...][]string{
-	Model:    {".glb", ".gltf", ".fbx", ".obj", ".dae", ".stl", ".ply"},
-	Image:    {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".hdr"},
+	Model:    {".glb", ".gltf", ".vrm", ".fbx", ".obj", ".dae", ".stl", ".ply"},
+	Image:    {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".tif", ".tiff", ".dds", ".ktx2", ".hdr", ".exr"},
 	Material: {".material.yaml"},
 	Scene:    {".scene.yaml"},
 	Support:  {".bin", ".glbin", ".glbuf", ".buf", ".dat", ".mtl"},
