@@ -97,7 +97,11 @@ func (p *pipelines) build(v variant, code map[string][]byte) (vk.Pipeline, error
 	if v.streams != nil {
 		spec.Streams = v.streams(v.features)
 	}
-	return p.device.NewPipeline(spec)
+	compiled, err := p.device.Compile(spec)
+	if err != nil {
+		return vk.Pipeline{}, err
+	}
+	return p.device.AddPipeline(compiled), nil
 }
 
 // reload rebuilds the pipelines that use the changed shaders, all or none, and

@@ -56,7 +56,7 @@ func (p *picture) addScene(plain graph.Image) {
 	}
 	attach := func(image, samples graph.Image, clear [4]float32) vk.Attachment {
 		if samples != 0 {
-			return vk.Attachment{Image: p.images[samples], Resolve: p.images[image], Load: vk.Clear, Clear: clear}
+			return vk.Attachment{Image: p.images[samples], Resolve: p.images[image], Temporary: true, Load: vk.Clear, Clear: clear}
 		}
 		return vk.Attachment{Image: p.images[image], Load: vk.Clear, Clear: clear}
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/diorama-editor/diorama/render/internal/resource"
 )
 
-// Buffer is a handle to a buffer, which serves for vertices, indices, uniforms
-// and copies alike.
+// Buffer is a handle to a buffer, which serves for vertices, indices, uniforms,
+// storage, draw commands and copies alike.
 type Buffer = resource.Handle[buffer]
 
 type buffer struct {
@@ -53,7 +53,8 @@ func (b *buffer) create(d *Device, size int, placement Placement, texels Format)
 	info := put(a, C.VkBufferCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, size: C.VkDeviceSize(size),
 		usage: C.VK_BUFFER_USAGE_TRANSFER_SRC_BIT | C.VK_BUFFER_USAGE_TRANSFER_DST_BIT | C.VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
-			C.VK_BUFFER_USAGE_INDEX_BUFFER_BIT | C.VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | C.VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT,
+			C.VK_BUFFER_USAGE_INDEX_BUFFER_BIT | C.VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | C.VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+			C.VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | C.VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
 	})
 	handle := put[C.VkBuffer](a, nil)
 	err := check("vkCreateBuffer", C.vkCreateBuffer(d.handle, info, nil, handle))

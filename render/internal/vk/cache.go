@@ -46,13 +46,13 @@ func (d *Device) openPipelineCache() error {
 	return err
 }
 
-// closePipelineCache saves the cache. Failing to costs only time at the next
-// start, and a torn file fails its checksum.
-func (d *Device) closePipelineCache() {
-	defer C.vkDestroyPipelineCache(d.handle, d.cache, nil)
+// SavePipelineCache writes what has been compiled so far, and may be called on
+// any goroutine until Close. Failing to costs only time at the next start, and
+// a torn file fails its checksum.
+func (d *Device) SavePipelineCache() {
 	path := d.cachePath()
 	var size C.size_t
-	if path == "" || d.cache == nil || d.lost != nil || C.vkGetPipelineCacheData(d.handle, d.cache, &size, nil) != C.VK_SUCCESS || size == 0 {
+	if path == "" || C.vkGetPipelineCacheData(d.handle, d.cache, &size, nil) != C.VK_SUCCESS || size == 0 {
 		return
 	}
 	data := make([]byte, size)
@@ -63,4 +63,11 @@ func (d *Device) closePipelineCache() {
 	if os.MkdirAll(filepath.Dir(path), 0o755) == nil {
 		_ = os.WriteFile(path, append(sum[:], data[:size]...), 0o644)
 	}
+}
+
+func (d *Device) closePipelineCache() {
+	if d.cache != nil && d.lost == nil {
+		d.SavePipelineCache()
+	}
+	C.vkDestroyPipelineCache(d.handle, d.cache, nil)
 }

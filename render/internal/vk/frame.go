@@ -38,7 +38,7 @@ type Frame struct {
 	ringMark            int
 	uploaded            int
 	garbage             []garbage
-	layout              *Layout
+	pipeline            *pipeline
 	marks               []string
 	onTimes             func([]Timing)
 	timings             []Timing

@@ -23,6 +23,7 @@ const (
 	Half4    Format = C.VK_FORMAT_R16G16B16A16_SFLOAT
 	Uint16x4 Format = C.VK_FORMAT_R16G16B16A16_UINT
 	Uint     Format = C.VK_FORMAT_R32_UINT
+	Uint4    Format = C.VK_FORMAT_R32G32B32A32_UINT
 	Float2   Format = C.VK_FORMAT_R32G32_SFLOAT
 	Float3   Format = C.VK_FORMAT_R32G32B32_SFLOAT
 	Float4   Format = C.VK_FORMAT_R32G32B32A32_SFLOAT
@@ -38,7 +39,7 @@ func (f Format) size() int {
 		return 8
 	case Float3:
 		return 12
-	case Float4:
+	case Float4, Uint4:
 		return 16
 	}
 	return 4
@@ -109,8 +110,8 @@ func (d *Device) NewImage(spec ImageSpec) (Image, error) {
 
 func (img *image) usage() (usage C.VkImageUsageFlags) {
 	isDepth := img.Format.aspect() == C.VK_IMAGE_ASPECT_DEPTH_BIT
-	if img.Samples <= 1 {
-		usage = C.VK_IMAGE_USAGE_SAMPLED_BIT | C.VK_IMAGE_USAGE_TRANSFER_SRC_BIT | C.VK_IMAGE_USAGE_TRANSFER_DST_BIT
+	if usage = C.VK_IMAGE_USAGE_SAMPLED_BIT; img.Samples <= 1 {
+		usage |= C.VK_IMAGE_USAGE_TRANSFER_SRC_BIT | C.VK_IMAGE_USAGE_TRANSFER_DST_BIT
 	}
 	switch {
 	case img.Target && isDepth:

@@ -57,6 +57,7 @@
   X(3, void, vkDestroyPipelineCache, VkDevice, VkPipelineCache, const VkAllocationCallbacks*) \
   X(4, VkResult, vkGetPipelineCacheData, VkDevice, VkPipelineCache, size_t*, void*) \
   X(6, VkResult, vkCreateGraphicsPipelines, VkDevice, VkPipelineCache, uint32_t, const VkGraphicsPipelineCreateInfo*, const VkAllocationCallbacks*, VkPipeline*) \
+  X(6, VkResult, vkCreateComputePipelines, VkDevice, VkPipelineCache, uint32_t, const VkComputePipelineCreateInfo*, const VkAllocationCallbacks*, VkPipeline*) \
   X(3, void, vkDestroyPipeline, VkDevice, VkPipeline, const VkAllocationCallbacks*) \
   X(4, VkResult, vkCreatePipelineLayout, VkDevice, const VkPipelineLayoutCreateInfo*, const VkAllocationCallbacks*, VkPipelineLayout*) \
   X(3, void, vkDestroyPipelineLayout, VkDevice, VkPipelineLayout, const VkAllocationCallbacks*) \
@@ -93,6 +94,8 @@
   X(2, void, vkCmdSetCullMode, VkCommandBuffer, VkCullModeFlags) \
   X(5, void, vkCmdDraw, VkCommandBuffer, uint32_t, uint32_t, uint32_t, uint32_t) \
   X(6, void, vkCmdDrawIndexed, VkCommandBuffer, uint32_t, uint32_t, uint32_t, int32_t, uint32_t) \
+  X(5, void, vkCmdDrawIndexedIndirect, VkCommandBuffer, VkBuffer, VkDeviceSize, uint32_t, uint32_t) \
+  X(4, void, vkCmdDispatch, VkCommandBuffer, uint32_t, uint32_t, uint32_t) \
   X(4, void, vkCmdResetQueryPool, VkCommandBuffer, VkQueryPool, uint32_t, uint32_t) \
   X(4, void, vkCmdWriteTimestamp, VkCommandBuffer, VkPipelineStageFlagBits, VkQueryPool, uint32_t) \
   X(3, void, vkDestroySurfaceKHR, VkInstance, VkSurfaceKHR, const VkAllocationCallbacks*) \

@@ -25,7 +25,7 @@ type Attachment struct {
 	Image Image
 	Load  Load
 	Clear [4]float32 // for depth, the first
-	// Resolve, when set, gets the average of the samples, which are then dropped.
+	// Resolve, when set, gets the average of the samples.
 	Resolve Image
 	// Temporary is set when nothing reads the image after the pass.
 	Temporary bool
@@ -37,7 +37,7 @@ func (f *Frame) attachment(a Attachment, access resource.Access) C.VkRenderingAt
 		loadOp: [...]C.VkAttachmentLoadOp{Keep: C.VK_ATTACHMENT_LOAD_OP_LOAD, Clear: C.VK_ATTACHMENT_LOAD_OP_CLEAR, Ignore: C.VK_ATTACHMENT_LOAD_OP_DONT_CARE}[a.Load],
 	}
 	copy(info.clearValue[:], Bytes(a.Clear[:]))
-	if a.Temporary || !a.Resolve.IsZero() {
+	if a.Temporary {
 		info.storeOp = C.VK_ATTACHMENT_STORE_OP_DONT_CARE
 	}
 	if resolve := f.device.images.Get(a.Resolve); resolve != nil {
@@ -104,15 +104,18 @@ func (f *Frame) clear(r goimage.Rectangle, aspect C.VkImageAspectFlags, to [4]fl
 	C.vkCmdClearAttachments(f.commands, 1, value, 1, put(a, C.VkClearRect{rect: rectangle(r), layerCount: 1}))
 }
 
-// Use selects the pipeline of the following draws, which then show both faces.
+// Use selects the pipeline of the following dispatches, or of the following
+// draws, which then show both faces.
 func (f *Frame) Use(h Pipeline) {
 	if f.err != nil {
 		return
 	}
 	p := f.device.pipelines.Get(h)
-	f.layout = p.layout
-	C.vkCmdBindPipeline(f.commands, C.VK_PIPELINE_BIND_POINT_GRAPHICS, p.handle)
-	f.Faces(false, false)
+	f.pipeline = p
+	C.vkCmdBindPipeline(f.commands, p.layout.bindPoint, p.handle)
+	if p.layout.bindPoint == C.VK_PIPELINE_BIND_POINT_GRAPHICS {
+		f.Faces(false, false)
+	}
 }
 
 // Faces says whether back faces are dropped, and whether front faces wind
@@ -132,7 +135,7 @@ func (f *Frame) Faces(cullBack, clockwise bool) {
 // Push sets the push constants.
 func (f *Frame) Push(data []byte) {
 	if f.err == nil {
-		C.vkCmdPushConstants(f.commands, f.layout.handle, allStages, 0, C.uint32_t(len(data)), unsafe.Pointer(put(f.device.arena.reset(), data...)))
+		C.vkCmdPushConstants(f.commands, f.pipeline.layout.handle, f.pipeline.layout.stages, 0, C.uint32_t(len(data)), unsafe.Pointer(put(f.device.arena.reset(), data...)))
 	}
 }
 
@@ -172,5 +175,27 @@ func (f *Frame) Draw(vertices, instances int) {
 func (f *Frame) DrawIndexed(firstIndex, indices, baseVertex, firstInstance, instances int) {
 	if f.err == nil {
 		C.vkCmdDrawIndexed(f.commands, C.uint32_t(indices), C.uint32_t(instances), C.uint32_t(firstIndex), C.int32_t(baseVertex), C.uint32_t(firstInstance))
+	}
+}
+
+// DrawCommand is an indexed draw as the GPU reads it from a buffer.
+type DrawCommand struct {
+	Indices, Instances, FirstIndex uint32
+	BaseVertex                     int32
+	FirstInstance                  uint32
+}
+
+// DrawCommandSize is the size of a DrawCommand in bytes.
+const DrawCommandSize = int(unsafe.Sizeof(DrawCommand{}))
+
+// DrawIndirect runs a range of a buffer's commands. Without Limits.MultiDraw
+// their FirstInstance has to be zero.
+func (f *Frame) DrawIndirect(commands Buffer, first, count int) {
+	most := 1
+	if f.device.Limits.MultiDraw {
+		most = 1<<16 - 1 // the least that such a device offers
+	}
+	for ; count > 0 && f.err == nil; first, count = first+most, count-most {
+		C.vkCmdDrawIndexedIndirect(f.commands, f.device.buffers.Get(commands).handle, C.VkDeviceSize(first*DrawCommandSize), C.uint32_t(min(count, most)), C.uint32_t(DrawCommandSize))
 	}
 }

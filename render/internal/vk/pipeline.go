@@ -9,7 +9,7 @@ import (
 	"github.com/diorama-editor/diorama/render/internal/resource"
 )
 
-// Pipeline is a handle to a graphics pipeline.
+// Pipeline is a handle to a graphics or a compute pipeline.
 type Pipeline = resource.Handle[pipeline]
 
 type pipeline struct {
@@ -25,6 +25,8 @@ const (
 	Replace Blend = iota
 	Over          // with premultiplied alpha
 	Add
+	// Cover is Over for colour, and only takes away from the target's alpha.
+	Cover
 	Screen // adds less the brighter the target already is
 )
 
@@ -68,21 +70,28 @@ type Stream struct {
 // PipelineSpec describes a pipeline.
 type PipelineSpec struct {
 	State
-	Layout           *Layout
-	Vertex, Fragment []byte // SPIR-V; a depth-only pipeline needs no Fragment
+	Layout *Layout
+	// The shaders, as SPIR-V. A depth-only pipeline needs no Fragment, and one
+	// with Compute needs nothing else.
+	Vertex, Fragment, Compute []byte
 	// Features is the value of specialization constant 0.
 	Features uint32
 	Streams  []Stream
 }
 
-// NewPipeline compiles a pipeline.
-func (d *Device) NewPipeline(spec PipelineSpec) (Pipeline, error) {
-	a := d.arena.reset()
+// Compiled is a pipeline that its device does not hold yet.
+type Compiled struct{ pipeline *pipeline }
+
+// Compile compiles a pipeline, which may take tens of milliseconds. Unlike the
+// device's other methods, it may be called on any goroutine until Close.
+func (d *Device) Compile(spec PipelineSpec) (Compiled, error) {
+	a := &arena{}
+	defer a.free()
 	constants := put(a, C.VkSpecializationInfo{
 		mapEntryCount: 1, pMapEntries: put(a, C.VkSpecializationMapEntry{size: 4}), dataSize: 4, pData: unsafe.Pointer(put(a, spec.Features)),
 	})
-	stages := array[C.VkPipelineShaderStageCreateInfo](a, 2)[:0]
-	for i, code := range [][]byte{spec.Vertex, spec.Fragment} {
+	stages := array[C.VkPipelineShaderStageCreateInfo](a, 3)[:0]
+	for i, code := range [][]byte{spec.Vertex, spec.Fragment, spec.Compute} {
 		if code == nil {
 			continue
 		}
@@ -90,27 +99,37 @@ func (d *Device) NewPipeline(spec PipelineSpec) (Pipeline, error) {
 		if err := check("vkCreateShaderModule", C.vkCreateShaderModule(d.handle, put(a, C.VkShaderModuleCreateInfo{
 			sType: C.VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, codeSize: C.size_t(len(code)), pCode: (*C.uint32_t)(unsafe.Pointer(put(a, code...))),
 		}), nil, module)); err != nil {
-			return Pipeline{}, err
+			return Compiled{}, err
 		}
 		defer C.vkDestroyShaderModule(d.handle, *module, nil)
 		stages = append(stages, C.VkPipelineShaderStageCreateInfo{
 			sType:  C.VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-			stage:  [...]C.VkShaderStageFlagBits{C.VK_SHADER_STAGE_VERTEX_BIT, C.VK_SHADER_STAGE_FRAGMENT_BIT}[i],
+			stage:  [...]C.VkShaderStageFlagBits{C.VK_SHADER_STAGE_VERTEX_BIT, C.VK_SHADER_STAGE_FRAGMENT_BIT, C.VK_SHADER_STAGE_COMPUTE_BIT}[i],
 			module: *module, pName: a.text("main"), pSpecializationInfo: constants,
 		})
 	}
-	info := put(a, C.VkGraphicsPipelineCreateInfo{
-		sType: C.VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, stageCount: C.uint32_t(len(stages)), pStages: &stages[0],
-		layout: spec.Layout.handle, pVertexInputState: vertexInput(a, spec.Streams),
-	})
-	spec.describeRaster(a, info)
-	spec.describeTargets(a, info)
 	handle := put[C.VkPipeline](a, nil)
-	if err := check("vkCreateGraphicsPipelines", C.vkCreateGraphicsPipelines(d.handle, d.cache, 1, info, nil, handle)); err != nil {
-		return Pipeline{}, err
+	var err error
+	if spec.Compute != nil {
+		info := put(a, C.VkComputePipelineCreateInfo{sType: C.VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, stage: stages[0], layout: spec.Layout.handle})
+		err = check("vkCreateComputePipelines", C.vkCreateComputePipelines(d.handle, d.cache, 1, info, nil, handle))
+	} else {
+		info := put(a, C.VkGraphicsPipelineCreateInfo{
+			sType: C.VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, stageCount: C.uint32_t(len(stages)), pStages: &stages[0],
+			layout: spec.Layout.handle, pVertexInputState: vertexInput(a, spec.Streams),
+		})
+		spec.describeRaster(a, info)
+		spec.describeTargets(a, info)
+		err = check("vkCreateGraphicsPipelines", C.vkCreateGraphicsPipelines(d.handle, d.cache, 1, info, nil, handle))
 	}
-	return d.pipelines.Add(&pipeline{*handle, spec.Layout}), nil
+	if err != nil {
+		return Compiled{}, err
+	}
+	return Compiled{&pipeline{*handle, spec.Layout}}, nil
 }
+
+// AddPipeline makes a compiled pipeline the device's own.
+func (d *Device) AddPipeline(c Compiled) Pipeline { return d.pipelines.Add(c.pipeline) }
 
 func vertexInput(a *arena, streams []Stream) *C.VkPipelineVertexInputStateCreateInfo {
 	var bindings []C.VkVertexInputBindingDescription
@@ -171,8 +190,11 @@ func (s State) describeTargets(a *arena, info *C.VkGraphicsPipelineCreateInfo) {
 		blendEnable: boolean(s.Blend != Replace), colorWriteMask: 0xf,
 		srcColorBlendFactor: C.VK_BLEND_FACTOR_ONE, srcAlphaBlendFactor: C.VK_BLEND_FACTOR_ONE, dstAlphaBlendFactor: C.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
 		dstColorBlendFactor: [...]C.VkBlendFactor{
-			Over: C.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, Add: C.VK_BLEND_FACTOR_ONE, Screen: C.VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR,
+			Over: C.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, Cover: C.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, Add: C.VK_BLEND_FACTOR_ONE, Screen: C.VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR,
 		}[s.Blend],
+	}
+	if s.Blend == Cover {
+		blend.srcAlphaBlendFactor = C.VK_BLEND_FACTOR_ZERO
 	}
 	var formats []C.VkFormat
 	for _, format := range s.Colors {
