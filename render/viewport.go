@@ -86,6 +86,7 @@ func (v *Viewport) dropPicture() {
 
 func (v *Viewport) dropScene() {
 	if v.scene != nil {
+		v.scene.World.SetViewpoint(v, engine.Viewpoint{})
 		v.scene.Close()
 	}
 	v.scene, v.shown, v.layout = nil, subject{}, math.MaxUint64
@@ -208,6 +209,7 @@ func (v *Viewport) follow(frame *view.Frame) (outlinesChanged bool) {
 		v.picture.forgetShadows()
 		v.scene = batch.New(frame.World, frame.Library)
 	}
+	frame.World.SetViewpoint(v, viewpointOf(frame))
 	v.scene.Sync(frame.Editor.Hidden, frame.Editor.Isolated)
 	markOne := func(layer batch.Layer, e ecs.Entity) bool {
 		if e == 0 {
@@ -218,6 +220,11 @@ func (v *Viewport) follow(frame *view.Frame) (outlinesChanged bool) {
 	markOne(batch.Weighted, frame.Editor.HeatMap.Entity)
 	selected, active, hovered := v.scene.Mark(batch.Selected, frame.Editor.Selected), markOne(batch.Active, frame.Editor.Active), markOne(batch.Hovered, frame.Editor.Hovered)
 	return selected || active || hovered
+}
+
+func viewpointOf(frame *view.Frame) engine.Viewpoint {
+	c := usable(frame.Camera)
+	return engine.Viewpoint{Eye: c.Position, Scale: float64(frame.Height) / (2 * c.HalfHeight(1)), Orthographic: c.Orthographic}
 }
 
 func (v *Viewport) subjectOf(frame *view.Frame) subject {

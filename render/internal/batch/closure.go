@@ -29,7 +29,7 @@ func (c *closure) follow(w *engine.World, set view.Set) bool {
 	if len(set.Entities) == 0 && c.length == 0 {
 		return false
 	}
-	if links := w.Links.Version(); c.version != set.Version || c.length != len(set.Entities) || c.links != links {
+	if links := w.Links.Version() + w.Pieces.Version(); c.version != set.Version || c.length != len(set.Entities) || c.links != links {
 		c.version, c.length, c.links = set.Version, len(set.Entities), links
 	} else {
 		return false
@@ -46,6 +46,9 @@ func (c *closure) follow(w *engine.World, set view.Set) bool {
 			}
 			c.bits[e.Index()/64] |= 1 << (e.Index() % 64)
 			c.count++
+			for piece := range w.PiecesOf(e) {
+				c.bits[piece.Index()/64] |= 1 << (piece.Index() % 64)
+			}
 			for child := w.FirstChild(e); child != 0; child = w.NextSibling(child) {
 				c.stack = append(c.stack, child)
 			}

@@ -13,7 +13,7 @@ import (
 // key is what the entities of a batch have in common. It names assets and does
 // not hold them, so a reload changes batches and touches no entity.
 type key struct {
-	mesh engine.Mesh
+	source
 	// material lacks the values that each instance carries for itself.
 	material    engine.Material
 	hasMaterial bool
@@ -24,19 +24,25 @@ type key struct {
 	Posed bool
 }
 
+// source is the part of an [engine.Drawing] that can be compared.
+type source struct {
+	mesh   engine.Mesh
+	shape  *engine.Shape
+	layers *[4]engine.Material
+	use    engine.Use
+}
+
 // describe fills in an entity's key, and reports whether it draws anything.
 func (k *key) describe(w *engine.World, e ecs.Entity) bool {
-	if model := w.Models.Get(e); model != nil && !model.Asset.IsZero() {
-		k.mesh.Asset, k.Posed = model.Asset, w.Skinnings.Has(e)
-		if len(model.Materials) > 0 {
-			k.slots = fmt.Sprintf("%#v", model.Materials)
-		}
-	} else if mesh := w.Meshes.Get(e); mesh != nil {
-		k.mesh = *mesh
-	} else {
+	d, ok := w.Drawing(e)
+	if !ok || d.Use == engine.Exact {
 		return false
 	}
-	if material := w.Materials.Get(e); material != nil {
+	k.source = source{d.Mesh, d.Shape, d.Layers, d.Use}
+	if len(d.Slots) > 0 {
+		k.slots = fmt.Sprintf("%#v", d.Slots)
+	}
+	if material := d.Material; material != nil {
 		k.material, k.hasMaterial = *material, true
 		if k.paintsInstances() {
 			k.material.Color, k.material.Metallic, k.material.Roughness = engine.RGB(0xffffff), 1, 1
@@ -46,6 +52,7 @@ func (k *key) describe(w *engine.World, e ecs.Entity) bool {
 		}
 	}
 	m := w.Matrix(e)
+	k.Posed = w.Skinnings.Has(e) && w.Models.Has(e)
 	k.Mirrored = m != nil && m.Determinant() < 0
 	return m != nil
 }
@@ -76,12 +83,14 @@ func (in *Instance) place(m *geom.Affine) {
 	}
 }
 
-func (in *Instance) paint(material *engine.Material, k *key) {
+func (in *Instance) paint(w *engine.World, e ecs.Entity, k *key) {
 	const one = math.MaxUint16
 	in.Tint, in.MetalRough = [4]uint16{one, one, one, one}, [2]uint16{one, one}
 	if !k.paintsInstances() {
 		return
 	}
+	d, _ := w.Drawing(e)
+	material := d.Material
 	fraction := func(v float64) uint16 { return uint16(min(max(v, 0), 1)*one + 0.5) }
 	for i, channel := range material.Color.Linear() {
 		in.Tint[i] = fraction(float64(channel))
@@ -95,18 +104,6 @@ func (in *Instance) paint(material *engine.Material, k *key) {
 // model is what the key draws at present: nothing while its file loads, and the
 // placeholder when that failed.
 func (k *key) model(library *assets.Library) (model *assets.Model, missing bool) {
-	if k.mesh.Asset.IsZero() {
-		return assets.Primitive(k.mesh.Primitive), false
-	}
-	handle := library.Model(k.mesh.Asset)
-	if model = handle.Get(); model == nil && handle.Err() == nil {
-		return nil, false
-	}
-	if model != nil && k.mesh.Part != "" {
-		model = model.Part(k.mesh.Part)
-	}
-	if model == nil {
-		return assets.Placeholder(), true
-	}
-	return model, false
+	model = (&engine.Drawing{Mesh: k.mesh, Shape: k.shape}).Model(library)
+	return model, model == assets.Placeholder()
 }

@@ -47,24 +47,28 @@ type place struct {
 type sources struct {
 	matrices, poses *ecs.Tracker
 	// looks are the stores that decide an entity's batch.
-	looks           [4]*ecs.Tracker
+	looks           []*ecs.Tracker
 	library, lights uint64
 }
 
 // New starts following a world.
 func New(w *engine.World, library *assets.Library) *Scene {
-	return &Scene{
+	s := &Scene{
 		World: w, Library: library, Bounds: geom.EmptyBox(), byKey: map[key]*Batch{},
 		sources: sources{
 			matrices: w.Matrices.Track(), poses: w.Skinnings.Track(),
-			looks: [...]*ecs.Tracker{w.Meshes.Track(), w.Models.Track(), w.Materials.Track(), w.Disabled.Track()},
+			looks: []*ecs.Tracker{w.Disabled.Track()},
 		},
 	}
+	for _, store := range w.DrawingStores() {
+		s.sources.looks = append(s.sources.looks, store.Track())
+	}
+	return s
 }
 
 // Close stops following the world.
 func (s *Scene) Close() {
-	for _, tracker := range append(s.sources.looks[:], s.sources.matrices, s.sources.poses) {
+	for _, tracker := range append(s.sources.looks, s.sources.matrices, s.sources.poses) {
 		tracker.Close()
 	}
 }
@@ -80,7 +84,7 @@ func (s *Scene) Instances() (count int) {
 // Sync applies the changes in the world and the library since the last call.
 func (s *Scene) Sync(hidden, isolated view.Set) {
 	w := s.World
-	w.UpdateTransforms()
+	w.Generate(s.Library)
 	s.followVisibility(hidden, isolated)
 	// Moves go first, so that a new entity's instance is written only once.
 	s.sources.matrices.Drain(s.move)
@@ -111,7 +115,7 @@ func (s *Scene) followVisibility(hidden, isolated view.Set) {
 		s.hidden.changes(s.update)
 	}
 	if wasIsolating != (s.isolated.count > 0) {
-		for _, e := range slices.Concat(w.Meshes.Entities(), w.Models.Entities()) {
+		for e := range w.Pictured() {
 			s.update(e.Index())
 		}
 	} else if isolatedChanged {
@@ -190,7 +194,7 @@ func (s *Scene) update(index uint32) {
 	}
 	target.entities[p.slot] = e
 	target.Instances[p.slot].place(w.Matrix(e))
-	target.Instances[p.slot].paint(w.Materials.Get(e), &k)
+	target.Instances[p.slot].paint(w, e, &k)
 	target.pages[p.slot/pageSize].stalePoses |= 1 << (p.slot % pageSize)
 	s.touch(target, p.slot, true)
 }
@@ -204,9 +208,8 @@ func (s *Scene) batchFor(k *key, e ecs.Entity) *Batch {
 	if b == nil {
 		s.nextID++
 		b = &Batch{key: *k, id: s.nextID, world: s.World}
-		if model := s.World.Models.Get(e); k.slots != "" {
-			b.slotList = slices.Clone(model.Materials)
-		}
+		d, _ := s.World.Drawing(e)
+		b.slotList = slices.Clone(d.Slots)
 		s.byKey[*k], s.Batches = b, append(s.Batches, b)
 		s.resolve(b)
 	}

@@ -97,7 +97,7 @@ func TestSceneFollowsRandomEdits(t *testing.T) {
 				var want Instance
 				k.describe(w, e)
 				want.place(w.Matrix(e))
-				if want.paint(w.Materials.Get(e), &k); k != b.key || copied[slot] != want {
+				if want.paint(w, e, &k); k != b.key || copied[slot] != want {
 					t.Fatalf("round %d: entity %v is %+v in %+v", round, e, copied[slot], b.key)
 				}
 			}
