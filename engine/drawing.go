@@ -2,6 +2,7 @@ package engine
 
 import (
 	"iter"
+	"slices"
 	"sync"
 	"weak"
 
@@ -15,6 +16,8 @@ type Drawing struct {
 	// Mesh names a primitive or a model file. With a Shape, only its NoShadows counts.
 	Mesh  Mesh
 	Shape *Shape
+	// Hidden names the nodes of the model file that are left out.
+	Hidden List[string]
 	// Material, which may be nil, and Slots go to [SurfaceMaterial].
 	Material *Material
 	Slots    []MaterialSlot
@@ -38,7 +41,7 @@ const (
 // [Piece] what it was given. It is good until the world changes.
 func (w *World) Drawing(e ecs.Entity) (d Drawing, ok bool) {
 	if model := w.Models.Get(e); model != nil && !model.Asset.IsZero() {
-		d.Mesh, d.Slots = Mesh{Asset: model.Asset, NoShadows: model.NoShadows}, model.Materials
+		d.Mesh, d.Slots, d.Hidden = Mesh{Asset: model.Asset, NoShadows: model.NoShadows}, model.Materials, model.Hidden
 	} else if mesh := w.Meshes.Get(e); mesh != nil {
 		d.Mesh = *mesh
 	} else if piece := w.Pieces.Get(e); piece != nil {
@@ -104,7 +107,11 @@ func (d *Drawing) Model(library *assets.Library) *assets.Model {
 	case d.Mesh.Asset.IsZero():
 		return assets.Primitive(d.Mesh.Primitive)
 	}
-	return modelPart(library, d.Mesh.Asset, d.Mesh.Part)
+	model := modelPart(library, d.Mesh.Asset, d.Mesh.Part)
+	if model == nil || model == assets.Placeholder() || d.Hidden.IsZero() {
+		return model
+	}
+	return model.Without(slices.Collect(d.Hidden.All()))
 }
 
 // Bounds encloses the drawing at rest, without building a shape that is not built yet.

@@ -19,6 +19,7 @@ type Mesh struct {
 type Model struct {
 	Asset     assets.Ref     `asset:"model" doc:"A glTF, GLB, FBX, OBJ, DAE, STL or PLY file."`
 	Materials []MaterialSlot `doc:"Material assets that replace the model's own."`
+	Hidden    List[string]   `hint:"node" doc:"Nodes that are not drawn, picked, counted or exported, with all that is below them."`
 	NoShadows bool           `yaml:"shadows" negated:"true" doc:"Whether it casts shadows."`
 }
 

@@ -76,6 +76,9 @@ func (r *requests) world(w *World) {
 	if r.kinds&ClipAssets != 0 {
 		for e, animator := range w.Animators.All() {
 			ask(r, e, animator.Source, "model", r.library.Model)
+			for source := range animator.Sources.All() {
+				ask(r, e, source, "model", r.library.Model)
+			}
 		}
 	}
 	if r.kinds&SkyAssets != 0 {

@@ -28,10 +28,11 @@ type Attacher struct {
 	// Warn, when set, is told once of each attachment whose bone is missing.
 	Warn func(message string)
 
-	links  [4]uint64 // the versions of what decides which bone an entity is on
-	poses  uint64
-	mounts []mount
-	warned map[string]bool
+	links   [4]uint64 // the versions of what decides which bone an entity is on
+	poses   uint64
+	mounts  []mount
+	holders map[ecs.Entity]bool // the entities that have something on a bone
+	warned  map[string]bool
 }
 
 type mount struct {
@@ -61,7 +62,7 @@ func (a *Attacher) Update(w *engine.World, library *assets.Library) {
 }
 
 func (a *Attacher) findBones(w *engine.World, library *assets.Library) {
-	a.mounts = a.mounts[:0]
+	a.mounts, a.holders = a.mounts[:0], map[ecs.Entity]bool{}
 	for _, e := range slices.Backward(w.Sockets.Entities()) {
 		if !w.Attachments.Has(e) {
 			w.Sockets.Remove(e)
@@ -71,13 +72,13 @@ func (a *Attacher) findBones(w *engine.World, library *assets.Library) {
 		m, bone := mount{entity: e, parent: w.Parent(e), node: assets.None}, w.Attachments.Values()[row].Bone
 		component := w.Models.Get(m.parent)
 		if component != nil {
-			m.model = modelAt(library, component.Asset)
+			m.model = modelOf(w, library, m.parent)
 		}
 		if m.model != nil {
 			m.node = m.model.Node(bone)
 		}
 		if m.node != assets.None {
-			a.mounts = append(a.mounts, m)
+			a.mounts, a.holders[m.parent] = append(a.mounts, m), true
 			continue
 		}
 		w.Sockets.Remove(e)

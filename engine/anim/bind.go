@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -15,38 +15,29 @@ import (
 
 // Source says which clip to bind to a skeleton, and how.
 type Source struct {
-	// Model holds the clip. When it is not the skeleton's own model, nodes are matched by name.
+	// Model holds the clip. When it is not the skeleton's own model, the clip is retargeted.
 	Model *assets.Model
 	// Clip is an index into Model.Clips; see [FindClip].
 	Clip int
 	// InPlace removes the root's travel over the ground.
 	InPlace bool
+	// RootMotion keeps the root's travel and turning for moving the entity. InPlace wins over it.
+	RootMotion bool
+	// From and To are the part of the clip to play, in seconds. A To of zero is its end.
+	From, To float32
 }
 
-// FindClip returns the index of the clip with a name, or else with that index
-// written as a number. The error lists the clips that the model has.
+// FindClip returns the index of one of a model's own clips, as [ClipSet.Find] does.
 func FindClip(model *assets.Model, name string) (int, error) {
-	if i := slices.IndexFunc(model.Clips, func(c assets.Clip) bool { return c.Name == name }); i >= 0 {
-		return i, nil
-	}
-	if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(model.Clips) {
-		return i, nil
-	}
-	if len(model.Clips) == 0 {
-		return 0, fmt.Errorf("%s has no clip %q: it has no clips at all", model.Name, name)
-	}
-	names := make([]string, len(model.Clips))
-	for i, clip := range model.Clips {
-		names[i] = cmp.Or(clip.Name, strconv.Itoa(i)+" (unnamed)")
-	}
-	return 0, fmt.Errorf("%s has no clip %q; its clips are: %s", model.Name, name, strings.Join(names, ", "))
+	return ClipsOf(nil, model, nil).Find(name)
 }
 
 // Bind prepares a clip for playing on s. Keys that cannot be played are left
 // out and keys out of order are sorted, each with a warning.
 func (s *Skeleton) Bind(source Source) *Clip {
 	authored := &source.Model.Clips[source.Clip]
-	c := &Clip{Name: authored.Name, skeleton: s, base: s.Rest()}
+	c := &Clip{Name: authored.Name, Events: authored.Events, once: authored.Once, skeleton: s, base: s.Rest()}
+	c.gait, c.reference = sync.OnceValue(c.measureGait), sync.OnceValue(c.firstPose)
 	if isFinite(authored.Duration) {
 		c.Duration = max(authored.Duration, 0)
 	}
@@ -65,14 +56,41 @@ func (s *Skeleton) Bind(source Source) *Clip {
 		c.Tracks = append(c.Tracks, track)
 		c.Duration = max(c.Duration, track.Times[len(track.Times)-1])
 	}
-	if source.Model != s.model {
-		c.Tracks, c.Unmatched = retarget(c.Tracks, source.Model, s.model)
+	if source.From != 0 || source.To != 0 {
+		c.cut(source)
 	}
-	if source.InPlace {
+	baked := false
+	if source.Model.Whole() != s.model.Whole() {
+		baked = c.fit(source.Model)
+	} else if source.Model != s.model {
+		c.Tracks = slices.DeleteFunc(c.Tracks, func(t assets.Track) bool {
+			return t.Property == assets.Weights && len(s.model.Nodes[t.Node].Weights) == 0
+		})
+	}
+	switch {
+	case !source.InPlace && (source.RootMotion || authored.Travel == assets.TravelEntity):
+		c.trail = c.takeTravel(true)
+	case !source.InPlace && authored.Travel != assets.TravelNone:
+	case baked: // its limbs may travel each on its own, in a rig where they hang from controls
+		c.takeTravel(false)
+	default:
 		removeTravel(c.Tracks, s.model)
 	}
 	c.arrange()
 	return c
+}
+
+// cut keeps the part of the clip that a source asks for.
+func (c *Clip) cut(source Source) {
+	const rounding = 1e-3
+	to := cmp.Or(source.To, c.Duration)
+	if !(source.From >= 0 && source.From < min(to, c.Duration) && to <= c.Duration+rounding) {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("%s: %g to %g s is not a part of the clip %q, which is %.4g s long; the rest pose is shown", source.Model.Name, source.From, to, c.Name, c.Duration))
+		c.Tracks, c.Events = nil, nil
+		return
+	}
+	part := (&assets.Clip{Tracks: c.Tracks, Events: c.Events}).Cut(source.From, min(to, c.Duration))
+	c.Duration, c.Tracks, c.Events = part.Duration, part.Tracks, part.Events
 }
 
 // keySize is the count of numbers that a track stores for one key.

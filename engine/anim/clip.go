@@ -17,8 +17,15 @@ type Clip struct {
 	Tracks []assets.Track
 	// Unmatched names the animated nodes of another model that the skeleton lacks.
 	Unmatched []string
-	// Warnings names the keys and tracks that were repaired or left out.
+	// Warnings names the keys and tracks that were repaired or left out, and says when another model is a poor match.
 	Warnings []string
+	// Events holds the clip's named moments in order of time.
+	Events []assets.Event
+
+	once      bool
+	trail     *trail // the travel that moves the entity, or nil
+	gait      func() gait
+	reference func() *Pose
 
 	skeleton *Skeleton
 	base     Pose // the rest pose with the tracks that never change applied

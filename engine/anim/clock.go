@@ -71,16 +71,3 @@ func (c *Clock) Advance(seconds float64) (running bool) {
 
 // Time is the time to sample, from 0 to Duration.
 func (c *Clock) Time() float64 { return min(c.Elapsed, 2*c.Duration-c.Elapsed) }
-
-// startClock returns the clock of an animator that has just been given a clip.
-// Backwards, it counts from the end.
-func startClock(a *engine.Animator, clip *Clip) Clock {
-	c := Clock{Mode: ModeOf(a), Duration: float64(clip.Duration)}
-	if a.Speed < 0 {
-		c.Elapsed = c.period()
-		c.Advance(-a.Start)
-	} else {
-		c.Advance(a.Start)
-	}
-	return c
-}

@@ -2,11 +2,16 @@ package anim
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"sync/atomic"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/geom"
 )
 
 // Driver plays the animators of one world. [Install] makes one.
@@ -14,30 +19,58 @@ type Driver struct {
 	// Warn, when set, is told once of each clip, model or bone that cannot be played.
 	Warn func(message string)
 
+	// ScreenSize, when set, gives the height in pixels at which an entity last showed, and those that
+	// are small are posed less often. Clocks, events and root motion keep time all the same.
+	// It is called from the tick's workers.
+	ScreenSize func(ecs.Entity) float32
+	// HoldEntities keeps root motion from moving the entities, in a world that is being edited.
+	HoldEntities bool
+
 	world    *engine.World
 	library  *assets.Library
 	manager  Manager
 	attacher Attacher
+	layers   *ecs.Store[engine.AnimationLayers]
+	log      *ecs.Store[eventLog]
 
-	animators, models *ecs.Tracker
-	libraryVersion    uint64
+	animators, layered, models *ecs.Tracker
+	libraryVersion             uint64
 
 	// The players that move come first, so those that rest are never visited.
-	players []player
+	players []performer
 	moving  int
 	rows    []int32 // by entity slot: the index in players plus one
 	// openings holds the first pose of each clip, for the entities that have not moved yet.
 	openings map[*Clip]*engine.Skinning
+	scratch  []Pose // by worker
+	// reports is set when a player has events or travel to pass on.
+	reports atomic.Bool
 }
 
-func newDriver(w *engine.World, library *assets.Library) *Driver {
-	d := &Driver{world: w, library: library, animators: w.Animators.Track(), models: w.Models.Track(), openings: map[*Clip]*engine.Skinning{}}
-	d.libraryVersion = library.Version()
+// performer is the state of one animated entity.
+type performer struct {
+	entity  ecs.Entity
+	running bool // the next step will change the pose
+	owns    bool // the entity's Skinning is not shared
+	posed   bool // it has been skinned since it last changed
+	due     bool // it is skinned in this tick
+	pose    Pose
+	Player
+}
+
+func newDriver(w *engine.World, library *assets.Library, workers int) *Driver {
+	d := &Driver{world: w, library: library, layers: ecs.StoreOf[engine.AnimationLayers](w.ECS), openings: map[*Clip]*engine.Skinning{}, scratch: make([]Pose, workers)}
+	d.animators, d.layered, d.models, d.libraryVersion = w.Animators.Track(), d.layers.Track(), w.Models.Track(), library.Version()
 	d.attacher.Warn = func(message string) {
 		if d.Warn != nil {
 			d.Warn(message)
 		}
 	}
+	var err error
+	if d.log, err = ecs.Register[eventLog](w.ECS); err != nil {
+		panic(err) // a registry leaves room for derived data
+	}
+	d.log.Set(w.Root(), eventLog{})
 	// A cloned world may come with poses, which nothing would move.
 	for _, e := range slices.Backward(w.Skinnings.Entities()) {
 		w.Skinnings.Remove(e)
@@ -48,10 +81,10 @@ func newDriver(w *engine.World, library *assets.Library) *Driver {
 // Manager holds the skeletons and clips in use. An [engine.Skeleton] is a [SkeletonHandle] into it.
 func (d *Driver) Manager() *Manager { return &d.manager }
 
-// Clock returns where an entity is in its clip, and false when it plays none.
+// Clock returns where an entity is in its clip, or in the strongest of its blend, and false when it plays none.
 func (d *Driver) Clock(e ecs.Entity) (Clock, bool) {
-	if p := d.player(e.Index()); p != nil && p.entity == e && p.clip != nil {
-		return p.clock, true
+	if p := d.player(e.Index()); p != nil && p.entity == e && len(p.voices) > 0 {
+		return p.voices[p.loudest].clock, true
 	}
 	return Clock{}, false
 }
@@ -65,10 +98,12 @@ func (d *Driver) Close() {
 		d.drop(d.players[len(d.players)-1].entity.Index())
 	}
 	d.animators.Close()
+	d.layered.Close()
 	d.models.Close()
+	d.log.Remove(d.world.Root())
 }
 
-func (d *Driver) player(slot uint32) *player {
+func (d *Driver) player(slot uint32) *performer {
 	if int(slot) >= len(d.rows) || d.rows[slot] == 0 {
 		return nil
 	}
@@ -114,6 +149,7 @@ func (d *Driver) bind() {
 	}
 	d.models.Drain(func(slot uint32) { d.follow(slot, true) })
 	d.animators.Drain(func(slot uint32) { d.follow(slot, false) })
+	d.layered.Drain(func(slot uint32) { d.follow(slot, false) })
 	if version := d.library.Version(); version != d.libraryVersion {
 		d.libraryVersion = version
 		for _, e := range d.world.Animators.Entities() {
@@ -126,7 +162,12 @@ func (d *Driver) bind() {
 func (d *Driver) release() {
 	used := map[*assets.Model]bool{}
 	for i := range d.players {
-		used[d.players[i].skeleton.model], used[modelAt(d.library, d.players[i].played.Source)] = true, true
+		used[d.players[i].skeleton.model] = true
+	}
+	for _, set := range d.manager.sets {
+		for _, file := range set.files {
+			used[file] = true
+		}
 	}
 	d.manager.Release(func(model *assets.Model) bool { return used[model] })
 	clear(d.openings)
@@ -135,7 +176,7 @@ func (d *Driver) release() {
 // follow brings the player in a slot in step with its entity. With reload, the model may be another.
 func (d *Driver) follow(slot uint32, reload bool) {
 	e := d.world.ECS.EntityAt(slot)
-	animator, p := d.world.Animators.Get(e), d.player(slot)
+	animator, layers, p := d.world.Animators.Get(e), layersOf(d.world, e), d.player(slot)
 	if p != nil && (animator == nil || p.entity != e) {
 		d.drop(slot)
 		p = nil
@@ -144,20 +185,21 @@ func (d *Driver) follow(slot uint32, reload bool) {
 		return
 	}
 	if p != nil && !reload {
-		// A change of pace is common and needs no look-up.
-		paced := p.played
-		if paced.Speed = animator.Speed; paced == *animator {
-			if p.played.Speed, p.speed = paced.Speed, paced.Speed; p.speed != 0 && p.clip != nil {
+		if parameter := p.played.Parameter; p.retune(animator, layers) {
+			if p.poses() && (p.speed != 0 || parameter != animator.Parameter || len(layers) > 0) {
 				d.wake(p)
 			}
 			return
 		}
 	}
-	handle, clip, err := d.manager.resolve(d.world, d.library, e, animator)
-	if err != nil {
-		d.warn(e, err)
+	model := modelOf(d.world, d.library, e)
+	handle, err := SkeletonHandle(0), error(nil)
+	if model != nil {
+		handle, err = d.manager.AddSkeleton(model)
+	} else if !d.world.Models.Has(e) {
+		err = noModel(animator)
 	}
-	if handle == 0 {
+	if d.warn(e, err); handle == 0 {
 		d.drop(slot)
 		return
 	}
@@ -165,50 +207,32 @@ func (d *Driver) follow(slot uint32, reload bool) {
 		if int(slot) >= len(d.rows) {
 			d.rows = append(d.rows, make([]int32, d.world.ECS.Slots()-len(d.rows))...)
 		}
-		d.players = append(d.players, player{entity: e})
+		d.players = append(d.players, performer{entity: e})
 		d.rows[slot], p = int32(len(d.players)), &d.players[len(d.players)-1]
 	}
-	skeleton := d.manager.Skeleton(handle)
-	if skeleton == p.skeleton && clip == p.clip && *animator == p.played {
-		return
+	if p.skeleton != d.manager.Skeleton(handle) {
+		d.world.Skeletons.Set(e, engine.Skeleton{Handle: uint32(handle)})
 	}
-	d.world.Skeletons.Set(e, engine.Skeleton{Handle: uint32(handle)})
-	d.change(p, skeleton, clip, animator)
-}
-
-func (d *Driver) change(p *player, skeleton *Skeleton, clip *Clip, animator *engine.Animator) {
-	next := playback{clip: clip, speed: animator.Speed}
-	if clip != nil {
-		next.clock = startClock(animator, clip)
+	d.warn(e, d.manager.Play(&p.Player, d.library, model, animator, layers))
+	for clip := range p.Clips() {
 		for _, warning := range clip.Warnings {
 			d.attacher.warn(warning)
 		}
 	}
-	switch was := &p.played; {
-	case p.clip != nil && clip != nil && was.Clip == animator.Clip && was.Source == animator.Source && was.Take == animator.Take && was.Start == animator.Start:
-		// The same clip, reloaded or played another way, keeps its time.
-		next.clock.Elapsed = p.clock.Elapsed
-		if next.clock.period() < p.clock.period() {
-			next.clock.Elapsed = min(p.clock.Time(), next.clock.Duration)
-		}
-		p.playback = next
-	case skeleton == p.skeleton && animator.Speed != 0 && clip != p.clip, was.Take != animator.Take && skeleton == p.skeleton:
-		p.play(next, animator.Fade)
-	default:
-		p.playback, p.fade.left = next, 0
-	}
-	if skeleton != p.skeleton {
-		p.fade.left = 0
-	}
-	p.skeleton, p.played = skeleton, *animator
+	p.posed = false
+	d.show(p)
+}
 
+// show wakes a player that has changed, or gives it a pose that costs nothing to keep.
+func (d *Driver) show(p *performer) {
 	switch {
-	case p.fade.left > 0 || clip != nil && (p.speed != 0 || p.clock.Elapsed != 0):
+	case !p.poses():
+		d.world.Skinnings.Remove(p.entity)
+	case p.fade.left > 0 || len(p.voices) != 1 || len(p.layers) > 0 || p.speed != 0 || p.voices[0].clock.Elapsed != 0:
 		d.wake(p)
 		return
-	case clip == nil:
-		d.world.Skinnings.Remove(p.entity)
 	default:
+		clip := p.voices[0].clip
 		if d.openings[clip] == nil {
 			d.openings[clip] = clip.still(0)
 		}
@@ -218,30 +242,86 @@ func (d *Driver) change(p *player, skeleton *Skeleton, clip *Clip, animator *eng
 	d.setMoving(p.entity.Index(), false)
 }
 
-func (d *Driver) wake(p *player) {
+func (d *Driver) wake(p *performer) {
 	if !p.owns {
 		d.world.Skinnings.Set(p.entity, engine.Skinning{})
 	}
-	p.owns, p.running = true, true
+	p.owns, p.running, p.posed = true, true, p.posed && p.owns
 	d.setMoving(p.entity.Index(), true)
 }
 
 // warn names only the first entity with a problem, since a crowd has it many times.
 func (d *Driver) warn(e ecs.Entity, err error) {
-	if d.attacher.firstTime(err.Error()) {
+	if err != nil && d.attacher.firstTime(err.Error()) {
 		d.attacher.Warn(fmt.Sprintf("%s: %v", d.world.Name(e), err))
 	}
 }
 
-func (d *Driver) sample(from, to int, seconds float64) {
-	for i := from; i < to; i++ {
-		d.players[i].sample(seconds)
+func (d *Driver) sample(b engine.Batch, seconds float64, tick uint64) {
+	reports := false
+	for i := b.From; i < b.To; i++ {
+		p := &d.players[i]
+		p.running = p.Advance(seconds)
+		reports = reports || len(p.events) > 0 || p.travel != Travel{}
+		if p.due = d.ScreenSize == nil || !p.posed || !p.running || d.isDue(p.entity, tick); p.due {
+			p.sample(&p.pose, &d.scratch[b.Worker])
+		}
+	}
+	if reports {
+		d.reports.Store(true)
 	}
 }
 
-func (d *Driver) skin(from, to int) {
-	for i := from; i < to; i++ {
+// isDue spreads the poses of small entities over the ticks.
+func (d *Driver) isDue(e ecs.Entity, tick uint64) bool {
+	every := uint64(8)
+	switch pixels := d.ScreenSize(e); {
+	case pixels >= 96:
+		return true
+	case pixels >= 40:
+		every = 2
+	case pixels >= 12:
+		every = 4
+	}
+	return (tick+uint64(e.Index()))%every == 0 || d.attacher.holders[e]
+}
+
+func (d *Driver) skin(b engine.Batch) {
+	for i := b.From; i < b.To; i++ {
+		if p := &d.players[i]; p.due {
+			p.skeleton.Skin(&p.pose, d.world.Skinnings.Mut(p.entity))
+			p.posed = true
+		}
+	}
+}
+
+// report publishes the tick's events and moves the entities that have root motion.
+func (d *Driver) report() {
+	log := d.log.Get(d.world.Root())
+	if log.events = log.events[:0]; !d.reports.Swap(false) {
+		return
+	}
+	for i := range d.players[:d.moving] {
 		p := &d.players[i]
-		p.skeleton.Skin(&p.pose, d.world.Skinnings.Mut(p.entity))
+		for _, event := range p.events {
+			event.Entity = p.entity
+			log.events = append(log.events, event)
+		}
+		if p.travel != (Travel{}) && !d.HoldEntities {
+			move(d.world.Transforms.Mut(p.entity), p.travel)
+		}
+	}
+}
+
+// move takes an entity along a way in its own space.
+func move(t *engine.Transform, way Travel) {
+	t.Position = t.Position.Add(new(t.Matrix()).Vector(mgl64.Vec3{way.X, 0, way.Z}))
+	if t.Scale[0]*t.Scale[2] < 0 {
+		way.Yaw = -way.Yaw
+	}
+	if t.Rotation[0] == 0 && t.Rotation[2] == 0 {
+		t.Rotation[1] += way.Yaw * (180 / math.Pi)
+	} else if way.Yaw != 0 {
+		t.Rotation = geom.QuatToEuler(geom.EulerToQuat(t.Rotation).Mul(way.turn()), t.Rotation)
 	}
 }

@@ -20,11 +20,7 @@ const (
 
 // removeTravel holds each travelling node that carries the model over the spot where it starts.
 func removeTravel(tracks []assets.Track, model *assets.Model) {
-	extent := model.Bounds
-	for i := range model.Nodes {
-		extent = extent.Extend(to64(model.Nodes[i].Rest.Translation()))
-	}
-	size, carries := extent.Size().Len(), carriers(model)
+	size, carries := sizeOf(model), carriers(model)
 	for i := range tracks {
 		track := &tracks[i]
 		if track.Property != assets.Position || !carries[track.Node] {
@@ -42,6 +38,22 @@ func removeTravel(tracks []assets.Track, model *assets.Model) {
 			keepHeight(track, &parent, start)
 		}
 	}
+}
+
+// sizeOf measures a model from corner to corner, with its nodes, whatever is hidden.
+func sizeOf(model *assets.Model) float64 {
+	extent := model.Whole().Bounds
+	for i := range model.Nodes {
+		extent = extent.Extend(to64(model.Nodes[i].Rest.Translation()))
+	}
+	return extent.Size().Len()
+}
+
+func restMatrix(model *assets.Model, node int) geom.Affine {
+	if node == assets.None {
+		return geom.Identity()
+	}
+	return model.Nodes[node].Rest.To64()
 }
 
 // keepHeight leaves a position track only its motion along the model's vertical.

@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/engine"
 )
 
 // SkeletonHandle names a skeleton in a [Manager]. Zero names none, and no handle is used twice.
@@ -20,6 +21,55 @@ type Manager struct {
 	bySource  map[binding]ClipHandle
 	skeletons map[SkeletonHandle]*Skeleton
 	clips     map[ClipHandle]*Clip
+
+	masks map[maskKey]mask
+	// sets holds what ClipsOf gave at one version of one library.
+	sets    map[setKey]*ClipSet
+	library *assets.Library
+	version uint64
+
+	// Scratch for Play.
+	voices []voice
+	spare  [2]Pose
+}
+
+type setKey struct {
+	model   *assets.Model
+	source  assets.Ref
+	sources engine.List[assets.Ref]
+}
+
+type maskKey struct {
+	skeleton *Skeleton
+	names    engine.List[string]
+}
+
+type mask struct {
+	nodes []int32
+	err   error
+}
+
+func (m *Manager) clipsOf(library *assets.Library, model *assets.Model, a *engine.Animator) *ClipSet {
+	if m.sets == nil || library != m.library || library != nil && library.Version() != m.version {
+		if m.sets, m.library = map[setKey]*ClipSet{}, library; library != nil {
+			m.version = library.Version()
+		}
+	}
+	key := setKey{model, a.Source, a.Sources}
+	if m.sets[key] == nil {
+		m.sets[key] = ClipsOf(library, model, a)
+	}
+	return m.sets[key]
+}
+
+func (m *Manager) mask(skeleton *Skeleton, names engine.List[string]) ([]int32, error) {
+	key := maskKey{skeleton, names}
+	found, ok := m.masks[key]
+	if !ok {
+		found.nodes, found.err = skeleton.mask(names)
+		m.masks[key] = found
+	}
+	return found.nodes, found.err
 }
 
 type binding struct {
@@ -38,7 +88,7 @@ func (m *Manager) AddSkeleton(model *assets.Model) (SkeletonHandle, error) {
 	}
 	if m.byModel == nil {
 		m.byModel, m.skeletons = map[*assets.Model]SkeletonHandle{}, map[SkeletonHandle]*Skeleton{}
-		m.bySource, m.clips = map[binding]ClipHandle{}, map[ClipHandle]*Clip{}
+		m.bySource, m.clips, m.masks = map[binding]ClipHandle{}, map[ClipHandle]*Clip{}, map[maskKey]mask{}
 	}
 	m.last++
 	handle := SkeletonHandle(m.last)
@@ -71,6 +121,8 @@ func (m *Manager) Clip(handle ClipHandle) *Clip { return m.clips[handle] }
 // Release forgets the skeletons and clips of the models that are no longer
 // used, such as the versions from before a reload.
 func (m *Manager) Release(used func(*assets.Model) bool) {
+	clear(m.masks)
+	clear(m.sets)
 	maps.DeleteFunc(m.byModel, func(model *assets.Model, handle SkeletonHandle) bool {
 		if !used(model) {
 			delete(m.skeletons, handle)

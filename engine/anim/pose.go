@@ -34,14 +34,7 @@ func (p *Pose) set(from *Pose) {
 func (p *Pose) Blend(towards *Pose, amount float32) {
 	arc := newArc(amount)
 	for i := range p.Locals {
-		a, b := &p.Locals[i], &towards.Locals[i]
-		lerp(&a.Position, &a.Position, &b.Position, amount)
-		lerp(&a.Scale, &a.Scale, &b.Scale, amount)
-		near := b.Rotation
-		if a.Rotation.Dot(near) < 0 {
-			near = near.Scale(-1)
-		}
-		arc.slerp(&a.Rotation, &a.Rotation, &near)
+		arc.blend(&p.Locals[i], &towards.Locals[i])
 	}
 	for i, w := range towards.Weights {
 		p.Weights[i] += (w - p.Weights[i]) * amount
@@ -74,6 +67,17 @@ func newArc(t float32) arc {
 		return c
 	}
 	return arc{t, series(1 - t), series(t)}
+}
+
+// blend moves a towards b.
+func (c *arc) blend(a, b *Local) {
+	lerp(&a.Position, &a.Position, &b.Position, c.t)
+	lerp(&a.Scale, &a.Scale, &b.Scale, c.t)
+	near := b.Rotation
+	if a.Rotation.Dot(near) < 0 {
+		near = near.Scale(-1)
+	}
+	c.slerp(&a.Rotation, &a.Rotation, &near)
 }
 
 // slerp needs a and b in the same hemisphere.

@@ -3,10 +3,14 @@ package anim
 import (
 	"fmt"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/anim/humanoid"
+	"github.com/diorama-editor/diorama/internal/anim/retarget"
 )
 
 // Skeleton is a model's node tree as parent-first arrays. It holds every node,
@@ -20,6 +24,9 @@ type Skeleton struct {
 	joints       []int32 // the node of each joint of each skin in turn
 	inverseBinds []geom.Affine32
 	hulls        []hull
+
+	rig    func() *humanoid.Rig
+	paired atomic.Pointer[retarget.Map]
 }
 
 // NewSkeleton prepares a model for posing. The error names a node, joint or
@@ -28,7 +35,14 @@ func NewSkeleton(model *assets.Model) (*Skeleton, error) {
 	if err := checkRig(model); err != nil {
 		return nil, fmt.Errorf("%s: %w", model.Name, err)
 	}
-	s := &Skeleton{model: model}
+	s := newTree(model)
+	s.hulls = hullsOf(model)
+	return s, nil
+}
+
+// newTree returns a skeleton that can be sampled, but has no bounds to be skinned with.
+func newTree(model *assets.Model) *Skeleton {
+	s := &Skeleton{model: model, rig: sync.OnceValue(func() *humanoid.Rig { return humanoid.Recognise(model) })}
 	for i := range model.Nodes {
 		node := &model.Nodes[i]
 		s.parents = append(s.parents, int32(node.Parent))
@@ -43,8 +57,7 @@ func NewSkeleton(model *assets.Model) (*Skeleton, error) {
 		}
 		s.inverseBinds = append(s.inverseBinds, skin.InverseBinds...)
 	}
-	s.hulls = hullsOf(model)
-	return s, nil
+	return s
 }
 
 // Model returns the model that s was made from.

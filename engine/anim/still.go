@@ -1,9 +1,12 @@
 package anim
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
@@ -44,43 +47,47 @@ func PoseWorld(w *engine.World, library *assets.Library, clip string, seconds fl
 	}
 	w.LoadAssets(library, engine.ModelAssets|engine.ClipAssets)
 	type moment struct {
-		clip    *Clip
-		seconds float32
+		model    *assets.Model
+		animator engine.Animator
 	}
 	var (
 		manager Manager
+		pose    Pose
 		stills  = map[moment]*engine.Skinning{}
 		missing error
 	)
 	for _, e := range w.Models.Entities() {
-		animator := engine.Animator{Clip: "0"}
-		if own := w.Animators.Get(e); own != nil {
-			animator = *own
-		} else if clip == "" && w.Animators.Len() > 0 {
+		at, own, layers := moment{modelOf(w, library, e), engine.Animator{Clip: "0"}}, w.Animators.Get(e), layersOf(w, e)
+		if at.model == nil || own == nil && clip == "" && w.Animators.Len() > 0 {
 			continue
 		}
-		if clip != "" {
-			animator.Clip = clip
+		if own != nil {
+			at.animator = *own
 		}
-		_, bound, err := manager.resolve(w, library, e, &animator)
-		switch {
-		case err != nil && clip != "":
-			missing = err
-		case err != nil && w.Animators.Has(e):
-			warnings = append(warnings, fmt.Sprintf("%s: %v", w.Name(e), err))
-		case bound != nil:
-			at := moment{bound, float32(seconds)}
-			if clip == "" && w.Animators.Has(e) {
-				clock := startClock(&animator, bound)
-				clock.Advance(seconds * animator.Speed)
-				at.seconds = float32(clock.Time())
-			}
-			if stills[at] == nil {
-				stills[at] = bound.still(at.seconds)
-				warnings = append(warnings, bound.Warnings...)
-			}
-			w.Skinnings.Set(e, *stills[at])
+		if own == nil || clip != "" {
+			a := at.animator
+			at.animator, layers = engine.Animator{Clip: cmp.Or(clip, a.Clip), Speed: 1, InPlace: a.InPlace, Source: a.Source, Sources: a.Sources}, nil
 		}
+		if stills[at] == nil || len(layers) > 0 {
+			var p Player
+			switch err := manager.Play(&p, library, at.model, &at.animator, layers); {
+			case err != nil && clip != "":
+				missing = err
+			case err != nil && own != nil:
+				warnings = append(warnings, fmt.Sprintf("%s: %v", w.Name(e), err))
+			}
+			if !p.poses() {
+				continue
+			}
+			for clip := range p.Clips() {
+				warnings = append(warnings, clip.Warnings...)
+			}
+			if len(layers) > 0 {
+				at.model = nil // it is not shared
+			}
+			stills[at] = p.still(min(max(seconds, -longest), longest), &pose)
+		}
+		w.Skinnings.Set(e, *stills[at])
 	}
 	if clip != "" && len(stills) == 0 {
 		if missing == nil {
@@ -93,43 +100,42 @@ func PoseWorld(w *engine.World, library *assets.Library, clip string, seconds fl
 	return slices.Compact(warnings), nil
 }
 
-func modelAt(library *assets.Library, ref assets.Ref) *assets.Model {
-	if ref.IsZero() {
-		return nil
+// longest stands for an infinite time, which a clock cannot advance by.
+const longest = 1e15
+
+// still returns the pose after a number of seconds. The entity is not moved, so its root motion moves the mesh.
+func (p *Player) still(seconds float64, pose *Pose) *engine.Skinning {
+	p.Advance(seconds)
+	p.Sample(pose)
+	if way := p.travel; way != (Travel{}) {
+		turn := mgl32.QuatRotate(float32(way.Yaw), mgl32.Vec3{0, 1, 0})
+		for node, parent := range p.skeleton.parents {
+			if local := &pose.Locals[node]; parent < 0 {
+				local.Position, local.Rotation = to32(way.point(to64(local.Position))), turn.Mul(local.Rotation)
+			}
+		}
 	}
-	return library.Model(ref).Get()
+	var skinning engine.Skinning
+	p.skeleton.Skin(pose, &skinning)
+	return &skinning
 }
 
-// resolve finds what an animator plays on an entity. Without an error, the
-// skeleton is zero while the model loads, and the clip is nil when the animator
-// names none or its file is loading.
-func (m *Manager) resolve(w *engine.World, library *assets.Library, e ecs.Entity, a *engine.Animator) (SkeletonHandle, *Clip, error) {
-	component := w.Models.Get(e)
-	if component == nil {
-		if a.Clip == "" {
-			return 0, nil, nil
-		}
-		return 0, nil, fmt.Errorf("it has no skeleton to play %q on: an animator needs a model component", a.Clip)
+// modelOf returns the model that an entity's pose is for. It is nil while that loads, or when it is broken.
+func modelOf(w *engine.World, library *assets.Library, e ecs.Entity) *assets.Model {
+	if component := w.Models.Get(e); component == nil || component.Asset.IsZero() {
+		return nil
 	}
-	model := modelAt(library, component.Asset)
-	if model == nil {
-		return 0, nil, nil
+	if model := w.Geometry(e, library); model != assets.Placeholder() {
+		return model
 	}
-	skeleton, err := m.AddSkeleton(model)
-	if err != nil || a.Clip == "" {
-		return skeleton, nil, err
+	return nil
+}
+
+func layersOf(w *engine.World, e ecs.Entity) []engine.AnimationLayer {
+	if component := ecs.StoreOf[engine.AnimationLayers](w.ECS).Get(e); component != nil {
+		return component.Layers
 	}
-	source := Source{Model: model, InPlace: a.InPlace}
-	if !a.Source.IsZero() {
-		handle := library.Model(a.Source)
-		if source.Model = handle.Get(); source.Model == nil {
-			return skeleton, nil, handle.Err()
-		}
-	}
-	if source.Clip, err = FindClip(source.Model, a.Clip); err != nil {
-		return skeleton, nil, err
-	}
-	return skeleton, m.Clip(m.AddClip(skeleton, source)), nil
+	return nil
 }
 
 // Restart plays an entity's clip again from its start, cross-fading as a change of clip does.

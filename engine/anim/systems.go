@@ -15,28 +15,30 @@ const batchSize = 32
 //	anim.bind    follows changes to animators, models and files
 //	anim.sample  advances the clocks and samples the clips
 //	anim.skin    writes each [engine.Skinning], which a renderer uploads as it is
-//	anim.attach  moves the entities that are attached to bones
+//	anim.attach  publishes the [Events], and moves the entities that have root motion or are attached to bones
 func Install(tick *engine.WorldTick, w *engine.World, library *assets.Library) *Driver {
-	d := newDriver(w, library)
+	d := newDriver(w, library, tick.Workers())
 	const poses = engine.Shared("anim.poses")
-	var dt float64
-	sample := func(b engine.Batch) { d.sample(b.From, b.To, dt) }
-	skin := func(b engine.Batch) { d.skin(b.From, b.To) }
+	var now *engine.Context
+	sample, skin := func(b engine.Batch) { d.sample(b, now.Dt, now.Tick) }, d.skin
 	for _, system := range []engine.System{{
-		Name: "anim.bind", Exclusive: true, Reads: []engine.Resource{w.Animators, w.Models}, Writes: []engine.Resource{poses, w.Skeletons, w.Skinnings},
+		Name: "anim.bind", Exclusive: true, Reads: []engine.Resource{w.Animators, d.layers, w.Models}, Writes: []engine.Resource{poses, w.Skeletons, w.Skinnings},
 		Run: func(*engine.Context) { d.bind() },
 	}, {
 		Name: "anim.sample", Writes: []engine.Resource{poses},
 		Run: func(c *engine.Context) {
-			dt = c.Dt
+			now = c
 			c.Batches(d.moving, batchSize, sample)
 		},
 	}, {
 		Name: "anim.skin", Reads: []engine.Resource{poses}, Writes: []engine.Resource{w.Skinnings},
 		Run: func(c *engine.Context) { c.Batches(d.moving, batchSize, skin) },
 	}, {
-		Name: "anim.attach", Exclusive: true, Reads: []engine.Resource{w.Attachments, w.Skinnings}, Writes: []engine.Resource{w.Sockets},
-		Run: func(*engine.Context) { d.attacher.Update(w, library) },
+		Name: "anim.attach", Exclusive: true, Reads: []engine.Resource{w.Attachments, w.Skinnings}, Writes: []engine.Resource{w.Sockets, w.Transforms, d.log},
+		Run: func(*engine.Context) {
+			d.report()
+			d.attacher.Update(w, library)
+		},
 	}} {
 		tick.Barrier()
 		tick.Register(system)

@@ -91,6 +91,8 @@ var layers = [][]string{
 		"engine/sim/internal/nav",
 		"engine/sim/internal/tiles",
 		"engine/sim/internal/vec",
+		"internal/anim/humanoid",
+		"internal/anim/retarget",
 	},
 	{ // Assets.
 		"assets",
