@@ -18,6 +18,8 @@ type Piece struct {
 	Local    geom.Affine // from the piece's space to its owner's
 	// Solid makes its triangles stop bodies and carry characters in play.
 	Solid bool
+	// Ground lifts onto a solid piece the bodies that start under it with nothing to stand on.
+	Ground bool
 
 	owner ecs.Entity
 }

@@ -52,6 +52,8 @@ type Field struct {
 	Hint      string   // what a string names, such as "clip" or "bone", so that it can be picked
 	Elem      *Field   // of a list
 	Fields    []*Field // of a struct
+	// Valid, if set, says why a value that is otherwise right cannot be held.
+	Valid func(Value) error
 
 	schema *Schema
 	index  int
@@ -95,6 +97,13 @@ const maxExactInt = 1 << 53
 
 // Check says why the field cannot hold v, or returns nil.
 func (f *Field) Check(v Value) error {
+	if err := f.checkForm(v); err != nil || f.Valid == nil {
+		return err
+	}
+	return f.Valid(v)
+}
+
+func (f *Field) checkForm(v Value) error {
 	if v.Kind != f.Kind {
 		return fmt.Errorf("expected %s, found %s", f.Kind, v.Kind)
 	}

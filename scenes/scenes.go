@@ -18,6 +18,7 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/engine/sim"
+	"github.com/diorama-editor/diorama/internal/scene/block"
 	"github.com/diorama-editor/diorama/internal/scene/prefab"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
@@ -54,7 +55,7 @@ type Scene struct {
 // included. [Load] makes its own; this is for worlds that are built in code.
 func NewRegistry() *engine.Registry {
 	r := engine.NewRegistry()
-	if err := sim.Register(r); err != nil {
+	if err := errors.Join(sim.Register(r), block.Register(r)); err != nil {
 		panic(err) // the standard components never clash
 	}
 	return r

@@ -83,6 +83,9 @@ func (s *Sim) admit(e ecs.Entity) {
 	} else if len(s.edits.riders) > 0 {
 		delete(s.edits.riders, e)
 	}
+	for piece := range w.PiecesOf(e) {
+		s.admitPiece(piece.Index())
+	}
 }
 
 func (s *Sim) classify(e ecs.Entity) (kind Kind, hasBody bool) {
@@ -250,7 +253,7 @@ func (s *Sim) admitShapes(e ecs.Entity, still, on bool) (hasVolume bool) {
 	}
 	held := s.holding(e)
 	var shape, zone *collide.Shape
-	if isSolid {
+	if isSolid && !(hasSolidPieces(s.world, e) && s.piecesCollide(e)) {
 		shape = s.solidShape(e)
 	}
 	if hasVolume {
@@ -316,6 +319,10 @@ func (s *Sim) destroy(e ecs.Entity) {
 			s.release(row)
 		}
 		s.letGo(node.Index())
+		for piece := range s.world.PiecesOf(node) {
+			s.level.swapSolid(s.level.pieces[piece.Index()], nil)
+			delete(s.level.pieces, piece.Index())
+		}
 		delete(s.edits.riders, node)
 	}
 	s.despawn(e)

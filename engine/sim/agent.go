@@ -159,7 +159,9 @@ func (s *Sim) steer(e ecs.Entity, b *Body, a *agent, seconds float32) vec.V {
 	ahead := a.next.Sub(feet).Flat()
 	distance := ahead.FlatLen()
 	// A body wider than the grid's walker cannot get right onto a corner.
-	if distance <= 0.15+0.5*b.Half[0] && a.travel == routed && s.nextLeg(e, a, feet) {
+	// On stairs, turning short of one would leave it a step too low.
+	near := distance <= 0.15+0.5*b.Half[0] && (a.next.Y-feet.Y < 0.1 || distance < 0.06 || b.Flags&flagRestless != 0)
+	if near && a.travel == routed && s.nextLeg(e, a, feet) {
 		ahead = a.next.Sub(feet).Flat()
 		distance = ahead.FlatLen()
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
 )
 
 // edits follows what other code, such as the inspector or a game's system,
@@ -13,6 +14,7 @@ type edits struct {
 	subtree   []*ecs.Tracker // changes that reach an entity's descendants
 	own       []*ecs.Tracker
 	inventory *ecs.Tracker
+	pieces    *ecs.Tracker // never forgotten: generators write them between ticks and within
 	settings  *ecs.Tracker
 	assets    uint64 // the library's version
 	models    map[assets.Ref]*assets.Model
@@ -40,6 +42,8 @@ func (s *Sim) watchEdits() {
 		a.containers.Track(), a.merchants.Track(), a.harvestables.Track(), a.areas.Track(), a.spawners.Track(),
 	}
 	s.edits.inventory, s.edits.settings = a.inventories.Track(), a.settings.Track()
+	s.edits.pieces = w.Pieces.Track()
+	s.edits.pieces.Drain(func(uint32) {})
 	s.forgetEdits()
 }
 
@@ -75,6 +79,16 @@ func (s *Sim) applyEdits() {
 	for _, tracker := range e.own {
 		tracker.Drain(func(slot uint32) { collect(slot, false) })
 	}
+	w.Generate(s.library)
+	e.pieces.Drain(func(slot uint32) {
+		s.admitPiece(slot)
+		// The owner's box is fitted to its pieces, or gives way to them.
+		if piece := w.ECS.EntityAt(slot); w.Pieces.Has(piece) && w.Pieces.Get(piece).Use != engine.StandIn {
+			if owner := w.Owner(piece); s.bodies.Has(owner) || s.solids.Has(owner) || s.volumes.Has(owner) {
+				collect(owner.Index(), false)
+			}
+		}
+	})
 	e.inventory.Drain(func(slot uint32) {
 		s.dropBag(w.ECS.EntityAt(slot))
 		collect(slot, false)
@@ -85,7 +99,6 @@ func (s *Sim) applyEdits() {
 	if len(e.pending) == 0 {
 		return
 	}
-	w.UpdateTransforms()
 	slices.SortStableFunc(e.pending, func(a, b edit) int { return int(a.entity.Index()) - int(b.entity.Index()) })
 	for i, change := range e.pending {
 		switch {
@@ -100,13 +113,9 @@ func (s *Sim) applyEdits() {
 
 // noteModel remembers which version of its model an entity was fitted to.
 func (s *Sim) noteModel(e ecs.Entity) {
-	var ref assets.Ref
-	if model := s.world.Models.Get(e); model != nil {
-		ref = model.Asset
-	} else if mesh := s.world.Meshes.Get(e); mesh != nil {
-		ref = mesh.Asset
-	}
-	if ref == (assets.Ref{}) {
+	d, _ := s.world.Drawing(e)
+	ref := d.Mesh.Asset
+	if ref.IsZero() {
 		return
 	}
 	if _, known := s.edits.models[ref]; !known {

@@ -92,12 +92,23 @@ func (c *Collider) fit(drawn geom.Box) geom.Box {
 	return geom.Box{Min: center.Sub(size.Mul(0.5)), Max: center.Add(size.Mul(0.5))}
 }
 
-func drawnBox(w *engine.World, library *assets.Library, e ecs.Entity) geom.Box {
-	if model := w.Geometry(e, library); model != nil {
-		return model.Bounds
-	}
+// ownBox encloses what e and its pieces draw, in its own space.
+func ownBox(w *engine.World, library *assets.Library, e ecs.Entity) geom.Box {
 	box := geom.EmptyBox()
-	if w.FirstChild(e) == 0 {
+	for drawn := range w.DrawnBy(e) {
+		if piece := w.Pieces.Get(drawn); piece != nil {
+			box = box.Union(piece.Bounds(library).Transform(&piece.Local))
+		} else if model := w.Geometry(e, library); model != nil {
+			box = model.Bounds
+		}
+	}
+	return box
+}
+
+// drawnBox is ownBox or, when that is empty, the box of what e's descendants draw.
+func drawnBox(w *engine.World, library *assets.Library, e ecs.Entity) geom.Box {
+	box := ownBox(w, library, e)
+	if !box.IsEmpty() || w.FirstChild(e) == 0 {
 		return box
 	}
 	toLocal, ok := w.Matrix(e).Inverse()
@@ -106,10 +117,8 @@ func drawnBox(w *engine.World, library *assets.Library, e ecs.Entity) geom.Box {
 		if visited++; !ok || visited > maxFitted {
 			break
 		}
-		if model := w.Geometry(child, library); model != nil {
-			m := toLocal.Mul(*w.Matrix(child))
-			box = box.Union(model.Bounds.Transform(&m))
-		}
+		m := toLocal.Mul(*w.Matrix(child))
+		box = box.Union(ownBox(w, library, child).Transform(&m))
 	}
 	return box
 }

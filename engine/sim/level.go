@@ -1,18 +1,16 @@
 package sim
 
 import (
-	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/engine/sim/internal/collide"
 	"github.com/diorama-editor/diorama/engine/sim/internal/nav"
 	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
-	"github.com/diorama-editor/diorama/geom"
 )
 
 // level is everything that does not move.
 type level struct {
 	solid, volumes *collide.World
+	pieces         map[uint32]*collide.Shape // of generated pieces, by entity slot
 	grid           *nav.Grid
 	probe          collide.Probe // the ticking goroutine's
 	maxSlope       float32
@@ -47,12 +45,21 @@ func (s *Sim) shape(e ecs.Entity, margin float32) *collide.Shape {
 	for i, axis := range shape.Axes {
 		shape.Axes[i] = axis.Add(narrow(m.Axis(i)).Unit().Scale(margin))
 	}
-	if lo, hi := shape.Bounds(); !(lo.Len() < 4*maxDistance && hi.Len() < 4*maxDistance) {
-		s.warn(e, "reaches over 1,000 km from the start of play, so it is not simulated")
+	if !s.inRange(e, &shape) {
 		return nil
 	}
 	shape.Filter, shape.Owner = c.filter(), uint64(e)
 	return &shape
+}
+
+// inRange reports whether one of e's shapes lies in simulated space, and warns if not.
+func (s *Sim) inRange(e ecs.Entity, shape *collide.Shape) bool {
+	lo, hi := shape.Bounds()
+	if lo.Len() < 4*maxDistance && hi.Len() < 4*maxDistance {
+		return true
+	}
+	s.warn(e, "reaches over 1,000 km from the start of play, so it is not simulated")
+	return false
 }
 
 // solidShape returns e's shape as a static body.
@@ -67,35 +74,23 @@ func (s *Sim) solidShape(e ecs.Entity) *collide.Shape {
 	if s.collider(e).Shape != "mesh" {
 		return shape
 	}
-	type part struct {
-		model  *assets.Model
-		matrix geom.Affine
-	}
-	var parts []part
+	var parts []placedDrawing
 	for node := range s.world.Subtree(e) {
-		if model := s.world.Geometry(node, s.library); model != nil {
-			if parts = append(parts, part{model, *s.world.Matrix(node)}); node == e {
-				break
+		for drawn := range s.world.DrawnBy(node) {
+			if d, _ := s.world.Drawing(drawn); !d.Bounds(s.library).IsEmpty() {
+				parts = append(parts, placedDrawing{d, *s.world.Matrix(drawn)})
 			}
 		}
+		if node == e && len(parts) > 0 {
+			break
+		}
 	}
-	if len(parts) == 0 {
+	mesh := s.meshShape(parts...)
+	if mesh == nil {
 		s.warn(e, "has a mesh collider but draws nothing, so a box is used")
 		return shape
 	}
-	bounds, identity := geom.EmptyBox(), geom.Identity()
-	for _, p := range parts {
-		bounds = bounds.Union(p.model.Bounds.Transform(&p.matrix))
-	}
-	outer := boxShape(bounds, &identity, s.origin)
-	shape.Center, shape.Axes = outer.Center, outer.Axes
-	shape.Triangles = func(emit func(a, b, c vec.V)) {
-		for _, p := range parts {
-			for t := range anim.Triangles(p.model, nil) {
-				emit(s.local(p.matrix.Point(t[0])), s.local(p.matrix.Point(t[1])), s.local(p.matrix.Point(t[2])))
-			}
-		}
-	}
+	shape.Center, shape.Axes, shape.Triangles = mesh.Center, mesh.Axes, mesh.Triangles
 	return shape
 }
 
@@ -134,6 +129,11 @@ func (s *Sim) settle() {
 		f, feet := b.footprint(), b.feet().Y
 		probe.Column(f, b.filter())
 		ground, found := probe.Ground(f, b.Position[1]+b.Half[1]/2)
+		if !found {
+			if y, buried := probe.GroundAbove(f, feet); buried {
+				ground.Y, found = y, true
+			}
+		}
 		if ground.Y > feet {
 			b.Position[1] = ground.Y + b.Half[1]
 			b.Flags |= flagMoved

@@ -29,10 +29,12 @@ type scene struct {
 	ids      uint64
 }
 
-func newScene(t testing.TB) *scene {
+func newScene(t testing.TB, more ...func(*engine.Registry) error) *scene {
 	r := engine.NewRegistry()
-	if err := Register(r); err != nil {
-		t.Fatal(err)
+	for _, register := range append(more, Register) {
+		if err := register(r); err != nil {
+			t.Fatal(err)
+		}
 	}
 	return &scene{TB: t, w: engine.NewWorld(r), workers: 1, prefabs: map[string]*scene{}}
 }

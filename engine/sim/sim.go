@@ -102,7 +102,7 @@ func New(w *engine.World, library *assets.Library, options Options) (*Sim, error
 		return nil, err
 	}
 	s.lists.hibernated = map[region]*[]uint32{}
-	s.level = level{solid: collide.NewWorld(), volumes: collide.NewWorld(), floor: -vec.Inf, lowest: vec.Inf}
+	s.level = level{solid: collide.NewWorld(), volumes: collide.NewWorld(), pieces: map[uint32]*collide.Shape{}, floor: -vec.Inf, lowest: vec.Inf}
 	s.edits = edits{held: map[uint32]holding{}, models: map[assets.Ref]*assets.Model{}, riders: map[ecs.Entity]bool{}}
 	s.loadModels(w)
 	s.chooseOrigin()

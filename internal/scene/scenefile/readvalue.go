@@ -80,12 +80,17 @@ func (r *valueReader) read(v *engine.Value, f *engine.Field, n *node) error {
 		if f.Kind == engine.KindColor && hashStartsComment(r.src, n) {
 			return faultAt(n, "YAML reads a # as the start of a comment; put the colour in quotes")
 		}
+		if f.Valid != nil && f.Valid(*v) != nil {
+			*v = f.Default
+		}
 		return nil
 	}
 	*v = engine.Value{Kind: f.Kind}
 	switch f.Kind {
 	case engine.KindList:
-		return r.list(v, f, n)
+		if err := r.list(v, f, n); err != nil || f.Valid == nil {
+			return err
+		}
 	case engine.KindStruct:
 		return r.members(v, f, n)
 	case engine.KindVec2, engine.KindVec3:

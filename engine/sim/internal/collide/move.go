@@ -159,7 +159,7 @@ func (p *Probe) highest(f *Footprint, limit float32) (ground float32, under *pie
 	ground = -vec.Inf
 	r := f.Reach()
 	for _, c := range p.near {
-		if c.hi.Y <= ground || c.lo.Y > limit || c.slope > p.MaxSlope || !c.within(f, r) {
+		if c.hi.Y <= ground || c.lo.Y > limit || c.slope > p.MaxSlope || c.underside || !c.within(f, r) {
 			continue
 		}
 		if c.isBox {
@@ -219,6 +219,67 @@ func (p *Probe) Ground(f Footprint, limit float32) (Surface, bool) {
 // Blocked reports whether anything of the last Column is in a footprint
 // between two heights.
 func (p *Probe) Blocked(f Footprint, bottom, top float32) bool {
-	_, _, depth := p.deepest(&f, bottom+skin, top)
-	return depth > 2*skin
+	_, _, blocked := p.Push(f, bottom, top)
+	return blocked
+}
+
+// Push is like Blocked, and also returns the move that leaves what reaches in furthest.
+func (p *Probe) Push(f Footprint, bottom, top float32) (dx, dz float32, blocked bool) {
+	nx, nz, depth := p.deepest(&f, bottom+skin, top)
+	return nx * depth, nz * depth, depth > 2*skin
+}
+
+// NearMeshWall reports whether the last Column holds a triangle of a mesh that is too steep to stand on.
+func (p *Probe) NearMeshWall() bool {
+	for _, c := range p.near {
+		if c.slope > p.MaxSlope && c.shape.Triangles != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// Buried reports whether a point lies inside a closed mesh of the last Column.
+func (p *Probe) Buried(x, y, z float32) bool {
+	point := Circle(x, z, 0)
+	// nearest is the shape's first triangle from the point upward, or downward for a direction of -1.
+	nearest := func(shape *Shape, direction float32) (found *piece) {
+		least := vec.Inf
+		for _, c := range p.near {
+			if c.shape != shape || c.slope > 1e3 || !c.within(&point, skin) {
+				continue
+			}
+			if at, over := c.surface(&point); over && (at-y)*direction > 0 && (at-y)*direction < least {
+				found, least = c, (at-y)*direction
+			}
+		}
+		return found
+	}
+	var last *Shape
+	for _, c := range p.near {
+		if !c.underside || c.shape == last || c.lo.Y > y {
+			continue
+		}
+		last = c.shape
+		if above, below := nearest(last, 1), nearest(last, -1); above != nil && below != nil && !above.underside && below.underside {
+			return true
+		}
+	}
+	return false
+}
+
+// GroundAbove finds the lowest surface of the last Column that is over a height and that nothing belongs under.
+func (p *Probe) GroundAbove(f Footprint, height float32) (y float32, ok bool) {
+	y = vec.Inf
+	for _, c := range p.near {
+		if !c.shape.Ground {
+			continue
+		}
+		if _, inside := nearestOnOutline(c.corners[:], f.X, f.Z); inside {
+			if at, _ := c.surface(&f); at > height && at < y {
+				y, ok = at, true
+			}
+		}
+	}
+	return y, ok
 }

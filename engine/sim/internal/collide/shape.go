@@ -22,6 +22,8 @@ type Shape struct {
 	Triangles func(emit func(a, b, c vec.V))
 	Filter    Filter
 	NoPaths   bool // paths do not lead over its top
+	OneSided  bool // its triangles run counter-clockwise from outside, and only their fronts carry
+	Ground    bool // nothing belongs under it
 	Volume    bool // only ever asked for by Touching, which must find its inside too
 	Owner     uint64
 }

@@ -24,14 +24,15 @@ type World struct {
 
 // piece is an upright box or a triangle.
 type piece struct {
-	lo, hi  vec.V
-	filter  Filter
-	isBox   bool
-	noPaths bool
-	box     Footprint
-	corners [3]vec.V
-	slope   float32 // rise over run; infinite for a wall
-	shape   *Shape
+	lo, hi    vec.V
+	filter    Filter
+	isBox     bool
+	noPaths   bool
+	underside bool
+	box       Footprint
+	corners   [3]vec.V
+	slope     float32 // rise over run; infinite for a wall
+	shape     *Shape
 }
 
 // tile files pieces in a square grid of cells that is finer where they are many.
@@ -107,6 +108,7 @@ func (w *World) build(tx, tz int32, t *tile) {
 			n := b.Sub(a).Cross(c.Sub(a))
 			if inside(p.lo, p.hi) && n.Dot(n) > 1e-14 {
 				p.corners, p.slope = [3]vec.V{a, b, c}, n.FlatLen()/vec.Abs(n.Y)
+				p.underside = s.OneSided && n.Y < 0
 				t.pieces = append(t.pieces, p)
 			}
 		})

@@ -12,6 +12,8 @@ const (
 	tileBits  = 5
 	tileCells = 1 << tileBits
 	maxFloors = 16
+
+	linkBit, ledgeBit = 1, 1 << 4
 )
 
 // Config describes the walker that a grid is for.
@@ -32,10 +34,13 @@ type Grid struct {
 }
 
 // spot is a place to stand. Bit i of links is set when the neighbour in
-// direction i can be walked to.
+// direction i can be walked to, and bit i+4 when that is over a ledge.
 type spot struct {
 	y     float32
 	links uint8
+	// A tight spot lies dx, dz from the middle of its cell, in offsetSteps of a cell.
+	tight  bool
+	dx, dz int8
 }
 
 type tile struct {
@@ -72,30 +77,31 @@ func (g *Grid) Invalidate(lo, hi vec.V) {
 
 func (g *Grid) cell(x float32) int32      { return vec.Floor(vec.Clamp(x*g.inverse, -1e9, 1e9)) }
 func (g *Grid) middle(cell int32) float32 { return (float32(cell) + 0.5) * g.config.Cell }
-func (g *Grid) point(n node) vec.V        { return vec.V{X: g.middle(n.x), Y: n.y, Z: g.middle(n.z)} }
+
+func (g *Grid) point(n node) vec.V {
+	step := g.config.Cell * (1.0 / offsetSteps)
+	return vec.V{X: g.middle(n.x) + float32(n.dx)*step, Y: n.y, Z: g.middle(n.z) + float32(n.dz)*step}
+}
 
 func (g *Grid) build(tx, tz int32, t *tile) {
 	const side = tileCells + 2 // with a border, for links that leave the tile
 	probe := &collide.Probe{World: g.world, MaxSlope: g.config.MaxSlope}
 	x0, z0 := tx<<tileBits-1, tz<<tileBits-1
 	var starts [side*side + 1]int32
-	heights := make([]float32, 0, side*side)
+	spots := make([]spot, 0, side*side)
 	for i := range int32(side * side) {
-		heights = g.floors(heights, probe, g.middle(x0+i%side), g.middle(z0+i/side))
-		starts[i+1] = int32(len(heights))
+		spots = g.floors(spots, probe, g.middle(x0+i%side), g.middle(z0+i/side))
+		starts[i+1] = int32(len(spots))
 	}
-	t.spots = make([]spot, 0, len(heights))
+	t.spots = make([]spot, 0, len(spots))
 	for cell := range int32(tileCells * tileCells) {
 		x, z := cell%tileCells+1, cell/tileCells+1
-		for _, y := range heights[starts[z*side+x]:starts[z*side+x+1]] {
-			s := spot{y: y}
-			here := vec.V{X: g.middle(x0 + x), Y: y, Z: g.middle(z0 + z)}
+		for _, s := range spots[starts[z*side+x]:starts[z*side+x+1]] {
+			here := node{x: x0 + x, z: z0 + z, spot: s}
 			for i, d := range directions {
 				next := (z+d[1])*side + x + d[0]
-				for _, other := range heights[starts[next]:starts[next+1]] {
-					if g.joined(probe, here, vec.V{X: g.middle(x0 + x + d[0]), Y: other, Z: g.middle(z0 + z + d[1])}) {
-						s.links |= 1 << i
-					}
+				if others := spots[starts[next]:starts[next+1]]; len(others) > 0 {
+					s.links |= g.link(probe, here, node{x: here.x + d[0], z: here.z + d[1], spot: nearest(others, s.y)}) << i
 				}
 			}
 			t.spots = append(t.spots, s)
@@ -104,22 +110,63 @@ func (g *Grid) build(tx, tz int32, t *tile) {
 	}
 }
 
-// floors appends the heights at which the walker can stand at x, z.
-func (g *Grid) floors(out []float32, probe *collide.Probe, x, z float32) []float32 {
+// nearest returns the one of a cell's spots that is nearest to a height.
+func nearest(spots []spot, y float32) spot {
+	best := spots[0]
+	for _, s := range spots[1:] {
+		if vec.Abs(s.y-y) < vec.Abs(best.y-y) {
+			best = s
+		}
+	}
+	return best
+}
+
+// link returns the bits of links for the way between two neighbours in direction 0.
+func (g *Grid) link(probe *collide.Probe, a, b node) uint8 {
+	from, to, narrow := g.point(a), g.point(b), a.tight || b.tight
+	if !narrow && vec.Abs(a.y-b.y) > g.config.Step/2 { // on stairs, a slim body stands lower than the walker
+		probe.Column(collide.Circle(from.X, from.Z, g.config.Radius), g.config.Filter)
+		narrow = probe.NearMeshWall()
+	}
+	var ok, ledge bool
+	if narrow {
+		ok, ledge = g.passes(probe, from, to)
+	} else {
+		ok = g.joined(probe, from, to)
+	}
+	switch {
+	case ok && ledge:
+		return linkBit | ledgeBit
+	case ok:
+		return linkBit
+	}
+	return 0
+}
+
+// ground is the probe's, or the endless floor where that is higher.
+func (g *Grid) ground(probe *collide.Probe, f collide.Footprint, limit float32) (collide.Surface, bool) {
+	s, ok := probe.Ground(f, limit)
+	if s.Y < g.config.Floor {
+		return collide.Surface{Y: g.config.Floor}, true
+	}
+	return s, ok
+}
+
+// floors appends the spots at which the walker can stand at x, z, highest first.
+func (g *Grid) floors(out []spot, probe *collide.Probe, x, z float32) []spot {
 	c := &g.config
 	f := collide.Circle(x, z, c.Radius)
-	probe.Column(f, c.Filter)
+	if probe.Column(f, c.Filter); probe.NearMeshWall() {
+		return g.floorsAmongWalls(out, probe, x, z)
+	}
 	limit := vec.Inf
 	for found := 0; found < maxFloors && limit >= c.Floor; {
-		s, ok := probe.Ground(f, limit)
-		if s.Y < c.Floor {
-			s, ok = collide.Surface{Y: c.Floor}, true
-		}
+		s, ok := g.ground(probe, f, limit)
 		if !ok {
 			break
 		}
-		if !s.NoPaths && !probe.Blocked(f, s.Y+c.Step+c.Radius*s.Slope, s.Y+c.Height) && !g.overhangs(probe, x, z, s.Y) {
-			out = append(out, s.Y)
+		if !s.NoPaths && !probe.Blocked(f, s.Y+c.Step+c.Radius*s.Slope, s.Y+c.Height) && !g.overhangs(probe, x, z, s.Y) && !probe.Buried(x, s.Y+c.Step, z) {
+			out = append(out, spot{y: s.Y})
 			found++
 		}
 		if limit = s.Y - c.Height; limit == s.Y {
@@ -183,17 +230,12 @@ func (g *Grid) neighbour(n node, direction int) (node, bool) {
 	if len(spots) == 0 {
 		return n, false
 	}
-	next.spot = spots[0]
-	for _, s := range spots[1:] {
-		if vec.Abs(s.y-n.y) < vec.Abs(next.y-n.y) {
-			next.spot = s
-		}
-	}
+	next.spot = nearest(spots, n.y)
 	return next, true
 }
 
 // locate returns the node nearest to someone's feet, up to rings cells away.
-func (g *Grid) locate(feet vec.V, rings int32) (nearest node, ok bool) {
+func (g *Grid) locate(feet vec.V, rings int32) (found node, ok bool) {
 	cx, cz := g.cell(feet.X), g.cell(feet.Z)
 	best := vec.Inf
 	for ring := int32(0); ring <= rings && !ok; ring++ {
@@ -204,13 +246,13 @@ func (g *Grid) locate(feet vec.V, rings int32) (nearest node, ok bool) {
 					n := node{x, z, s, t}
 					d := g.point(n).Sub(feet)
 					if d.Dot(d) < best && vec.Abs(d.Y) <= g.config.Height*0.75 {
-						best, nearest, ok = d.Dot(d), n, true
+						best, found, ok = d.Dot(d), n, true
 					}
 				}
 			}
 		}
 	}
-	return nearest, ok
+	return found, ok
 }
 
 // Drop returns the ground under a point, or the point when there is none.
@@ -269,10 +311,11 @@ func (g *Grid) line(n node, x, z int32) (node, bool) {
 		} else {
 			balance += 2 * dx
 		}
-		var ok bool
-		if n, ok = g.neighbour(n, direction); !ok {
+		next, ok := g.neighbour(n, direction)
+		if !ok || next.tight || n.links&(ledgeBit<<direction) != 0 {
 			return n, false
 		}
+		n = next
 	}
 	return n, true
 }
@@ -283,7 +326,7 @@ func (g *Grid) Visit(center vec.V, half float32, visit func(at vec.V, edge bool)
 	for z := g.cell(center.Z - half); z <= g.cell(center.Z+half); z++ {
 		for x := g.cell(center.X - half); x <= g.cell(center.X+half); x++ {
 			for _, s := range g.tileAt(x, z).at(x, z) {
-				visit(g.point(node{x: x, z: z, spot: s}), s.links != 15)
+				visit(g.point(node{x: x, z: z, spot: s}), s.links&15 != 15 || s.tight)
 			}
 		}
 	}

@@ -113,14 +113,22 @@ func (s *Search) Run(budget int) (spent int, done bool) {
 		var sides [4]node
 		var linked [4]bool
 		for d := range sides {
-			if sides[d], linked[d] = g.neighbour(n, d); linked[d] {
+			switch sides[d], linked[d] = g.neighbour(n, d); {
+			case !linked[d]:
+			case n.links&(ledgeBit<<d) != 0:
+				s.reach(sides[d], cost+g.config.Cell*ledgeCost, i)
+				linked[d] = false
+			case n.tight || sides[d].tight:
+				s.reach(sides[d], cost+g.config.Cell*tightCost, i)
+				linked[d] = false // so that no corner is cut
+			default:
 				s.reach(sides[d], cost+g.config.Cell, i)
 			}
 		}
 		for d := range sides {
 			turn := (d + 1) & 3
 			if linked[d] && linked[turn] && sides[turn].links&(1<<d) != 0 {
-				if corner, ok := g.neighbour(sides[d], turn); ok {
+				if corner, ok := g.neighbour(sides[d], turn); ok && !corner.tight && sides[d].links&(ledgeBit<<turn) == 0 {
 					s.reach(corner, cost+g.config.Cell*math.Sqrt2, i)
 				}
 			}
@@ -208,6 +216,9 @@ func (s *Search) Result(p *Path) {
 func (s *Search) furthestInSight(from int) int {
 	start := s.records[s.chain[from]].node
 	best, growing := from+1, true
+	if start.tight {
+		return best
+	}
 	for stride := 1; stride > 0 && best < len(s.chain)-1; {
 		try := min(best+stride, len(s.chain)-1)
 		target := s.records[s.chain[try]].node
