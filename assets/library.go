@@ -273,7 +273,7 @@ func (l *Library) filesChanged(paths []string) {
 	for _, s := range l.slots {
 		l.enqueue(s, priorityLook)
 	}
-	index := l.files.Ready()
+	index := l.files.Published()
 	news := index != l.index
 	l.index = index
 	l.mu.Unlock()

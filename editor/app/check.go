@@ -9,7 +9,7 @@ import (
 )
 
 type checkCommand struct {
-	Paths  []string `arg:"" name:"path" help:"Scenes, or folders to search for them."`
+	Paths  []string `arg:"" name:"path" help:"Scenes, materials, .meta files, or folders to search for them."`
 	Strict bool     `help:"Count warnings, such as unknown components, as problems."`
 }
 

@@ -5,20 +5,26 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/ui/surface"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/assimp"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
+	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/render"
 	"github.com/diorama-editor/diorama/render/view"
 )
 
-type doctorCommand struct{}
+type doctorCommand struct {
+	Dir string `arg:"" optional:"" default:"." type:"existingdir" help:"The project whose git set-up to look at."`
+}
 
 // checkup prints findings and remembers whether any was a problem.
 type checkup struct {
@@ -48,13 +54,15 @@ func (c *checkup) suggest(subject, fine string, err error) {
 	c.say("ok", subject, fine)
 }
 
-func (*doctorCommand) Run(in *invocation) error {
+func (command *doctorCommand) Run(in *invocation) error {
 	c := &checkup{out: in.stdout}
 	c.checkVulkan(in.flags)
 	c.suggest("Display", "windows can be opened", surface.CheckDisplay())
 	c.require("Importer", "glTF is built in, and Assimp reads FBX, OBJ, DAE, STL and PLY", tryImporter())
 	c.require("Journals", userdirs.State(), tryWriting(userdirs.State(), "XDG_STATE_HOME"))
 	c.suggest("Caches", userdirs.Cache(), tryWriting(userdirs.Cache(), "XDG_CACHE_HOME"))
+
+	c.checkGit(command.Dir)
 
 	var missing error
 	if _, err := exec.LookPath("glslc"); err != nil {
@@ -66,6 +74,25 @@ func (*doctorCommand) Run(in *invocation) error {
 		return errReported
 	}
 	return nil
+}
+
+// checkGit has nothing to say outside a project that is kept in git.
+func (c *checkup) checkGit(dir string) {
+	root := project.Find(dir)
+	_, noFile := os.Stat(filepath.Join(root, project.FileName))
+	problem := project.CheckMergeDriver(root)
+	if errors.Is(problem, project.ErrNoRepository) || noFile != nil && !holdsScene(root) {
+		return
+	}
+	if problem != nil {
+		problem = fmt.Errorf("%w; to mend that, run: diorama install-merge-driver %s", problem, core.JoinWords([]string{root}))
+	}
+	c.suggest("Git", "this clone merges scenes, materials and settings by field", problem)
+}
+
+func holdsScene(dir string) bool {
+	scenes, _ := fs.Glob(os.DirFS(dir), "*.scene.yaml")
+	return len(scenes) > 0
 }
 
 func (c *checkup) checkVulkan(flags globalFlags) {

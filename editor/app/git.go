@@ -2,7 +2,6 @@ package app
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,9 +9,9 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/ui/gitsetup"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/base/atomicfile"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
@@ -83,59 +82,46 @@ func (in *invocation) withProjectOf(scene string, use func(*engine.Registry) err
 	return nil
 }
 
-type mergeCommand struct {
-	Base   string `arg:"" help:"The scene that both sides began with."`
-	Ours   string `arg:"" help:"Our version, which receives the result."`
-	Theirs string `arg:"" help:"Their version."`
-	Output string `short:"o" placeholder:"FILE" help:"Write the result here and leave OURS alone."`
-	Path   string `placeholder:"FILE" help:"The scene's place in its project, when the three are temporary files (git's %P)."`
-}
-
-func (c *mergeCommand) Run(in *invocation) error {
-	sources, err := readScenes(c.Base, c.Ours, c.Theirs)
-	if err != nil {
-		return err
-	}
-	if c.Path != "" {
-		for i, side := range []scenefile.Side{scenefile.Base, scenefile.Ours, scenefile.Theirs} {
-			sources[i].Name = fmt.Sprintf("%s (%s)", c.Path, side)
-		}
-	}
-	var merged []byte
-	var count int
-	err = in.withProjectOf(cmp.Or(c.Path, c.Ours), func(r *engine.Registry) (err error) {
-		merged, count, err = scenefile.Merge(sources[0], sources[1], sources[2], r)
-		return err
-	})
-	if err != nil {
-		return fmt.Errorf("%w\nNothing was merged: %s has none of their changes", err, cmp.Or(c.Path, c.Ours))
-	}
-	if err := atomicfile.WriteFile(cmp.Or(c.Output, c.Ours), merged); err != nil || count == 0 {
-		return err
-	}
-	return fmt.Errorf("%s: %s. Ours is in place; open the scene in Diorama to choose, or edit its conflicts list",
-		cmp.Or(c.Path, c.Output, c.Ours), kit.Count(count, "conflict", "conflicts"))
-}
-
 type driverCommand struct {
 	Dir    string `arg:"" optional:"" default:"." type:"existingdir" help:"A folder of the repository."`
 	Global bool   `help:"Install it for all of your repositories."`
 }
 
 func (c *driverCommand) Run(in *invocation) error {
+	command, err := installMergeDriver(c.Dir, c.Global)
+	if err == nil {
+		fmt.Fprintln(in.stdout, "git now merges scenes with:", command)
+	}
+	return err
+}
+
+func (s *session) mergeDriverAction() core.Action {
+	return core.Action{
+		Name: gitsetup.Action, Title: "Set Up Git Merging", Help: "Makes this project's clone merge scenes, materials and settings by field.",
+		Enabled: func(d *core.Document) bool { return d.Path() != "" },
+		Run: func(d *core.Document, _ core.Args) (any, error) {
+			if d.Path() == "" {
+				return nil, errors.New("the scene is not in a project yet; save it first")
+			}
+			_, err := installMergeDriver(d.Root(), false)
+			if err == nil {
+				s.editor.Log.Info("Git now merges this project by field.")
+			}
+			return nil, err
+		},
+	}
+}
+
+func installMergeDriver(dir string, global bool) (command string, err error) {
 	program, err := os.Executable()
 	if err != nil {
-		return err
+		return "", err
 	}
 	// The name on the PATH outlasts an upgrade that moves the program.
 	if onPath, err := exec.LookPath(filepath.Base(os.Args[0])); err == nil && sameFile(onPath, program) {
 		program = onPath
 	}
-	command, err := project.InstallMergeDriver(c.Dir, program, c.Global)
-	if err == nil {
-		fmt.Fprintln(in.stdout, "git now merges scenes with:", command)
-	}
-	return err
+	return project.InstallMergeDriver(dir, program, global)
 }
 
 func sameFile(a, b string) bool {

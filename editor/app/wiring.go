@@ -13,6 +13,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/ui/animation"
 	"github.com/diorama-editor/diorama/editor/internal/ui/browser"
 	"github.com/diorama-editor/diorama/editor/internal/ui/conflicts"
+	"github.com/diorama-editor/diorama/editor/internal/ui/gitsetup"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/editor/internal/ui/playui"
 	"github.com/diorama-editor/diorama/editor/internal/ui/prefabui"
@@ -31,6 +32,7 @@ func (s *session) addActions() {
 	s.assets = assetops.Install(s.editor, assetOptions(s.purpose))
 	s.onClose(s.assets.Close)
 	s.editor.Register(merges.Actions()...)
+	s.editor.Register(s.mergeDriverAction())
 	inspectops.Register(s.editor)
 
 	var folders tools.Options
@@ -80,6 +82,7 @@ func (s *session) addPanels(host *kit.Host, newSurface func() view.Surface) {
 
 	playui.Add(host, s.tools, s.play)
 	conflicts.Add(host, s.editor)
+	gitsetup.Add(host, s.editor)
 	prefabui.Add(host, s.editor)
 }
 

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"gopkg.in/yaml.v3"
+	"github.com/diorama-editor/diorama/internal/base/yamltext"
 )
 
 const (
@@ -69,37 +69,29 @@ func (c *Catalog) Names() []string { return slices.Sorted(maps.Keys(c.items)) }
 // ParseCatalog reads the items that the text of a diorama.yaml declares: a
 // list of items with names, or a mapping from name to item.
 func ParseCatalog(project []byte) (*Catalog, error) {
-	var file struct{ Items yaml.Node }
-	if err := yaml.Unmarshal(project, &file); err != nil {
-		return nil, fmt.Errorf("diorama.yaml: %w", err)
-	}
-	c := &Catalog{}
-	var err error
-	switch items := resolve(&file.Items); {
-	case items.Kind == yaml.SequenceNode:
-		for i := 0; i < len(items.Content) && err == nil; i++ {
-			err = c.parseItem("", items.Content[i])
-		}
-	case items.Kind == yaml.MappingNode:
-		for i := 0; i < len(items.Content) && err == nil; i += 2 {
-			err = c.parseItem(items.Content[i].Value, items.Content[i+1])
-		}
-	case !items.IsZero() && items.Tag != "!!null":
-		err = itemError(items, errors.New("items must be a list"))
-	}
+	file, err := yamltext.Open("diorama.yaml", project, yamltext.MaxSize)
 	if err != nil {
 		return nil, err
+	}
+	items := file.Root.Get("items")
+	if !items.IsNull() && items.Kind == yamltext.Scalar {
+		return nil, file.Problem(items.Start, "items must be a list")
+	}
+	c := &Catalog{}
+	for node := range items.Children() {
+		if err := c.parseItem(file, node); err != nil {
+			return nil, err
+		}
 	}
 	return c, nil
 }
 
-func (c *Catalog) parseItem(name string, node *yaml.Node) error {
-	item := Item{Name: name}
-	var fields map[string]yaml.Node
-	if resolve(node).Kind == yaml.ScalarNode && name == "" {
-		item.Name = resolve(node).Value
-	} else if err := node.Decode(&fields); err != nil {
-		return itemError(node, errors.New("an item must be a mapping that has each key once"))
+func (c *Catalog) parseItem(file *yamltext.File, node *yamltext.Node) error {
+	item := Item{Name: node.Key}
+	if node.Kind == yamltext.Scalar && item.Name == "" {
+		item.Name = node.Text
+	} else if node.Kind != yamltext.Map && !node.IsNull() {
+		return file.Problem(node.Start, "an item must be a mapping")
 	}
 	for _, f := range []struct {
 		key, kind string
@@ -109,30 +101,19 @@ func (c *Catalog) parseItem(name string, node *yaml.Node) error {
 		{"stack", "a whole number", &item.Stack}, {"price", "a whole number", &item.Price},
 		{"key", "a whole number", &item.Key}, {"heals", "a number", &item.Heals},
 	} {
-		value, ok := fields[f.key]
-		if !ok {
+		value := node.Get(f.key)
+		if value == nil {
 			continue
 		}
 		if err := value.Decode(f.into); err != nil {
-			return itemError(&value, fmt.Errorf("%s must be %s", f.key, f.kind))
+			return file.Problem(value.Start, "%s must be %s", f.key, f.kind)
 		}
 		if f.key == "stack" && item.Stack == 0 {
-			return itemError(&value, errors.New("stack must be at least 1"))
+			return file.Problem(value.Start, "stack must be at least 1")
 		}
 	}
 	if _, err := c.Declare(item); err != nil {
-		return itemError(node, err)
+		return file.Problem(node.Start, "%v", err)
 	}
 	return nil
-}
-
-func resolve(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
-}
-
-func itemError(node *yaml.Node, err error) error {
-	return fmt.Errorf("diorama.yaml:%d:%d: %w", node.Line, node.Column, err)
 }

@@ -36,6 +36,7 @@ type openProject struct {
 	registry *engine.Registry
 	library  *assets.Library
 	items    *sim.Catalog // nil when they cannot be read
+	used     []string     // the assets of the scene being checked
 }
 
 // Close releases the projects.
@@ -47,7 +48,7 @@ func (c *Checker) Close() {
 	}
 }
 
-// Check takes a scene, a diorama.yaml, or a folder to search for both.
+// Check takes a scene, a material, a .meta, a diorama.yaml, or a folder to search for them.
 func (c *Checker) Check(path string) {
 	info, err := os.Stat(path)
 	switch {
@@ -57,6 +58,10 @@ func (c *Checker) Check(path string) {
 		c.checkFolder(path)
 	case filepath.Base(path) == project.FileName:
 		c.project(path)
+	case catalog.TypeOf(path) == catalog.Material:
+		c.checkMaterial(path)
+	case isMeta(path):
+		c.checkMeta(path)
 	default:
 		c.checkScene(path)
 	}
@@ -94,6 +99,8 @@ func (c *Checker) checkFolder(dir string) {
 		case !entry.IsDir() && (entry.Name() == project.FileName || catalog.TypeOf(name) == catalog.Scene):
 			found = true
 			c.Check(path)
+		case !entry.IsDir() && !catalog.Ignored(entry.Name()) && (isMeta(name) || catalog.TypeOf(name) == catalog.Material):
+			c.Check(path)
 		}
 		return nil
 	})
@@ -124,6 +131,7 @@ func (c *Checker) project(path string) *openProject {
 		return nil
 	}
 	c.report(declared.Warnings, true)
+	c.report(declared.Conflicts, false)
 	if p.items, err = sim.ParseCatalog(declared.Text); err != nil {
 		c.Report(errors.New(strings.Replace(err.Error(), project.FileName, name, 1)), false)
 	}
@@ -131,15 +139,23 @@ func (c *Checker) project(path string) *openProject {
 	return p
 }
 
-func (c *Checker) checkScene(path string) {
+func (c *Checker) firstSight(path string) bool {
 	absolute, _ := filepath.Abs(path)
 	if c.seen[absolute] {
-		return
+		return false
 	}
 	if c.seen == nil {
 		c.seen = map[string]bool{}
 	}
 	c.seen[absolute] = true
+	return true
+}
+
+func (c *Checker) checkScene(path string) {
+	if !c.firstSight(path) {
+		return
+	}
+	absolute, _ := filepath.Abs(path)
 	p := c.project(path)
 	if p == nil {
 		return
@@ -158,6 +174,14 @@ func (c *Checker) checkScene(path string) {
 	report := scenefile.Check(scenefile.Source{Name: path, Data: data}, w, scenefile.Checks{Expand: expand, Asset: p.checkAsset, Name: p.checkItem})
 	c.report(report.Problems, false)
 	c.report(report.Warnings, true)
+	for _, name := range p.used {
+		// As the folder's own files are named, so that one is not reported twice in two spellings.
+		file := filepath.Join(filepath.Dir(project.FileBeside(path)), filepath.FromSlash(name))
+		if c.checkMeta(file + catalog.MetaSuffix); catalog.TypeOf(name) == catalog.Material {
+			c.checkMaterial(file)
+		}
+	}
+	p.used = nil
 }
 
 func (p *openProject) checkItem(f *engine.Field, name string) string {
@@ -195,6 +219,7 @@ func (p *openProject) checkAsset(f *engine.Field, ref assets.Ref) (string, error
 	if err != nil {
 		return "", err
 	}
+	p.used = append(p.used, path)
 	kind := catalog.TypeOf(path)
 	if f.AssetType != "" && kind.String() != f.AssetType {
 		return "", fmt.Errorf("%s is not a file of the type %s", path, f.AssetType)

@@ -47,6 +47,7 @@ type Catalog struct {
 	disk    vfs.Disk // empty unless the project is a folder
 	watcher *watch.Watcher
 	closed  atomic.Bool
+	looking atomic.Bool // during a RefreshInBackground
 
 	// scanning is held by whoever looks at the disk to change the state, or writes a .meta.
 	scanning sync.Mutex
@@ -102,6 +103,8 @@ func (c *Catalog) Close() {
 	if !c.closed.Swap(true) && c.watcher != nil {
 		c.watcher.Close()
 	}
+	c.scanning.Lock() // a scan in the background may be writing a .meta
+	defer c.scanning.Unlock()
 }
 
 // Root returns the project's folder, or "" when it has none.

@@ -127,7 +127,7 @@ func (c *Catalog) own(x *Index, asset string, meta Meta) bool {
 		x.paths[meta.ID] = asset
 	}
 	// A repair that cannot be written still holds in memory, and is made again next time.
-	if !c.options.Maintain || c.state.metas[asset].faulty || c.writeMeta(asset, meta) != nil {
+	if !c.options.Maintain || c.closed.Load() || c.state.metas[asset].faulty || c.writeMeta(asset, meta) != nil {
 		return false
 	}
 	c.state.metas[asset] = metaFile{Meta: meta}

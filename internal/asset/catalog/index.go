@@ -73,6 +73,9 @@ func (c *Catalog) Ready() *Index {
 	return c.index.Load()
 }
 
+// Published is [Catalog.Ready] for telling one index from the next. It never makes one.
+func (c *Catalog) Published() *Index { return c.index.Load() }
+
 // Find returns the entry with exactly this path.
 func (x *Index) Find(name string) (Entry, bool) {
 	at, ok := x.search(name)

@@ -62,6 +62,17 @@ func newScanState() scanState {
 // Refresh looks again at the given files and folders, or at everything, and reports the change.
 func (c *Catalog) Refresh(paths ...string) { c.refresh(paths, false) }
 
+// RefreshInBackground looks again at everything, unless it is doing so already. It is for the moments
+// when files may have changed with no event, as on a network disk.
+func (c *Catalog) RefreshInBackground() {
+	if !c.looking.Swap(true) {
+		go func() {
+			defer c.looking.Store(false)
+			c.Refresh()
+		}()
+	}
+}
+
 // refresh makes an index even for mere additions if publish is set.
 func (c *Catalog) refresh(paths []string, publish bool) {
 	c.scanning.Lock()

@@ -111,6 +111,19 @@ func Open(name string, data []byte) (*yamltext.File, error) {
 
 // Parse reads a material. Its errors and warnings start with name, line and column.
 func Parse(name string, data []byte) (f File, warnings []string, err error) {
+	f, unknown, err := Inspect(name, data)
+	if err != nil {
+		return f, nil, err
+	}
+	file, _ := Open(name, data) // Inspect has opened it
+	for _, warning := range append(unknown, file.Unresolved()...) {
+		warnings = append(warnings, warning.Error())
+	}
+	return f, warnings, nil
+}
+
+// Inspect is [Parse] with only the unknown fields for warnings.
+func Inspect(name string, data []byte) (f File, unknown []yamltext.Problem, err error) {
 	file, err := Open(name, data)
 	if err != nil {
 		return f, nil, err
@@ -128,13 +141,10 @@ func Parse(name string, data []byte) (f File, warnings []string, err error) {
 				return f, nil, file.Problem(entry.Start, "%v", err)
 			}
 		} else if entry.Key != "diorama" && entry.Key != "name" && entry.Key != "conflicts" {
-			warnings = append(warnings, file.Problem(entry.KeyStart, "unknown field %q", entry.Key).Error())
+			unknown = append(unknown, file.Problem(entry.KeyStart, "unknown field %q", entry.Key))
 		}
 	}
-	for _, conflict := range file.Unresolved() {
-		warnings = append(warnings, conflict.Error())
-	}
-	return f, warnings, nil
+	return f, unknown, nil
 }
 
 // MergeRules are those of a material.

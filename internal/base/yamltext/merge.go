@@ -55,6 +55,9 @@ type MergeRules struct {
 func Merge(base, ours, theirs *File, rules MergeRules) ([]byte, []Conflict) {
 	was := undisputedBase(base, ours, theirs)
 	older := mergeConflictLists(base, ours, theirs)
+	if rules.Check != nil && (rules.Check([]byte(ours.Text)) != nil || rules.Check([]byte(theirs.Text)) != nil) {
+		rules.Check = nil // the merge is not to blame
+	}
 	// Two changes that are each valid may not be so together, such as a new minimum and a new default.
 	// Merging less deeply then makes a conflict of the smallest thing that holds both.
 	for depth := MaxDepth; ; depth-- {

@@ -37,8 +37,12 @@ type Alias struct {
 // Parse reads src[start:end], which begins a line, with the scanner or else with yaml.v3.
 // Its errors are of type *Error.
 func Parse(src string, start, end int) (*Document, error) {
-	if end-start > maxSeparators && countSeparators(src[start:end]) > maxSeparators {
-		return nil, &Error{Offset: start, Message: fmt.Sprintf("this YAML has to be read in one piece, and the limit for that is %d values", maxSeparators)}
+	return parse(src, start, end, maxSeparators)
+}
+
+func parse(src string, start, end, maxValues int) (*Document, error) {
+	if end-start > maxValues && countSeparators(src[start:end]) > maxValues {
+		return nil, &Error{Offset: start, Message: fmt.Sprintf("this YAML has to be read in one piece, and the limit for that is %d values", maxValues)}
 	}
 	scanner := Scanner{slab: make([]Node, 0, min(4+(end-start)/8, slabSize))}
 	if root := scanner.Scan(src, start, end); root != nil {
@@ -289,14 +293,15 @@ func inherit(entries *Builder, merged *Node, seen map[string]bool) error {
 }
 
 // ParseAround reads src[start:] as if src[from:to], which is whole lines, were not there.
-func ParseAround(src string, start, from, to int) (*Document, error) {
+// The text may have extraValues more than the usual limit.
+func ParseAround(src string, start, from, to, extraValues int) (*Document, error) {
 	text := src[:from] + src[to:]
 	shift := func(offset *int) {
 		if *offset >= from {
 			*offset += to - from
 		}
 	}
-	doc, err := Parse(text, start, len(text))
+	doc, err := parse(text, start, len(text), maxSeparators+extraValues)
 	if failure := (*Error)(nil); errors.As(err, &failure) {
 		shift(&failure.Offset)
 		return nil, failure

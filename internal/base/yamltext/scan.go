@@ -1,6 +1,7 @@
 package yamltext
 
 import (
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -356,6 +357,14 @@ func (s *Scanner) quoted(quote byte) (string, bool) {
 		case quote == '\'' && c == quote && next == quote, quote == '"' && c == '\\' && (next == '"' || next == '\\'):
 			unescaped = append(append(unescaped, s.src[from:i]...), next)
 			i += 2
+			from = i
+		case quote == '"' && c == '\\' && strings.IndexByte("abfnrtvxuU", next) >= 0: // all that Go and YAML share
+			r, _, tail, err := strconv.UnquoteChar(s.src[i:], quote)
+			if err != nil {
+				return "", false
+			}
+			unescaped = utf8.AppendRune(append(unescaped, s.src[from:i]...), r)
+			i = len(s.src) - len(tail)
 			from = i
 		case c == quote:
 			s.pos = i + 1

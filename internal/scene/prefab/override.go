@@ -171,10 +171,5 @@ func SourceField(r *engine.Registry) *engine.Field {
 
 // OverridesValue returns a list as a value of [OverridesField].
 func OverridesValue(overrides []engine.Override) engine.Value {
-	items := make([]engine.Value, len(overrides))
-	for i, o := range overrides {
-		items[i] = engine.StructValue(engine.EntityValue(o.Entity), engine.StringValue(o.Field),
-			engine.YAMLValue(string(o.Value)), engine.BoolValue(o.Added), engine.BoolValue(o.Removed))
-	}
-	return engine.ListValue(items...)
+	return scenefile.OverridesValue(overrides)
 }

@@ -5,11 +5,12 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
 // MemberID derives a member's id from its instance's and from its own in the
 // source. It is part of the file format.
-func MemberID(instance, source uuid.UUID) uuid.UUID { return uuid.NewSHA1(instance, source[:]) }
+func MemberID(instance, source uuid.UUID) uuid.UUID { return scenefile.MemberID(instance, source) }
 
 // Template is one version of a source, with its own instances expanded.
 type Template struct {

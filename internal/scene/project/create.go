@@ -1,12 +1,9 @@
 package project
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/google/uuid"
 
@@ -102,26 +99,4 @@ func Init(dir string) error {
 		return nil
 	}
 	return atomicfile.WriteFile(path, fmt.Appendf(nil, starterProject, Version))
-}
-
-const sceneAttributes = "*.scene.yaml merge=" + driverName
-
-// WriteAttributes makes the .gitattributes in dir send scenes to the merge driver, and keeps its other lines.
-func WriteAttributes(dir string) error {
-	path := filepath.Join(dir, ".gitattributes")
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	text := string(data)
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "#") && strings.Contains(line, "merge="+driverName) {
-			return nil
-		}
-	}
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	text += "# Scenes merge by entity and field. Run `diorama install-merge-driver` once in each clone.\n" + sceneAttributes + "\n"
-	return atomicfile.WriteFile(path, []byte(text))
 }

@@ -54,7 +54,7 @@ func Find(path string) string {
 }
 
 // Load reads the diorama.yaml at the top of fsys, if there is one, and declares its components in r.
-// A faulty file gives a [scenefile.Problems] and may leave some of them declared.
+// A file that is faulty or lists merge conflicts gives a [scenefile.Problems] and may leave some of them declared.
 func Load(fsys fs.FS, r *engine.Registry) (*Project, error) {
 	if fsys == nil {
 		return &Project{}, nil
@@ -69,7 +69,11 @@ func Load(fsys fs.FS, r *engine.Registry) (*Project, error) {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return nil, err
 	}
-	return Parse(FileName, data, r)
+	p, err := Parse(FileName, data, r)
+	if err == nil && p.Conflicts != nil {
+		return nil, p.Conflicts
+	}
+	return p, err
 }
 
 // FileBeside returns the path of the diorama.yaml that belongs to a scene or folder, whether or not
@@ -84,7 +88,7 @@ func FileBeside(path string) string {
 	return file
 }
 
-// Read is [Load] for the path of a diorama.yaml, which need not exist.
+// Read is [Parse] for the path of a diorama.yaml, which need not exist.
 func Read(path string, r *engine.Registry) (*Project, error) {
 	data, err := scenefile.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -98,7 +102,7 @@ func Open(name string, data []byte) (*yamltext.File, error) {
 	return yamltext.Open(name, data, maxSize)
 }
 
-// Parse is [Load] for a file that has been read.
+// Parse is [Load] for a file that has been read, and lets conflicts pass.
 func Parse(name string, data []byte, r *engine.Registry) (*Project, error) {
 	p := parser{registry: r, probe: engine.NewRegistry()}
 	file, err := Open(name, data)

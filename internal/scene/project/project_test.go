@@ -100,7 +100,7 @@ func TestCreateAndFind(t *testing.T) {
 	if Find(nested) != dir || Find(dir) != dir {
 		t.Errorf("the root is %s", Find(nested))
 	}
-	if data, _ := os.ReadFile(attributes); !strings.HasPrefix(string(data), "*.glb binary\n") || !strings.Contains(string(data), sceneAttributes) {
+	if data, _ := os.ReadFile(attributes); !strings.HasPrefix(string(data), "*.glb binary\n") || !strings.Contains(string(data), "*.scene.yaml merge=diorama\n*.material.yaml merge=diorama\n") {
 		t.Errorf(".gitattributes is %q", data)
 	}
 	data, _ := os.ReadFile(scene)

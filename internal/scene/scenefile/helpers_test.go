@@ -15,21 +15,6 @@ type tester interface {
 	Fatalf(format string, args ...any)
 }
 
-// These make directly an Editor.
-
-func (d directly) SpawnID(id engine.UUID, name string, parent ecs.Entity) (ecs.Entity, error) {
-	return d.Spawn(id, name, parent)
-}
-
-func (d directly) Delete(e ecs.Entity) error {
-	d.Despawn(e)
-	return nil
-}
-
-func (d directly) Reparent(entities []ecs.Entity, parent, after ecs.Entity) error {
-	return d.Place(entities[0], parent, after)
-}
-
 type crate struct {
 	Weight float32 `former:"mass" min:"0"`
 	Label  string

@@ -13,6 +13,8 @@ import (
 const (
 	MaxSize     = 2<<30 - 1
 	MaxEntities = 5_000_000
+
+	maxConflictValues = 64_000_000
 )
 
 // longText is the size from which a text is checked against limits before it is parsed.
@@ -51,10 +53,17 @@ func (l *layout) parse() error {
 			return err
 		}
 	}
-	if len(text)-(l.listEnd-l.listStart) > yamltext.MaxSize {
+	// A merge may list a conflict for every entity, and what it writes has to open.
+	rest, extraValues := len(text)-(l.listEnd-l.listStart), 0
+	if rest > longText {
+		if size := max(conflictsSize(text[:l.listStart]), conflictsSize(text[l.listEnd:])); size > 0 {
+			rest, extraValues = rest-size, min(size, maxConflictValues)
+		}
+	}
+	if rest > yamltext.MaxSize {
 		return l.parseWhole(nil)
 	}
-	doc, err := yamltext.ParseAround(text, yamltext.TextStart(text), l.listStart, l.listEnd)
+	doc, err := yamltext.ParseAround(text, yamltext.TextStart(text), l.listStart, l.listEnd, extraValues)
 	if err == nil && len(doc.Aliases) == 0 && !doc.Root.Flow {
 		// The line must be the key that it seems to be, with no value but the dashes.
 		list := doc.Root.Get(keyEntities)
@@ -70,6 +79,21 @@ func (l *layout) parse() error {
 		l.adopt(doc)
 	}
 	return err
+}
+
+// conflictsSize returns the length of the lines under "conflicts:".
+func conflictsSize(text string) int {
+	start := 0
+	for ; !strings.HasPrefix(text[start:], keyConflicts+":"); start = yamltext.NextLine(text, start) {
+		if start == len(text) {
+			return 0
+		}
+	}
+	end := yamltext.NextLine(text, start)
+	for end < len(text) && strings.IndexByte(" -#\r\n", text[end]) >= 0 {
+		end = yamltext.NextLine(text, end)
+	}
+	return end - start
 }
 
 // findEntitiesLine returns the end of the text where there is none.

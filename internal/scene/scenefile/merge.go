@@ -7,20 +7,34 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
 )
 
+// Merging says how scenes are read for a merge.
+type Merging struct {
+	Registry *engine.Registry
+	// Source returns the world of a prefab, or nil. Without it, deleting a member conflicts with
+	// edits of that member but not of those inside it.
+	Source func(assets.Ref) *engine.World
+}
+
+// Merge is [Merging.Merge] without the prefabs' sources.
+func Merge(base, ours, theirs Source, r *engine.Registry) (merged []byte, conflicts int, err error) {
+	return Merging{Registry: r}.Merge(base, ours, theirs)
+}
+
 // Merge brings the changes from base to theirs into ours, by entity and field. The result has the
 // layout of ours and the comments of both. Where both sides changed one thing, ours stays in place
 // and the result lists a conflict; the count is of those that this merge added. An empty base is a
 // scene with nothing in it.
-func Merge(base, ours, theirs Source, r *engine.Registry) (merged []byte, conflicts int, err error) {
+func (how Merging) Merge(base, ours, theirs Source) (merged []byte, conflicts int, err error) {
 	if len(bytes.TrimSpace(base.Data)) == 0 {
 		base.Data = fmt.Appendf(nil, "%s: %d\n", keyVersion, Version)
 	}
-	files, err := openAll(r, base, ours, theirs)
+	files, err := openAll(how.Registry, base, ours, theirs)
 	switch {
 	case err != nil:
 		return nil, 0, err
@@ -29,7 +43,13 @@ func Merge(base, ours, theirs Source, r *engine.Registry) (merged []byte, confli
 	case bytes.Equal(base.Data, theirs.Data), bytes.Equal(ours.Data, theirs.Data):
 		return ours.Data, 0, nil
 	}
-	m := merger{base: files[0], ours: files[1], theirs: files[2], ourTransforms: map[uuid.UUID]*node{}}
+	m := merger{
+		Merging: how, base: files[0], ours: files[1], theirs: files[2], ourTransforms: map[uuid.UUID]*node{},
+		sources: map[assets.Ref]*engine.World{}, newParents: map[*File]map[uuid.UUID]bool{},
+	}
+	if err := m.undisputeBase(); err != nil {
+		return nil, 0, fmt.Errorf("%s: %w", base.Name, err)
+	}
 	if err := m.run(); err != nil {
 		return nil, 0, err
 	}
@@ -41,10 +61,15 @@ func Merge(base, ours, theirs Source, r *engine.Registry) (merged []byte, confli
 
 // merger turns the world of ours into the result.
 type merger struct {
+	Merging
 	base, ours, theirs textIndex
 	conflicts          []engine.Conflict
 	// ourTransforms remembers ours, as a plain form, of each entity that they gave another parent.
 	ourTransforms map[uuid.UUID]*node
+
+	sources map[assets.Ref]*engine.World
+	// newParents holds the prefab members to which each side added a child.
+	newParents map[*File]map[uuid.UUID]bool
 }
 
 func (m *merger) conflict(id uuid.UUID, field, base, ours, theirs string) {
@@ -55,8 +80,11 @@ func (m *merger) conflict(id uuid.UUID, field, base, ours, theirs string) {
 
 func (m *merger) run() error {
 	// These look at ours as it was opened.
-	movedByUs, deleted := reordered(m.base.File, m.ours.File), m.deletedByThem()
+	movedByUs, deleted, disputes := reordered(m.base.File, m.ours.File), m.deletedByThem(), m.findMemberDisputes()
 	contested, err := m.mergeEntities()
+	if err == nil {
+		err = m.listMemberDisputes(disputes)
+	}
 	if err != nil {
 		return err
 	}

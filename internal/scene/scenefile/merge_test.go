@@ -133,6 +133,17 @@ func TestConflictsKeepOursAndCanGoEitherWay(t *testing.T) {
 					t.Errorf("choosing %s gives\n%s\nwant\n%s", side, s.saved(), text)
 				}
 			}
+			// After a criss-cross, git gives such a result as the base of the two sides that decided it.
+			if !strings.Contains(name, "cycle") && !strings.Contains(name, "the deleted") {
+				texts[Base] = village // elsewhere, the disputed entity is as it is in ours
+			}
+			for a, ours := range texts {
+				for b, theirs := range texts {
+					if again, count := merge(t, merged, ours, theirs); (count == 0) != (a == b) {
+						t.Errorf("%s and %s meet again with %d conflicts:\n%s", a, b, count, again)
+					}
+				}
+			}
 		})
 	}
 }

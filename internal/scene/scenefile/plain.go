@@ -108,6 +108,20 @@ func (d directly) Rename(e ecs.Entity, name string) error {
 	return nil
 }
 
+func (d directly) SpawnID(id engine.UUID, name string, parent ecs.Entity) (ecs.Entity, error) {
+	return d.Spawn(id, name, parent)
+}
+
+func (d directly) Delete(e ecs.Entity) error {
+	d.Despawn(e)
+	return nil
+}
+
+// Reparent keeps the local transform, which is all that comparing texts needs.
+func (d directly) Reparent(entities []ecs.Entity, parent, after ecs.Entity) error {
+	return d.Place(entities[0], parent, after)
+}
+
 // readPlain reads a plain form that need not come from any text.
 func readPlain(r *engine.Registry, n *node, isRoot bool) (*entity, error) {
 	e, reader := new(entity), entityReader{registry: r}

@@ -37,6 +37,17 @@ func (s Side) Of(c engine.Conflict) string {
 	return string(c.Ours)
 }
 
+// turn orders choices so that entities come back first and go last, and the other choices find them.
+func (s Side) turn(c engine.Conflict) int {
+	switch {
+	case c.Field != FieldEntity:
+		return 1
+	case s.Of(c) == "":
+		return 2
+	}
+	return 0
+}
+
 // Conflicts returns what merges left undecided in a scene. Do not change the slice.
 func Conflicts(w *engine.World) []engine.Conflict {
 	if conflicts := engine.Setting[engine.Conflicts](w); conflicts != nil {
@@ -71,18 +82,8 @@ type Editor interface {
 // an error the caller has to roll back.
 func Resolve(ed Editor, w *engine.World, conflicts []engine.Conflict, side Side) error {
 	decided := map[engine.Conflict]bool{}
-	// Entities come back first and go last, so that the other choices find them.
-	stage := func(c engine.Conflict) int {
-		switch {
-		case c.Field != FieldEntity:
-			return 1
-		case side.Of(c) == "":
-			return 2
-		}
-		return 0
-	}
 	conflicts = slices.Clone(conflicts)
-	slices.SortStableFunc(conflicts, func(a, b engine.Conflict) int { return stage(a) - stage(b) })
+	slices.SortStableFunc(conflicts, func(a, b engine.Conflict) int { return side.turn(a) - side.turn(b) })
 	for _, c := range conflicts {
 		decided[c] = true
 		if side == Current {
@@ -113,19 +114,22 @@ func resolve(ed Editor, w *engine.World, c engine.Conflict, side Side) error {
 		return reparent(ed, w, e, value)
 	}
 	form := plain(w, e, uuid.Nil)
+	return assign(ed, w, e, yamltext.With(form, value, pathOf(form, c)...))
+}
+
+// pathOf returns where an entity's plain form holds the field of a conflict.
+func pathOf(form *node, c engine.Conflict) []string {
 	components := componentsKey(c.Entity)
-	component, field, isField := strings.Cut(c.Field, ".")
-	switch {
-	case c.Field == FieldName:
-		form = yamltext.With(form, value, keyName)
+	switch component, field, isField := strings.Cut(c.Field, "."); {
+	case c.Field == FieldName, c.Field == FieldParent:
+		return []string{c.Field}
 	case !isField || form.Get(components).Get(c.Field) != nil:
-		form = yamltext.With(form, value, components, c.Field)
+		return []string{components, c.Field}
 	case component == FieldEntity:
-		form = yamltext.With(form, value, field)
+		return []string{field}
 	default:
-		form = yamltext.With(form, value, components, component, field)
+		return []string{components, component, field}
 	}
-	return assign(ed, w, e, form)
 }
 
 // restore brings back the entity id and those listed with it that are missing.

@@ -60,6 +60,7 @@ func (d *Desktop) Close() {
 // Run shows the window until the user quits.
 func (d *Desktop) Run(shell *ui.Shell, ed *core.Editor) error {
 	d.window.OnDrop, d.window.OnClose = shell.Drop, shell.Quit
+	d.window.OnFocus = shell.LookAtDisk
 	d.window.Show(d.Host)
 	var pace pacer
 	lastProblem := ""

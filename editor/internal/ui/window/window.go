@@ -36,6 +36,8 @@ type Window struct {
 	// OnDrop receives files dropped on the window, and OnClose the wish to close it.
 	OnDrop  func(paths []string)
 	OnClose func()
+	// OnFocus hears that the user has come back from another window.
+	OnFocus func()
 
 	handle   *glfw.Window
 	input    input
@@ -169,7 +171,9 @@ func (w *Window) listen() {
 	h.SetScrollCallback(func(_ *glfw.Window, x, y float64) { w.io().AddMouseWheelEvent(float32(x), float32(y)) })
 	h.SetFocusCallback(func(_ *glfw.Window, focused bool) {
 		w.events = true
-		w.input.focus(focused)
+		if w.input.focus(focused); focused && w.OnFocus != nil {
+			w.OnFocus()
+		}
 	})
 	h.SetDropCallback(func(_ *glfw.Window, paths []string) {
 		w.events = true
