@@ -23,6 +23,7 @@ var layers = [][]string{
 		"editor/internal/ui/console",
 		"editor/internal/ui/desktop",
 		"editor/internal/ui/filedialog",
+		"editor/internal/ui/gitsetup",
 		"editor/internal/ui/hierarchy",
 		"editor/internal/ui/history",
 		"editor/internal/ui/inspector",
