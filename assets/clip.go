@@ -9,7 +9,14 @@ type Clip struct {
 	// The rest comes from the import settings.
 	Once   bool // it plays once, even in an animator that loops
 	Travel Travel
-	Events []Event // in order of time
+	Events []Event  // in order of time
+	Former []string // earlier names, which still find it
+	// Setting is the name that its settings are listed under, if it has any, and Take then the
+	// index of the clip that it was made from, or None when that is gone.
+	Setting string
+	Take    int
+	// Problem says why the settings give a clip without tracks.
+	Problem string
 }
 
 // Travel says what becomes of the way that a clip's root covers over the ground.

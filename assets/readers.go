@@ -24,6 +24,8 @@ func builtInReader(ext string) (r reader, found bool) {
 	switch ext {
 	case ".gltf", ".glb", ".vrm":
 		r = reader{read: importGLTF}
+	case ".bvh":
+		r = reader{read: importBVH}
 	}
 	return r, r.read != nil
 }

@@ -38,6 +38,9 @@ func (s *Skeleton) Bind(source Source) *Clip {
 	authored := &source.Model.Clips[source.Clip]
 	c := &Clip{Name: authored.Name, Events: authored.Events, once: authored.Once, skeleton: s, base: s.Rest()}
 	c.gait, c.reference = sync.OnceValue(c.measureGait), sync.OnceValue(c.firstPose)
+	if authored.Problem != "" {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("%s: clip %q: %s; the rest pose is shown", source.Model.Name, c.Name, authored.Problem))
+	}
 	if isFinite(authored.Duration) {
 		c.Duration = max(authored.Duration, 0)
 	}

@@ -113,8 +113,8 @@ func mainClip(model *assets.Model, further bool) int {
 	return main
 }
 
-// Find returns the place in Clips of the clip with a name. Failing that it tries the names in the files, the
-// name as a number, and the names of the files that hold one clip. The error lists the clips.
+// Find returns the place in Clips of the clip with a name. Failing that it tries the name as a number,
+// the names that clips have or had in their files, and the names of the files that hold one clip. The error lists the clips.
 func (s *ClipSet) Find(name string) (int, error) {
 	if i := slices.IndexFunc(s.Clips, func(c NamedClip) bool { return c.Clip().Name == name && c.Model == s.files[0] }); i >= 0 {
 		return i, nil
@@ -126,7 +126,7 @@ func (s *ClipSet) Find(name string) (int, error) {
 		return i, nil
 	}
 	if i := slices.IndexFunc(s.Clips, func(c NamedClip) bool {
-		return c.Clip().Name == name || fileName(c.Model) == name && len(c.Model.Clips) == 1
+		return c.Clip().Name == name || slices.Contains(c.Clip().Former, name) || fileName(c.Model) == name && len(c.Model.Clips) == 1
 	}); i >= 0 {
 		return i, nil
 	}

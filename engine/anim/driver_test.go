@@ -190,8 +190,12 @@ func TestRandomChangesGiveTheSamePosesOnAnyNumberOfWorkers(t *testing.T) {
 }
 
 func TestTickingAllocatesNothing(t *testing.T) {
-	s := crowd(t, 2, 100, 1)
-	if n := testing.AllocsPerRun(20, func() { s.must(s.tick.Tick(engine.FixedStep)) }); n != 0 {
-		t.Errorf("%g allocations a tick", n)
+	for _, s := range []*stage{crowd(t, 2, 100, 1), layeredCrowd(t, 20)} {
+		if n := testing.AllocsPerRun(20, func() {
+			s.world.Animators.Mut(s.world.Animators.Entities()[0]).Parameter += 0.01
+			s.must(s.tick.Tick(engine.FixedStep))
+		}); n != 0 {
+			t.Errorf("%g allocations a tick", n)
+		}
 	}
 }

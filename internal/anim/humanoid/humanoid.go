@@ -186,7 +186,8 @@ func (r *Rig) findTrunk(names *named, top int) {
 	nearHips := func(node int) bool { return p.At[node].Sub(hips).Len() < 0.5*shoulders.Sub(hips).Len() }
 
 	first := slices.Index(trunk, fork)
-	for first > 0 && is(spinePart)(trunk[first]) && is(hipsPart, spinePart)(trunk[first-1]) {
+	for first > 0 && (is(spinePart)(trunk[first]) && is(hipsPart, spinePart)(trunk[first-1]) ||
+		!is(hipsPart)(trunk[first]) && p.At[trunk[first-1]].Sub(hips).Len() < 0.5*p.At[trunk[first]].Sub(hips).Len()) {
 		first-- // a Biped's thighs hang from its spine
 	}
 	if spine := slices.IndexFunc(trunk, is(hipsPart, spinePart)); spine >= 0 && nearHips(trunk[spine]) && len(trunk)-spine > 3 && (first < 0 || !nearHips(trunk[first])) {

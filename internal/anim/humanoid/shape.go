@@ -32,11 +32,17 @@ type pair struct {
 // byShape finds the limbs and the top of the trunk without reading any name. The sides may be swapped.
 func byShape(t *Tree) (m Map, top int) {
 	pairs := mirroredPairs(t)
-	best := 0.0
+	best, extent := 0.0, geom.EmptyBox()
+	for node, at := range t.Rest.At {
+		if t.Body[node] && t.parent(node) != none {
+			extent = extent.Extend(at)
+		}
+	}
 	m, top = emptyMap(), none
 	for i, legs := range pairs {
 		for j, arms := range pairs {
-			if i == j || t.Holds(arms.fork, legs.fork) {
+			// Two fingers are not a pair of legs.
+			if i == j || t.Holds(arms.fork, legs.fork) || legs.legs[0].length < 0.08*extent.Size().Len() {
 				continue
 			}
 			try := emptyMap()
@@ -98,10 +104,9 @@ func mirroredPairs(t *Tree) (pairs []pair) {
 					break
 				}
 				if left, right := chain(a), chain(b); len(left) >= 3 && len(right) >= 3 && reach[b] > 0 {
-					const clavicleCost, pelvisCost = 0.5, 1.5
 					pairs = append(pairs, pair{fork,
-						[2]limb{t.limbOn(left, clavicleCost), t.limbOn(right, clavicleCost)},
-						[2]limb{t.limbOn(left, pelvisCost), t.limbOn(right, pelvisCost)}})
+						[2]limb{t.limbOn(left, right, armHabits), t.limbOn(right, left, armHabits)},
+						[2]limb{t.limbOn(left, right, legHabits), t.limbOn(right, left, legHabits)}})
 				}
 			}
 		}
@@ -110,9 +115,17 @@ func mirroredPairs(t *Tree) (pairs []pair) {
 	return pairs[:min(len(pairs), mostPairs)]
 }
 
-// limbOn picks the three joints of a chain that look most like a limb: two long, straight
-// and like segments. skipCost is how much it speaks against a limb that it starts late.
-func (t *Tree) limbOn(chain []int, skipCost float64) (best limb) {
+// habits says what speaks against three joints being a limb.
+type habits struct {
+	skip float64 // the cost of starting late in the chain, as an arm does after its clavicle
+	bend float64 // the cost of a right angle at the middle joint, which is where a foot begins
+	gap  float64 // the least distance to the other side, as a part of the limb's length
+}
+
+var armHabits, legHabits = habits{skip: 0.5, gap: 0.2}, habits{skip: 1.5, bend: 0.8, gap: 0.08}
+
+// limbOn picks the three joints of a chain that look most like a limb: two long, straight and like segments.
+func (t *Tree) limbOn(chain, mirrored []int, h habits) (best limb) {
 	along := make([]float64, len(chain))
 	for i := 1; i < len(chain); i++ {
 		along[i] = along[i-1] + t.distance(chain[i-1], chain[i])
@@ -135,7 +148,11 @@ func (t *Tree) limbOn(chain []int, skipCost float64) (best limb) {
 		for j := i + 1; j < len(chain); j++ {
 			for k := j + 1; k < len(chain); k++ {
 				upper, lower := t.distance(chain[i], chain[j]), t.distance(chain[j], chain[k])
-				score := min(upper, lower)/max(upper, lower) + (2*(upper+lower)-skipCost*along[i])/total - flaw(i, j) - flaw(j, k)
+				score := min(upper, lower)/max(upper, lower) + (2*(upper+lower)-h.skip*along[i])/total - flaw(i, j) - flaw(j, k)
+				score -= h.bend * degrees(t.Rest.At[chain[j]].Sub(t.Rest.At[chain[i]]), t.Rest.At[chain[k]].Sub(t.Rest.At[chain[j]])) / 90
+				if t.distance(chain[i], mirrored[min(i, len(mirrored)-1)]) < h.gap*(upper+lower) {
+					score--
+				}
 				if score > most {
 					most, best = score, limb{[3]int{chain[i], chain[j], chain[k]}, upper + lower}
 				}
@@ -194,14 +211,25 @@ func (t *Tree) head(m *Map, fork int) int {
 		node, neck = next, append(neck, next)
 	}
 	n := len(neck)
-	if n == 0 {
-		return none
+	if n == 0 || t.Rest.At[neck[n-1]].Sub(shoulders).Dot(up) < 0.1*shoulders.Sub(m.between(t.Rest, UpperLeg)).Len() {
+		return t.highest(shoulders, up, t.distance(m[UpperArm], m[UpperArm.On(Right)])/4)
 	}
 	// A long last step is the head's own height.
 	if n >= 3 && len(t.Children[neck[n-1]]) == 0 && t.distance(neck[n-1], neck[n-2]) > 1.3*t.distance(neck[n-2], neck[n-3]) {
 		return neck[n-2]
 	}
 	return neck[n-1]
+}
+
+// highest returns the bone that is furthest above a point and within a radius of the line up from it, or none.
+func (t *Tree) highest(from, up mgl64.Vec3, radius float64) int {
+	top, most := none, 0.0
+	for node, at := range t.Rest.At {
+		if height := at.Sub(from).Dot(up); t.Body[node] && height > most && at.Sub(from).Cross(up).Len() < radius {
+			top, most = node, height
+		}
+	}
+	return top
 }
 
 // addExtremities finds one side's shoulder, toes and fingers from its limbs.

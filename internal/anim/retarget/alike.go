@@ -44,18 +44,7 @@ func (m *Map) pairTwins() bool {
 			pair(theirs[i], child, fix)
 		}
 	}
-	// A Biped's hips are found a bone lower without its names.
 	a, b := source.Nodes[humanoid.Hips], target.Nodes[humanoid.Hips]
-	for extra := depth(source, a) - depth(target, b); extra != 0 && a != none && b != none; {
-		if extra > 0 {
-			b, extra = target.Model.Nodes[b].Parent, extra-1
-		} else {
-			a, extra = source.Model.Nodes[a].Parent, extra+1
-		}
-	}
-	if a == none || b == none {
-		return false
-	}
 	pair(a, b, mgl64.QuatIdent())
 	m.links[b].carrier, m.links[b].shifts = none, false
 	for role, node := range target.Nodes {
@@ -75,14 +64,6 @@ func limbOf(role humanoid.Role) humanoid.Role {
 		return humanoid.UpperLeg.On(role.Side())
 	}
 	return humanoid.UpperArm.On(role.Side())
-}
-
-// depth counts the bones from the hips down to the left thigh.
-func depth(rig *humanoid.Rig, hips int) (bones int) {
-	for node := rig.Nodes[humanoid.UpperLeg]; node > hips; node = rig.Model.Nodes[node].Parent {
-		bones++
-	}
-	return bones
 }
 
 // kinship favours the pairing of nodes that have the same role, name or number of children.

@@ -12,6 +12,10 @@ type Settings struct {
 	Scale      float64 `yaml:"scale,omitempty"`       // multiplies a model's size
 	UpAxis     string  `yaml:"up_axis,omitempty"`     // the axis of the imported model that should point up
 	ColorSpace string  `yaml:"color_space,omitempty"` // of an image
+
+	Clips Table[ClipSettings] `yaml:"clips,omitempty"`
+	// Bones gives the node that plays a part of a humanoid, or that follows a bone of another file.
+	Bones Table[string] `yaml:"bones,omitempty"`
 }
 
 // UpAxes lists the values of Settings.UpAxis; the first is the default.
@@ -28,7 +32,7 @@ func (s *Settings) normalize() error {
 	if s.Scale == 1 {
 		s.Scale = 0
 	}
-	return errors.Join(normalizeChoice("up_axis", &s.UpAxis, UpAxes()), normalizeChoice("color_space", &s.ColorSpace, ColorSpaces()))
+	return errors.Join(normalizeChoice("up_axis", &s.UpAxis, UpAxes()), normalizeChoice("color_space", &s.ColorSpace, ColorSpaces()), s.normalizeClips())
 }
 
 func normalizeChoice(key string, value *string, options []string) error {

@@ -24,7 +24,7 @@ func (t Type) String() string {
 }
 
 var extensions = [...][]string{
-	Model:    {".glb", ".gltf", ".vrm", ".fbx", ".obj", ".dae", ".stl", ".ply"},
+	Model:    {".glb", ".gltf", ".vrm", ".fbx", ".obj", ".dae", ".stl", ".ply", ".bvh"},
 	Image:    {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".tif", ".tiff", ".dds", ".ktx2", ".hdr", ".exr"},
 	Material: {".material.yaml"},
 	Scene:    {".scene.yaml"},
