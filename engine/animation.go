@@ -34,7 +34,7 @@ type Animator struct {
 // BlendClip is one clip of an [Animator]'s blend.
 type BlendClip struct {
 	Clip string  `hint:"clip" doc:"The name of the clip."`
-	At   float64 `doc:"The value of the parameter at which only this clip plays."`
+	At   float64 `doc:"The value of the parameter at which only this clip plays. In a blend by speed, 0 takes the speed of the clip's own feet."`
 }
 
 // AnimationLayers plays further clips over an entity's [Animator], each on a part of the body.

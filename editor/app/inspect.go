@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -16,10 +18,11 @@ import (
 )
 
 type inspectCommand struct {
-	File string   `arg:"" help:"A scene, a project folder or a model."`
-	JSON bool     `help:"Print JSON."`
-	Clip string   `placeholder:"INDEX_OR_NAME" help:"Pose the models with this clip."`
-	Time *float64 `placeholder:"SECONDS" help:"Pose the models at this time, clamped to the clip."`
+	File  string   `arg:"" help:"A scene, a project folder or a model."`
+	JSON  bool     `help:"Print JSON."`
+	Bones bool     `help:"List the bones of the first rig, posed and in world space."`
+	Clip  string   `placeholder:"INDEX_OR_NAME" help:"Pose the models with this clip."`
+	Time  *float64 `placeholder:"SECONDS" help:"Pose the models at this time, clamped to the clip."`
 }
 
 func (c *inspectCommand) Run(in *invocation) error {
@@ -41,7 +44,7 @@ func (c *inspectCommand) Run(in *invocation) error {
 			return fmt.Errorf("%s: %w", c.File, err)
 		}
 	}
-	report := inspect(d)
+	report := inspect(d, c.Bones)
 	report.Warn(warnings...)
 	for _, entry := range s.editor.Log.Since(0) {
 		if entry.Level >= core.LevelWarning {
@@ -55,15 +58,28 @@ func (c *inspectCommand) Run(in *invocation) error {
 	return nil
 }
 
-func inspect(d *core.Document) measure.Report {
+// inspection is what inspect prints.
+type inspection struct {
+	measure.Report
+	Bones []measure.Bone `json:"bones,omitzero"`
+}
+
+func inspect(d *core.Document, bones bool) inspection {
 	d.LoadAssets()
 	warnings := anim.Attach(d.World(), d.Library())
-	report := measure.World(d.World(), d.Library())
+	report := inspection{Report: measure.World(d.World(), d.Library())}
+	if bones {
+		report.Bones = measure.Bones(d.World(), d.Library())
+	}
 	report.Warn(warnings...)
 	return report
 }
 
-func printReport(out io.Writer, report measure.Report) {
+func runInspect(d *core.Document, args core.Args) (any, error) {
+	return inspect(d, slices.Contains(args.Words, "--bones")), nil
+}
+
+func printReport(out io.Writer, report inspection) {
 	point := func(v mgl64.Vec3) string {
 		return fmt.Sprintf("%g, %g, %g", core.Round(v[0]), core.Round(v[1]), core.Round(v[2]))
 	}
@@ -71,6 +87,9 @@ func printReport(out io.Writer, report measure.Report) {
 	fmt.Fprintf(out, "min        %s\nmax        %s\ncentroid   %s\n", point(report.Min), point(report.Max), point(report.Centroid))
 	for _, clip := range report.Clips {
 		fmt.Fprintf(out, "clip       %s, %.3f s\n", strconv.Quote(clip.Name), clip.Duration)
+	}
+	for _, bone := range report.Bones {
+		fmt.Fprintln(out, strings.TrimSpace(fmt.Sprintf("bone       %s at %s %s", strconv.Quote(bone.Name), point(bone.Position), bone.Role)))
 	}
 	for _, warning := range report.Warnings {
 		fmt.Fprintf(out, "warning    %s\n", warning)

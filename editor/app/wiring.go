@@ -57,8 +57,8 @@ func (s *session) addActions() {
 		Name: "render", Usage: "OUT.png [FLAGS]", Title: "Render Image…", Menu: "File", Run: s.runRenderAction,
 		Help: "Renders the open scene to an image. It takes the picture flags of the command line's render, such as --size and --camera, and --view for the viewport's camera.",
 	}, core.Action{
-		Name: "inspect", Help: "Describes the open scene as the command line's inspect --json does.",
-		Run: func(d *core.Document, _ core.Args) (any, error) { return inspect(d), nil },
+		Name: "inspect", Usage: "[--bones]", Help: "Describes the open scene as the command line's inspect --json does.",
+		Run: runInspect,
 	})
 }
 

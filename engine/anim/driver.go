@@ -83,8 +83,9 @@ func (d *Driver) Manager() *Manager { return &d.manager }
 
 // Clock returns where an entity is in its clip, or in the strongest of its blend, and false when it plays none.
 func (d *Driver) Clock(e ecs.Entity) (Clock, bool) {
-	if p := d.player(e.Index()); p != nil && p.entity == e && len(p.voices) > 0 {
-		return p.voices[p.loudest].clock, true
+	if p := d.player(e.Index()); p != nil && p.entity == e {
+		_, clip, clock := p.Clock()
+		return clock, clip != nil
 	}
 	return Clock{}, false
 }

@@ -94,7 +94,9 @@ func (b *binder) voices(voices []voice, a *engine.Animator) []voice {
 			continue
 		}
 		if v, ok := b.voice(member.Clip, source, ModeOf(a), a.Speed < 0); ok {
-			v.at = member.At
+			if v.at = member.At; a.BySpeed && v.at == 0 {
+				v.at = v.clip.GroundSpeed()
+			}
 			voices = append(voices, v)
 		}
 	}
@@ -296,6 +298,15 @@ func (p *Player) Clips() iter.Seq[*Clip] {
 			}
 		}
 	}
+}
+
+// Clock returns the animator's clip, or the strongest of its blend, with its name and the place in it. The clip is nil without one.
+func (p *Player) Clock() (name string, clip *Clip, clock Clock) {
+	if len(p.voices) == 0 {
+		return "", nil, Clock{}
+	}
+	v := &p.voices[p.loudest]
+	return v.name, v.clip, v.clock
 }
 
 // Period returns the seconds after which the animator's motion repeats or ends. It is zero for one that stands still.

@@ -44,6 +44,8 @@ type agent struct {
 	weapon    weapon
 	clips     *clipSet
 	rig       ecs.Entity // the entity that is animated
+	gait      float32    // the speed that its blend is played at, in m/s
+	struck    uint32     // strikeEnds, as of the last attack that a layer played
 }
 
 type weapon struct {

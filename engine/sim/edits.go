@@ -114,7 +114,10 @@ func (s *Sim) applyEdits() {
 // noteModel remembers which version of its model an entity was fitted to.
 func (s *Sim) noteModel(e ecs.Entity) {
 	d, _ := s.world.Drawing(e)
-	ref := d.Mesh.Asset
+	s.noteFile(d.Mesh.Asset)
+}
+
+func (s *Sim) noteFile(ref assets.Ref) {
 	if ref.IsZero() {
 		return
 	}

@@ -96,6 +96,9 @@ func (s *Sim) moveCharacter(l *lane, probe *collide.Probe, e ecs.Entity, row uin
 	a.slope = m.Slope
 	// What walls and neighbours let it do is its velocity.
 	b.Velocity[0], b.Velocity[2] = (b.Position[0]-b.Previous[0])/dt, (b.Position[2]-b.Previous[2])/dt
+	if a.clips != nil && a.clips.blends {
+		a.followSpeed(b, moving)
+	}
 	if b.Flags&(FlagGrounded|FlagDead) == 0 && b.Position[1] < min(s.level.lowest, 0)-fallLimit {
 		l.post(command{op: opFall, source: e})
 	}

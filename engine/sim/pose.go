@@ -1,11 +1,11 @@
 package sim
 
 import (
-	"strings"
-
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
 // pose is which of its clips a character plays.
@@ -21,71 +21,94 @@ const (
 )
 
 // clipWords are what clips for each pose are usually called.
-var clipWords = [poseCount][]string{{"idle"}, {"walk"}, {"run", "sprint"}, {"attack"}, {"death", "die"}}
+var clipWords = [poseCount][]string{{"idle"}, {"walk"}, {"run", "sprint", "jog"}, {"attack", "punch", "slash"}, {"death", "die", "dying"}}
 
 type clipKey struct {
-	model  *assets.Model
-	chosen [poseCount]string
+	model           *assets.Model
+	source          assets.Ref
+	sources         engine.List[assets.Ref]
+	chosen          [poseCount]string
+	version         uint64 // of the library, when other files are used
+	blends, inPlace bool
 }
 
 // clipSet is shared by the characters that have one model and choice of clips.
 type clipSet struct {
 	names  [poseCount]string
 	attack float32 // the attack's length in seconds
+	// blends reports that the animator's blend plays for standing and moving.
+	blends bool
+	// layered reports that an animation layer plays the attack, over whatever else the character does.
+	layered bool
+	// inPlace says which poses are held on the spot, since only the simulation moves a character.
+	inPlace  [poseCount]bool
+	authored bool // the animator's own choice of that
 }
 
 // findClips looks for the animated model of a character: its own, or that of a
 // descendant.
 func (s *Sim) findClips(e ecs.Entity, c *Character, a *agent) {
+	before := a.clips
 	a.clips, a.rig = nil, 0
 	for node := range s.world.Subtree(e) {
-		model := s.clipSource(node)
-		if model == nil || len(model.Clips) == 0 {
+		if !s.world.Models.Has(node) {
 			continue
 		}
-		key := clipKey{model, [poseCount]string{c.IdleClip, c.WalkClip, c.RunClip, c.AttackClip, c.DeathClip}}
-		if s.clipSets[key] == nil {
-			s.clipSets[key] = s.chooseClips(e, key)
+		var animator engine.Animator
+		if own := s.world.Animators.Get(node); own != nil {
+			animator = *own
 		}
-		if set := s.clipSets[key]; set.names != [poseCount]string{} {
+		key := clipKey{
+			model: s.world.Geometry(node, s.library), source: animator.Source, sources: animator.Sources,
+			chosen: [poseCount]string{c.IdleClip, c.WalkClip, c.RunClip, c.AttackClip, c.DeathClip},
+			blends: !animator.Blend.IsZero(), inPlace: animator.InPlace || animator.RootMotion,
+		}
+		if before != nil {
+			key.inPlace = before.authored // showPose has written to the animator since
+		}
+		if s.noteFile(key.source); !key.source.IsZero() || !key.sources.IsZero() {
+			key.version = s.library.Version()
+			for ref := range key.sources.All() {
+				s.noteFile(ref)
+			}
+		} else if key.model == nil || len(key.model.Clips) == 0 {
+			continue
+		}
+		if s.clipSets[key] == nil {
+			s.clipSets[key] = s.chooseClips(e, key, anim.ClipsOf(s.library, key.model, &animator))
+		}
+		if set := s.clipSets[key]; set.blends || set.names != [poseCount]string{} {
 			a.clips, a.rig = set, node
 			if !s.world.Animators.Has(node) {
 				s.world.Add(node, engine.SchemaOf[engine.Animator](s.world.Registry))
+			}
+			if layer := s.attackLayer(a); layer != nil {
+				a.clips = new(*set)
+				a.clips.layered, layer.Loop = true, false
+				if s.now >= a.strikeEnds {
+					layer.Weight = 0
+				}
 			}
 		}
 		return
 	}
 }
 
-func (s *Sim) clipSource(e ecs.Entity) *assets.Model {
-	if !s.world.Models.Has(e) {
-		return nil
-	}
-	if animator := s.world.Animators.Get(e); animator != nil && animator.Source != (assets.Ref{}) {
-		return s.library.Model(animator.Source).Get()
-	}
-	return s.world.Geometry(e, s.library)
-}
-
-func (s *Sim) chooseClips(e ecs.Entity, key clipKey) *clipSet {
-	set := &clipSet{}
+func (s *Sim) chooseClips(e ecs.Entity, key clipKey, clips *anim.ClipSet) *clipSet {
+	set := &clipSet{blends: key.blends, authored: key.inPlace}
 	for p, name := range key.chosen {
-		var clip *assets.Clip
-		for i := range key.model.Clips {
-			if name != "" && key.model.Clips[i].Name == name {
-				clip = &key.model.Clips[i]
-			}
-		}
-		if clip == nil {
-			if name != "" {
+		index, err := clips.Find(name)
+		if name == "" || err != nil {
+			if name != "" && !clips.Loading {
 				s.warn(e, "has no clip named %q", name)
 			}
-			clip = clipLike(key.model, clipWords[p])
+			index = clips.Like(clipWords[p]...)
 		}
-		if clip != nil {
-			set.names[p] = clip.Name
+		if set.inPlace[p] = key.inPlace || pose(p) == walking || pose(p) == running; index >= 0 {
+			clip := clips.Clips[index]
+			set.names[p], set.inPlace[p] = clip.Name, set.inPlace[p] || clip.Clip().Travel == assets.TravelEntity
 			if pose(p) == striking {
-				set.attack = float32(clip.Duration)
+				set.attack = clip.Clip().Duration
 			}
 		}
 	}
@@ -97,19 +120,35 @@ func (s *Sim) chooseClips(e ecs.Entity, key clipKey) *clipSet {
 	return set
 }
 
-// clipLike prefers a clip that is named a word, then the first that starts with
-// it, then the first that holds it.
-func clipLike(model *assets.Model, words []string) *assets.Clip {
-	for _, matches := range []func(name, word string) bool{strings.EqualFold, strings.HasPrefix, strings.Contains} {
-		for _, word := range words {
-			for i := range model.Clips {
-				if matches(strings.ToLower(model.Clips[i].Name), word) {
-					return &model.Clips[i]
-				}
+// attackLayer returns the layer that has a character's attack as its clip, for changing, or nil.
+func (s *Sim) attackLayer(a *agent) *engine.AnimationLayer {
+	store := ecs.StoreOf[engine.AnimationLayers](s.world.ECS)
+	if component := store.Get(a.rig); component != nil && a.clips.names[striking] != "" {
+		for i, layer := range component.Layers {
+			if layer.Clip == a.clips.names[striking] {
+				return &store.Mut(a.rig).Layers[i]
 			}
 		}
 	}
 	return nil
+}
+
+// followSpeed eases the gait towards the speed that a character really makes, which walls and crowds cut.
+func (a *agent) followSpeed(b *Body, moving bool) {
+	const ease, closeEnough = 0.3, 0.02
+	speed := float32(0)
+	if moving {
+		speed = vec.Of(b.Velocity).FlatLen()
+	}
+	switch gap := speed - a.gait; {
+	case vec.Abs(gap) > closeEnough:
+		a.gait += gap * ease
+	case speed == 0 && a.gait != 0:
+		a.gait = 0
+	default:
+		return
+	}
+	b.Flags |= flagPosed
 }
 
 // strikeTicks is how long an attack's clip plays: it is sped up to end before
@@ -126,14 +165,14 @@ func (s *Sim) choosePose(b *Body, a *agent, moving bool) {
 	switch {
 	case b.Flags&FlagDead != 0:
 		next = dying
-	case s.now < a.strikeEnds:
+	case s.now < a.strikeEnds && (a.clips == nil || !a.clips.layered):
 		next = striking
 	case moving && a.sprinting():
 		next = running
 	case moving:
 		next = walking
 	}
-	if next != a.pose {
+	if next != a.pose || a.struck != a.strikeEnds && a.clips != nil && a.clips.layered {
 		a.pose = next
 		b.Flags |= flagPosed
 	}
@@ -149,14 +188,33 @@ func (s *Sim) showPose(b *Body, a *agent) {
 	if animator == nil {
 		return
 	}
-	animator.Clip, animator.Loop, animator.Speed = a.clips.names[a.pose], a.pose < striking, 1
+	pose, strikePace := a.pose, 1.0
+	animator.Clip, animator.Loop, animator.Speed = a.clips.names[pose], pose < striking, 1
 	if animator.Clip == "" {
-		animator.Clip, animator.Loop = a.clips.names[standing], true
+		animator.Clip, animator.Loop, pose = a.clips.names[standing], true, standing
+	}
+	if animator.InPlace = a.clips.inPlace[pose]; a.clips.blends && pose < striking {
+		animator.Clip, animator.InPlace = "", true
+		// The blend's speeds are in the model's own units.
+		if size := s.world.Matrix(a.rig).Axis(2).Len(); size > 0 {
+			animator.Parameter = short(float64(a.gait) / size)
+		}
+	}
+	if a.strikeTicks() > 0 {
+		strikePace = float64(a.clips.attack) * tickRate / float64(a.strikeTicks())
 	}
 	switch {
 	case b.Tier != Active || a.pose == dying && a.clips.names[dying] == "":
 		animator.Speed = 0
-	case a.pose == striking && a.strikeTicks() > 0:
-		animator.Speed = float64(a.clips.attack) * tickRate / float64(a.strikeTicks())
+	case a.pose == striking:
+		animator.Speed = strikePace
+	}
+	if a.clips.layered && (a.struck != a.strikeEnds || a.pose == dying) {
+		if layer := s.attackLayer(a); layer != nil && a.pose == dying {
+			layer.Weight = 0
+		} else if layer != nil {
+			layer.Weight, layer.Speed, layer.Take = 1, strikePace, layer.Take+1
+		}
+		a.struck = a.strikeEnds
 	}
 }

@@ -133,7 +133,7 @@ func (s *Sim) loadModels(w *engine.World) {
 		w.Generate(nil)
 		return
 	}
-	w.LoadAssets(s.library, engine.ModelAssets)
+	w.LoadAssets(s.library, engine.ModelAssets|engine.ClipAssets)
 }
 
 // chooseOrigin keeps float32 positions exact enough where the action starts.

@@ -11,7 +11,6 @@ import (
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/engine/sim"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/scene/prefab"
@@ -189,28 +188,6 @@ func (p *openProject) checkItem(f *engine.Field, name string) string {
 		return ""
 	}
 	return fmt.Sprintf("%s declares no item %q", project.FileName, name)
-}
-
-// checkClips warns of animators that name a clip which their model lacks.
-func (p *openProject) checkClips(w *engine.World) (findings []scenefile.Finding) {
-	for _, e := range w.Animators.Entities() {
-		animator := w.Animators.Get(e)
-		source := animator.Source
-		if model := w.Models.Get(e); source.IsZero() && model != nil {
-			source = model.Asset
-		}
-		if animator.Clip == "" || source.IsZero() || w.Members.Has(e) {
-			continue
-		}
-		handle := p.library.Model(source)
-		if p.library.Wait(); handle.Get() == nil {
-			continue
-		}
-		if _, err := anim.FindClip(handle.Get(), animator.Clip); err != nil {
-			findings = append(findings, scenefile.Finding{Entity: w.ID(e), Message: "animator.clip: " + err.Error(), Warning: true})
-		}
-	}
-	return findings
 }
 
 // checkAsset also imports the asset, since a file that is there but broken fails a game just the same.

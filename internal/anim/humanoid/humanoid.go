@@ -184,13 +184,16 @@ func (r *Rig) findTrunk(names *named, top int) {
 	}
 	hips, shoulders := m.between(p, UpperLeg), m.between(p, UpperArm)
 	nearHips := func(node int) bool { return p.At[node].Sub(hips).Len() < 0.5*shoulders.Sub(hips).Len() }
+	startsSpine := func(node int) bool {
+		return nearHips(node) && (is(hipsPart, spinePart)(node) || !r.Flesh[node].IsEmpty())
+	}
 
 	first := slices.Index(trunk, fork)
 	for first > 0 && (is(spinePart)(trunk[first]) && is(hipsPart, spinePart)(trunk[first-1]) ||
 		!is(hipsPart)(trunk[first]) && p.At[trunk[first-1]].Sub(hips).Len() < 0.5*p.At[trunk[first]].Sub(hips).Len()) {
 		first-- // a Biped's thighs hang from its spine
 	}
-	if spine := slices.IndexFunc(trunk, is(hipsPart, spinePart)); spine >= 0 && nearHips(trunk[spine]) && len(trunk)-spine > 3 && (first < 0 || !nearHips(trunk[first])) {
+	if spine := slices.IndexFunc(trunk, startsSpine); spine >= 0 && len(trunk)-spine > 3 && (first < 0 || !nearHips(trunk[first])) {
 		first = spine // the limbs hang from control bones
 	}
 	if first < 0 {
@@ -229,7 +232,7 @@ func (r *Rig) correct() (gives bool) {
 	for _, pair := range r.Model.BoneMap {
 		node := r.Model.Node(pair.Node)
 		if node == none && pair.Node != "" {
-			r.Problems = append(r.Problems, fmt.Sprintf("%s: its bone map gives %s to the bone %q, which it does not have", r.Model.Name, pair.Part, pair.Node))
+			r.Problems = append(r.Problems, LostBone(r.Model, pair))
 		}
 		if role, ok := ParseRole(pair.Part); ok {
 			if other := slices.Index(r.Nodes[:], node); node != none && other >= 0 {
@@ -239,6 +242,11 @@ func (r *Rig) correct() (gives bool) {
 		}
 	}
 	return gives
+}
+
+// LostBone is the warning for a pair of a bone map whose node the model does not have.
+func LostBone(model *assets.Model, pair assets.BonePair) string {
+	return fmt.Sprintf("%s: its bone map gives %s to the bone %q, which it does not have", model.Name, pair.Part, pair.Node)
 }
 
 // Role returns the role that a node plays.
