@@ -10,6 +10,7 @@ var layers = [][]string{
 		"examples/editor",
 		"examples/game",
 		"internal/test/layering",
+		"internal/test/rigtest",
 	},
 	{ // The commands and the wiring.
 		"editor/app",
@@ -100,6 +101,7 @@ var layers = [][]string{
 	},
 	{ // Assets.
 		"assets",
+		"assets/internal/bvh",
 		"assets/internal/draco",
 		"assets/internal/gltf",
 		"assets/internal/meshopt",
