@@ -2,6 +2,7 @@ package app
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -63,7 +64,7 @@ func (c *runCommand) open(ed *core.Editor) error {
 		}
 		ed.Log.Info("Recovered %s as it was at %s.", scene, journals[0].Time.Format("2006-01-02 15:04:05"))
 		journals = journals[1:]
-	} else if _, err := ed.Open(scene); err != nil {
+	} else if _, err := ed.Open(c.Scene); err != nil {
 		return err
 	}
 	for _, journal := range journals {
@@ -76,6 +77,7 @@ func (c *runCommand) open(ed *core.Editor) error {
 func (c *runCommand) answerAll(s *session, script io.Reader, name string) error {
 	lines := bufio.NewScanner(decodeScript(script))
 	lines.Buffer(nil, maxLine)
+	lines.Split(splitLines())
 	var failure error
 	number := 1
 	for ; lines.Scan(); number++ {
@@ -100,6 +102,26 @@ func (c *runCommand) answerAll(s *session, script io.Reader, name string) error 
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return failure
+}
+
+// splitLines ends a line at LF, CR or both. It never waits for what follows a CR,
+// since the other end of a pipe may be waiting for the answer.
+func splitLines() bufio.SplitFunc {
+	afterCR := false
+	return func(data []byte, atEOF bool) (advance int, line []byte, err error) {
+		start := 0
+		if afterCR && len(data) > 0 && data[0] == '\n' {
+			start = 1
+		}
+		if end := bytes.IndexAny(data[start:], "\r\n"); end >= 0 {
+			afterCR = data[start+end] == '\r'
+			return start + end + 1, data[start : start+end], nil
+		}
+		if atEOF && len(data) > start {
+			return len(data), data[start:], nil
+		}
+		return 0, nil, nil
+	}
 }
 
 // decodeScript follows a byte order mark, as Windows' editors and shells write one.

@@ -143,6 +143,9 @@ entities:
 
 func TestSaveAsTakesAnUntitledScenesAssetsAlong(t *testing.T) {
 	s := start(t)
+	if err := s.ed.CloseAll(); err != nil {
+		t.Fatal(err)
+	}
 	if _, err := s.ed.NewScene(); err != nil {
 		t.Fatal(err)
 	}

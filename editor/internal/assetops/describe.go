@@ -3,6 +3,7 @@ package assetops
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 
@@ -98,9 +99,34 @@ func setImportSetting(d *core.Document, written, key, value string) error {
 	default:
 		return fmt.Errorf("%s has no setting %q: a model has scale and up_axis, an image has color_space", name, key)
 	}
-	if err := Files(d).SetSettings(name, meta.Settings); err != nil {
+	return d.Edit("Set "+key+" of "+path.Base(name), func(tx *core.Tx) error {
+		return EditSettings(tx, name, func(s *catalog.Settings) error {
+			*s = meta.Settings
+			return nil
+		})
+	})
+}
+
+// EditSettings changes the import settings of an asset as part of a step. The .meta
+// is written, and the asset imported again, when the step is committed or undone.
+func EditSettings(tx *core.Tx, asset string, change func(*catalog.Settings) error) error {
+	if err := Editable(tx.Document()); err != nil {
 		return err
 	}
-	refresh(d, name)
-	return nil
+	ref, err := tx.Document().Library().Identify(asset)
+	if err != nil {
+		return err
+	}
+	name := core.MetaOf(ref).Path
+	return tx.EditFile(core.MetaOf(ref), func(text []byte) ([]byte, error) {
+		meta, err := catalog.ParseMeta(name, text)
+		if err = cmp.Or(err, change(&meta.Settings)); err != nil {
+			return nil, err
+		}
+		// Reading it back checks the settings and spells their defaults.
+		if meta, err = catalog.ParseMeta(name, meta.Encode(text)); err != nil {
+			return nil, err
+		}
+		return meta.Encode(text), nil
+	})
 }

@@ -243,7 +243,9 @@ func (o *Ops) relink(d *core.Document, old, replacement string) (count int, err 
 		for _, name := range Files(d).Fresh().OfType(catalog.Material) {
 			data, _, _ := Files(d).Read(name)
 			if changed, err := redirectFile(name, data, nil, to); err == nil && !slices.Equal(changed, data) {
-				count, failure = count+1, cmp.Or(failure, tx.WriteFile(name, changed))
+				count++
+				err := tx.EditFile(assets.Ref{Path: name}, func(text []byte) ([]byte, error) { return redirectFile(name, text, nil, to) })
+				failure = cmp.Or(failure, err)
 			}
 		}
 		if count == 0 && failure == nil {

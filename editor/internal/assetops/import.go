@@ -46,7 +46,7 @@ func outsidePath(d *core.Document, written string) string {
 func (o *Ops) use(d *core.Document, written string) (assets.Ref, error) {
 	outside := outsidePath(d, written)
 	if outside != "" && (filepath.IsAbs(written) || d.Root() == "") {
-		if d.Path() == "" {
+		if !d.InProject() {
 			return d.Library().Identify(outside)
 		}
 		c := o.copierFor(d)
@@ -132,7 +132,7 @@ func (o *Ops) runImport(d *core.Document, args core.Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, titled := o.copierFor(d), d.Path() != ""
+	c, titled := o.copierFor(d), d.InProject()
 	if request.folder != "" && titled {
 		if c.folder, err = newPath(d, request.folder); err != nil {
 			return nil, err
@@ -216,7 +216,7 @@ func (o *Ops) imported(d *core.Document, request importRequest, paths []string) 
 	}
 	state := core.StateOf[monitor](d)
 	state.lastImported = paths[len(paths)-1]
-	if d.Path() == "" {
+	if !d.InProject() {
 		state.outside = slices.Compact(slices.Sorted(slices.Values(append(state.outside, paths...))))
 	} else if len(paths) == 1 {
 		o.editor.Log.Info("Imported %s", paths[0])

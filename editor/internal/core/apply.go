@@ -1,6 +1,9 @@
 package core
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/google/uuid"
 
 	"github.com/diorama-editor/diorama/ecs"
@@ -10,28 +13,62 @@ import (
 // applier performs operations and collects their reverse. Walking back
 // backwards restores the world. Edits, undo, redo and recovery all end here.
 type applier struct {
-	doc   *Document
-	stage *stage
-	back  []byte
+	// doc is nil for a copy of the scene, in which operations on files are passed over.
+	doc          *Document
+	scene        *scene
+	back         []byte
+	changedWorld bool
+	// warnings wait for the commit, so that a refused edit gives none.
+	warnings []string
+}
+
+func (a *applier) warn(format string, args ...any) {
+	a.warnings = append(a.warnings, fmt.Sprintf(format, args...))
+}
+
+func (a *applier) logWarnings() {
+	for _, warning := range a.warnings {
+		if a.doc.workspace.replayed == nil {
+			a.doc.editor.Log.Add(LevelWarning, warning)
+		}
+	}
 }
 
 // reverse performs a change from its last operation to its first.
 func (a *applier) reverse(change []byte) error {
-	d := decoder{registry: a.stage.world.Registry}
+	d := decoder{registry: a.scene.world.Registry}
 	var o op
 	for len(change) > 0 {
 		change, d.data = lastOp(change)
 		if d.op(&o); d.err != nil {
 			return d.err
 		}
+		if o.code == opDespawn {
+			a.spareChildren(a.find(o.id))
+		}
 		a.performByID(&o)
 	}
 	return nil
 }
 
+// spareChildren comes before taking back the making of an entity. Whatever steps
+// put inside it has left by then, so a child that is still there came by itself,
+// to the prefab member that it was waiting for. It goes back to waiting.
+func (a *applier) spareChildren(e ecs.Entity) {
+	s, w := a.scene, a.scene.world
+	if s.expander == nil || e == 0 {
+		return
+	}
+	for _, child := range slices.Backward(slices.Collect(w.Descendants(e))) {
+		if !s.isMember(child) && s.isMember(w.Parent(child)) {
+			s.detached.Detach(s.text, child)
+		}
+	}
+}
+
 // replay performs a change from its first operation to its last.
 func (a *applier) replay(change []byte) error {
-	d := decoder{data: change, registry: a.stage.world.Registry}
+	d := decoder{data: change, registry: a.scene.world.Registry}
 	var o op
 	for len(d.data) > 0 {
 		if d.op(&o); d.err != nil {
@@ -43,20 +80,31 @@ func (a *applier) replay(change []byte) error {
 }
 
 func (a *applier) performByID(o *op) {
-	if o.code == opSpawn || o.code == opFile {
+	a.changedWorld = a.changedWorld || !o.code.isFile()
+	switch {
+	case o.code.isFile() && a.doc == nil:
+	case o.code == opFileReplace:
+		a.replaceFile(o.name, o.file.to)
+	case o.code.isFile():
+		a.changeFile(o.file)
+	case o.code == opSpawn:
 		a.perform(o, 0)
-	} else if e := a.find(o.id); e != 0 {
-		a.perform(o, e)
+	default:
+		if e := a.find(o.id); e != 0 && o.code == opSet && isUnknown(o.field.Schema()) {
+			a.setUnknown(o, e)
+		} else if e != 0 {
+			a.perform(o, e)
+		}
 	}
 }
 
 // find returns zero for an entity that is gone. Only a prefab's member can be:
 // its source may have changed since the step was made.
 func (a *applier) find(id uuid.UUID) ecs.Entity {
-	e, ok := a.stage.world.Find(id)
-	if !ok && a.stage.expander != nil {
-		a.stage.expander.Sync()
-		e, ok = a.stage.world.Find(id)
+	e, ok := a.scene.world.Find(id)
+	if !ok && a.scene.expander != nil {
+		a.scene.expander.Sync()
+		e, ok = a.scene.world.Find(id)
 	}
 	if !ok {
 		return 0
@@ -67,7 +115,7 @@ func (a *applier) find(id uuid.UUID) ecs.Entity {
 func (a *applier) record(o op) { a.back = o.appendTo(a.back) }
 
 func (a *applier) perform(o *op, e ecs.Entity) {
-	w := a.stage.world
+	w := a.scene.world
 	switch o.code {
 	case opSet:
 		if s := o.field.Schema(); w.Has(e, s) {
@@ -99,8 +147,8 @@ func (a *applier) perform(o *op, e ecs.Entity) {
 		parent := a.find(o.parent)
 		a.record(placeOf(w, e, opPlace))
 		a.place(e, parent, o.after)
-	case opFile:
-		a.record(op{code: opFile, name: o.name, content: a.doc.swapFile(o.name, o.content)})
+	case opText:
+		a.setText(e, o.id, o.text)
 	}
 }
 
@@ -116,7 +164,7 @@ func placeOf(w *engine.World, e ecs.Entity, code opCode) op {
 // place falls back on the root for a parent that is gone, and on the last place
 // for a sibling that is.
 func (a *applier) place(e, parent ecs.Entity, afterID uuid.UUID) {
-	w := a.stage.world
+	w := a.scene.world
 	if parent == 0 {
 		parent = w.Root()
 	}
@@ -134,16 +182,24 @@ func (a *applier) place(e, parent ecs.Entity, afterID uuid.UUID) {
 // despawn records children before parents and later siblings before earlier
 // ones, so that going back always finds an entity's neighbours in place.
 func (a *applier) despawn(top ecs.Entity) {
-	w := a.stage.world
+	w := a.scene.world
 	for e := top; ; {
 		if child := w.LastChild(e); child != 0 {
 			e = child
 			continue
 		}
-		if !a.stage.isMember(e) {
+		if !a.scene.isMember(e) {
 			id := w.ID(e)
 			for _, s := range w.Registry.All() {
-				a.recordComponent(e, id, s)
+				if !s.Hidden {
+					a.recordComponent(e, id, s)
+				}
+			}
+			// These come back first, since a component that is no longer declared joins the unknown data.
+			for _, s := range w.Registry.All() {
+				if s.Hidden {
+					a.recordComponent(e, id, s)
+				}
 			}
 			a.record(placeOf(w, e, opSpawn))
 		}
@@ -156,7 +212,7 @@ func (a *applier) despawn(top ecs.Entity) {
 }
 
 func (a *applier) recordComponent(e ecs.Entity, id uuid.UUID, s *engine.Schema) {
-	w := a.stage.world
+	w := a.scene.world
 	if !w.Has(e, s) {
 		return
 	}
@@ -174,3 +230,5 @@ func (a *applier) recordComponent(e ecs.Entity, id uuid.UUID, s *engine.Schema) 
 }
 
 func isTransform(s *engine.Schema) bool { return s.Name == "transform" }
+
+func isUnknown(s *engine.Schema) bool { return s.Hidden && s.Name == "(unknown)" }

@@ -3,7 +3,6 @@ package core
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/google/uuid"
@@ -27,8 +26,13 @@ const (
 	opSpawn
 	opDespawn
 	opPlace
-	opFile
+	opFileReplace // only in the first release's journals
+	opFileText
+	opFileRanges
+	opText
 )
+
+func (c opCode) isFile() bool { return c == opFileReplace || c == opFileText || c == opFileRanges }
 
 // op is one elementary edit.
 type op struct {
@@ -38,8 +42,9 @@ type op struct {
 	field         *engine.Field  // opSet
 	value         engine.Value   // opSet
 	parent, after uuid.UUID      // opSpawn, opPlace
-	name          string         // opRename, opSpawn; the path for opFile
-	content       []byte         // opFile; nil for no file
+	name          string         // opRename, opSpawn; the path for opFileReplace
+	file          *fileChange    // the operations on files
+	text          componentText  // opText
 }
 
 const trailerSize = 4
@@ -57,8 +62,10 @@ func (o *op) appendTo(out []byte) []byte {
 		out = appendText(out, o.name)
 	case opSpawn, opPlace:
 		out = appendText(append(append(out, o.parent[:]...), o.after[:]...), o.name)
-	case opFile:
-		out = appendText(append(appendText(out, o.name), boolByte(o.content != nil)), o.content)
+	case opFileText, opFileRanges:
+		out = o.file.appendTo(out)
+	case opText:
+		out = appendText(appendText(appendText(out, o.text.component), o.text.field), o.text.text)
 	}
 	return binary.LittleEndian.AppendUint32(out, uint32(len(out)-start))
 }
@@ -149,15 +156,28 @@ func (d *decoder) take(n int) []byte {
 
 func (d *decoder) id() uuid.UUID { return uuid.UUID(d.take(idSize)) }
 
-// count reads a length that cannot exceed the bytes that are left.
-func (d *decoder) count() int {
+func (d *decoder) flag() bool { return d.take(1)[0] != 0 }
+
+func (d *decoder) float() float64 { return math.Float64frombits(binary.LittleEndian.Uint64(d.take(8))) }
+
+func (d *decoder) number() int {
 	n, size := binary.Uvarint(d.data)
-	if size <= 0 || n > uint64(len(d.data)-size) {
+	if size <= 0 || n > math.MaxInt32 {
 		d.fail(errDamaged)
 		return 0
 	}
 	d.data = d.data[size:]
 	return int(n)
+}
+
+// count reads a length that cannot exceed the bytes that are left.
+func (d *decoder) count() int {
+	n := d.number()
+	if n > len(d.data) {
+		d.fail(errDamaged)
+		return 0
+	}
+	return n
 }
 
 func (d *decoder) text() []byte {
@@ -171,21 +191,29 @@ func (d *decoder) op(o *op) {
 	o.code, o.id = opCode(d.take(1)[0]), d.id()
 	switch o.code {
 	case opSet:
-		if o.field = d.field(); o.field != nil {
-			o.value = d.value(o.field)
-		}
+		d.set(o)
 	case opAdd, opRemove:
-		o.schema = d.schema()
+		name := d.text()
+		if o.schema = d.schema(name); o.schema == nil {
+			if o.text = (componentText{component: string(name)}); o.code == opAdd {
+				o.text.text = "{}"
+			}
+			o.code = opText
+		}
 	case opRename:
 		o.name = string(d.text())
 	case opSpawn, opPlace:
 		o.parent, o.after, o.name = d.id(), d.id(), string(d.text())
-	case opFile:
-		o.name = string(d.text())
-		exists := d.take(1)[0] != 0
-		if o.content = d.text(); !exists {
-			o.content = nil
+	case opFileReplace:
+		o.name, o.file = string(d.text()), &fileChange{}
+		exists := d.flag()
+		if content := d.text(); exists {
+			o.file.to = content
 		}
+	case opFileText, opFileRanges:
+		o.file = d.fileChange(o)
+	case opText:
+		o.text = componentText{string(d.text()), string(d.text()), string(d.text())}
 	case opDespawn:
 	default:
 		d.fail(errDamaged)
@@ -193,8 +221,20 @@ func (d *decoder) op(o *op) {
 	d.take(trailerSize)
 }
 
-func (d *decoder) schema() *engine.Schema {
-	name := d.text()
+// set reads an opSet, which becomes an opText if the registry has no field that fits it.
+func (d *decoder) set(o *op) {
+	component, field := d.text(), d.text()
+	if o.field = d.field(d.schema(component), field); o.field != nil {
+		attempt := decoder{data: d.data}
+		if o.value = attempt.value(o.field); attempt.err == nil && o.field.Check(o.value) == nil {
+			d.data = attempt.data
+			return
+		}
+	}
+	o.code, o.text = opText, componentText{string(component), string(field), d.valueText()}
+}
+
+func (d *decoder) schema(name []byte) *engine.Schema {
 	if d.lastSchema != nil && d.lastSchema.Name == string(name) {
 		return d.lastSchema
 	}
@@ -204,33 +244,29 @@ func (d *decoder) schema() *engine.Schema {
 			d.lastSchema = s
 		}
 	}
-	if d.lastSchema == nil {
-		d.fail(fmt.Errorf("it edits the component %s, which this editor does not know", name))
-	}
 	return d.lastSchema
 }
 
-func (d *decoder) field() *engine.Field {
-	s, name := d.schema(), d.text()
+func (d *decoder) field(s *engine.Schema, name []byte) *engine.Field {
 	if s == nil {
 		return nil
 	}
 	if f := d.lastField; f == nil || f.Schema() != s || f.Name != string(name) {
-		if d.lastField = s.Field(string(name)); d.lastField == nil {
-			d.fail(fmt.Errorf("it edits the field %s.%s, which this editor does not know", s.Name, name))
-		}
+		d.lastField = s.Field(string(name))
 	}
 	return d.lastField
 }
 
+var errOtherType = errors.New("the value is not of the field's type")
+
 func (d *decoder) value(f *engine.Field) engine.Value {
 	v := engine.Value{Kind: engine.Kind(d.take(1)[0])}
 	if v.Kind != f.Kind {
-		d.fail(fmt.Errorf("it sets %s to a %s, but that is now a %s", f.Path(), v.Kind, f.Kind))
+		d.fail(errOtherType)
 		return f.Default
 	}
 	for i := range numbersIn(v.Kind) {
-		v.Num[i] = math.Float64frombits(binary.LittleEndian.Uint64(d.take(8)))
+		v.Num[i] = d.float()
 	}
 	switch v.Kind {
 	case engine.KindString, engine.KindEnum, engine.KindYAML:
@@ -251,7 +287,7 @@ func (d *decoder) value(f *engine.Field) engine.Value {
 			name := d.text()
 			member := f.Field(string(name))
 			if member == nil {
-				d.fail(fmt.Errorf("it edits the field %s of %s, which this editor does not know", name, f.Schema().Name))
+				d.fail(errOtherType)
 				break
 			}
 			v.List[member.Index()] = d.value(member)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
@@ -75,12 +74,10 @@ func runPaste(d *Document, args Args) (any, error) {
 	case !strings.Contains(text, "entities"):
 		return nil, errors.New("the clipboard holds no entities")
 	}
-	from := engine.NewWorld(d.World().Registry)
-	expander := d.newExpander(from)
-	if expander != nil {
-		defer expander.Close()
-	}
-	if _, err := parse("clipboard", []byte(text), from, expander, nil); err != nil {
+	reader := d.reader()
+	reader.name = "clipboard"
+	from, _, err := reader.parse([]byte(text))
+	if err != nil {
 		return nil, fmt.Errorf("the clipboard cannot be pasted: %w", err)
 	}
 	roots := slices.Collect(from.Children(from.Root()))

@@ -12,14 +12,14 @@ import (
 // Duplicate copies each root with its descendants to right after it, and
 // returns the copies of the roots, which get names of their own.
 func (tx *Tx) Duplicate(roots []ecs.Entity) ([]ecs.Entity, error) {
-	w := tx.stage.world
+	w := tx.scene.world
 	copies, err := tx.CopyFrom(w, roots, w.Parent)
 	if err != nil {
 		return nil, err
 	}
 	for i, made := range copies {
 		after := roots[i]
-		for next := w.NextSibling(after); tx.stage.isMember(next); next = w.NextSibling(after) {
+		for next := w.NextSibling(after); tx.scene.isMember(next); next = w.NextSibling(after) {
 			after = next
 		}
 		if err := tx.Place(made, w.Parent(made), after); err != nil {
@@ -81,11 +81,11 @@ func (tx *Tx) CopyFrom(from *engine.World, roots []ecs.Entity, parentOf func(roo
 // bring. A member copied without its instance becomes a plain entity.
 func (c *copier) memberID(e ecs.Entity) (uuid.UUID, bool) {
 	member := c.from.Members.Get(e)
-	if member == nil || c.tx.stage.expander == nil {
+	if member == nil || c.tx.scene.expander == nil {
 		return uuid.Nil, false
 	}
 	instance, copied := c.ids[member.Instance]
-	return c.tx.stage.expander.MemberID(instance, member.Source), copied
+	return c.tx.scene.expander.MemberID(instance, member.Source), copied
 }
 
 func (c *copier) copyComponents(e, made ecs.Entity) error {

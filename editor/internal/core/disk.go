@@ -1,107 +1,95 @@
 package core
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"sync/atomic"
-	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
+	"github.com/diorama-editor/diorama/undo"
 )
 
-// diskState is what a document knows of its file.
-type diskState struct {
+// sceneFile is what a document knows of its own file.
+type sceneFile struct {
+	// baseline is the text that saves patch: the file as opened or last reloaded.
+	baseline []byte
 	// seen is the file as last read or written: the base of any merge.
-	seen    scenefile.Text
-	stamp   stamp
+	seen  scenefile.Text
+	stamp stamp
+	id    uuid.UUID // from its .meta, if it has one
+	// saved is the point in history that the file holds, unless differs is set.
+	saved   undo.State
+	differs bool
+	missing bool
 	problem error
-	// project is diorama.yaml as the user was last told of it.
-	project []byte
-	// settled is set by the watcher when the file has changed and come to rest.
-	settled atomic.Bool
-	stop    chan struct{}
+	saving  bool
+
+	// revision rises with every change to the scene or to seen, and shared is the
+	// last that the other tabs were shown.
+	revision, shared uint64
+
+	// outdated is set when the watcher has seen the file change.
+	outdated bool
+	job      *reloadJob
+	edits    editLog
 }
 
-// stamp is a cheap sign that a file has changed. Only content decides.
-type stamp struct {
-	size     int64
-	modified int64
+func (f *sceneFile) markSaved(state undo.State, differs bool) {
+	f.saved, f.differs, f.missing = state, differs, false
+	f.revision++
 }
 
-func stampOf(path string) stamp {
-	info, err := os.Stat(path)
-	if err != nil {
-		return stamp{}
+// cancelReload drops work in the background that is based on what no longer holds.
+func (f *sceneFile) cancelReload() {
+	if f.job != nil {
+		f.job, f.outdated = nil, true
 	}
-	return stamp{info.Size(), info.ModTime().UnixNano()}
 }
 
-// diskPoll is how often the scene's file is looked at. A stat, unlike a watch,
-// follows symlinks and works on network drives.
-const diskPoll = 200 * time.Millisecond
+func (d *Document) sceneDirty() bool {
+	return d.file.differs || d.file.missing || d.authored.history.State() != d.file.saved
+}
 
-// watchDisk waits for the file to hold still, so as not to read half of a write.
-func (d *Document) watchDisk() {
-	d.stopWatching()
-	if !d.editor.Interactive() || d.path == "" {
-		return
-	}
-	stop, path, projectFile := make(chan struct{}), d.path, d.projectFile()
-	reported := [2]stamp{d.disk.stamp, stampOf(projectFile)}
-	d.disk.stop = stop
-	go func() {
-		ticker := time.NewTicker(diskPoll)
-		defer ticker.Stop()
-		for previous := reported; ; {
-			select {
-			case <-stop:
-				return
-			case <-ticker.C:
-			}
-			current := [2]stamp{stampOf(path), stampOf(projectFile)}
-			if current == previous && current != reported {
-				reported = current
-				d.disk.settled.Store(true)
-				d.editor.Wake()
-			}
-			previous = current
+// Dirty reports whether closing the document would lose something.
+func (d *Document) Dirty() bool { return d.sceneDirty() || d.workspace.hasUnsaved(d) }
+
+// SavedAt reports whether the files hold the scene as it is when that many steps are done.
+func (d *Document) SavedAt(position int) bool {
+	return d.Path() != "" && !d.Playing() && !d.file.differs && !d.file.missing &&
+		d.authored.history.StateAt(position) == d.file.saved && !d.workspace.hasUnsaved(d)
+}
+
+// DiskProblem says why the scene's file, or one that was edited with it, could not
+// be taken in as it is on disk, such as conflict markers. The last good content
+// stays, and Save refuses until the file is mended or [Document.Overwrite] is chosen.
+func (d *Document) DiskProblem() error {
+	problem := d.file.problem
+	for _, f := range d.workspace.files {
+		if problem == nil && f.problem != nil && f.unsavedIn(d) {
+			problem = f.problem
 		}
-	}()
-}
-
-func (d *Document) stopWatching() {
-	if d.disk.stop != nil {
-		close(d.disk.stop)
-		d.disk.stop = nil
 	}
+	return problem
 }
-
-// followDisk applies a change that the watcher saw, once no drag or play is under way.
-func (d *Document) followDisk() (changed bool) {
-	if d.open != nil || d.Playing() || !d.disk.settled.Swap(false) {
-		return false
-	}
-	d.noticeProjectChange()
-	d.editor.Log.Error(d.applyDisk())
-	return true
-}
-
-// DiskProblem says why the file as it is on disk could not be taken in, such as
-// conflict markers. The last good scene stays, and Save refuses until the file
-// is mended or [Document.Overwrite] is chosen.
-func (d *Document) DiskProblem() error { return d.disk.problem }
 
 // Sync returns once every change on disk so far has been imported and applied.
 func (d *Document) Sync() error {
-	d.finishOpenEdit()
-	d.library.Sync()
-	d.noticeProjectChange()
-	err := d.applyDisk()
+	ws := d.workspace
+	ws.finishEdits()
+	err := errors.Join(ws.followRoot(), ws.follow(ws.sortedFiles()))
+	for _, tab := range ws.documents {
+		tab.library.Sync()
+	}
+	for _, tab := range ws.documents {
+		if failure := tab.reload(); tab == d {
+			err = errors.Join(failure, err)
+		}
+	}
 	d.authored.refresh()
 	d.LoadAssets()
 	return err
@@ -113,101 +101,106 @@ func (d *Document) LoadAssets() {
 	d.Refresh()
 }
 
-// applyDisk reloads or merges the file if it is not as last seen.
-func (d *Document) applyDisk() error {
-	if d.path == "" {
+// reload reads or merges the file if it is not as last seen, and waits for that.
+func (d *Document) reload() error {
+	if d.Path() == "" {
 		return nil
 	}
-	d.disk.stamp, d.disk.problem = stampOf(d.path), nil
-	same, err := fileHolds(d.path, d.disk.seen)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		if !d.differs {
-			d.editor.Log.Warn("%s was deleted or moved. The scene is still open; saving writes it again.", d.path)
+	defer d.workspace.batch()()
+	d.file.job, d.file.outdated = nil, false
+	err := d.readAndTakeIn()
+	if errors.Is(err, fs.ErrNotExist) {
+		var moved bool
+		if moved, err = d.followScene(); moved {
+			err = d.readAndTakeIn()
+		} else if err == nil {
+			d.noteMissing()
 		}
-		d.differs = true
-		return nil
-	case err == nil && !same:
-		err = d.takeInFile()
 	}
-	if err != nil {
-		d.disk.problem = fmt.Errorf("%w\nThe scene stays as it was, and the file is left alone", err)
+	if d.settings.misfit {
+		err = d.reloadWithProject(err)
 	}
-	return d.disk.problem
+	return d.noteProblem(err)
 }
 
-func (d *Document) takeInFile() error {
-	theirs, err := scenefile.ReadFile(d.path)
-	if err != nil {
-		return err
+func (d *Document) readAndTakeIn() error {
+	request := d.reloadRequest()
+	if d.sceneDirty() {
+		request.ours = d.authored.text.Bytes
 	}
-	text, name, merged := theirs, "Reload from disk", d.Dirty()
-	conflicts := 0
-	if merged {
-		ours, err := d.text.Bytes()
-		if err != nil {
-			return err
-		}
+	return d.takeIn(request.read())
+}
+
+func (d *Document) noteMissing() {
+	if !d.file.missing {
+		d.editor.Log.Warn("%s was deleted or moved. The scene is still open; saving writes it again.", d.Path())
+	}
+	d.file.stamp, d.file.missing = stamp{}, true
+}
+
+func (d *Document) noteProblem(err error) error {
+	if d.file.problem = nil; err != nil {
+		d.file.problem = fmt.Errorf("%w\nThe scene stays as it was, and the file is left alone", err)
+	}
+	return d.file.problem
+}
+
+// takeIn makes what was read from the file one undo step.
+func (d *Document) takeIn(in *incoming) error {
+	if errors.Is(in.err, fs.ErrNotExist) {
+		return in.err
+	}
+	d.file.stamp = in.stamp
+	d.noteID()
+	if d.file.missing = false; in.err != nil || in.unchanged {
+		return in.err
+	}
+	defer d.workspace.batch()()
+	if in.saved {
+		// A save that was cut short, or another editor's of the same edits. The baseline stays.
+		d.noteSaved(scenefile.Text{in.theirs})
+		d.journal.recordDisk(in, false)
+		return nil
+	}
+	name := "Reload from disk"
+	if in.merged {
 		name = "Merge changes on disk"
-		if text, conflicts, err = d.merge(d.path, d.disk.seen.Bytes(), ours, theirs); err != nil {
-			return err
-		}
 	}
-	incoming, file, err := d.parseApart(text)
-	if err != nil {
+	if err := d.edit(d.authored, name, txOptions{unrefusable: true, continued: true}, in.apply); err != nil {
 		return err
 	}
-	// Taking in a file is no script's edit, so a change of layout alone leaves no step.
-	defer func(was bool) { d.editor.scripted = was }(d.editor.scripted)
-	d.editor.scripted = false
-	if err := d.editStage(d.authored, name, func(tx *Tx) error { return tx.become(incoming) }); err != nil {
-		return err
-	}
-	d.adoptText(file, theirs, text)
-	switch base := filepath.Base(d.path); {
-	case conflicts > 0:
-		d.editor.Log.Warn("%s changed on disk and was merged with your edits, leaving %s to decide.", base, plural(conflicts, "conflict"))
-	case merged:
+	d.authored.text.Adopt(in.baseline)
+	d.noteReloaded(in.theirs, in.text, in.differs)
+	d.journal.recordDisk(in, true)
+	d.authored.refresh()
+	switch base := filepath.Base(d.Path()); {
+	case in.conflicts > 0:
+		d.editor.Log.Warn("%s changed on disk and was merged with your edits, leaving %s to decide.", base, plural(in.conflicts, "conflict"))
+	case in.merged:
 		d.editor.Log.Info("%s changed on disk and was merged with your edits.", base)
 	default:
 		d.editor.Log.Info("%s changed on disk and was reloaded.", base)
 	}
-	d.journal.recordDisk(d, theirs, text)
 	return nil
 }
 
-func (d *Document) merge(name string, base, ours, theirs []byte) ([]byte, int, error) {
-	return scenefile.Merge(
-		scenefile.Source{Name: name + " (as last read)", Data: base},
-		scenefile.Source{Name: name + " (unsaved)", Data: ours},
-		scenefile.Source{Name: name, Data: theirs},
-		d.authored.world.Registry,
-	)
-}
-
-// parseApart reads text into a world of its own.
-func (d *Document) parseApart(text []byte) (*engine.World, *scenefile.File, error) {
-	w := engine.NewWorld(d.authored.world.Registry)
-	expander := d.newExpander(w)
-	if expander != nil {
-		defer expander.Close()
+func (d *Document) noteID() {
+	if meta, _ := catalog.Of(d.library.FS()).Meta(d.ProjectPath()); meta.ID != uuid.Nil {
+		d.file.id = meta.ID
 	}
-	file, err := parse(d.path, text, w, expander, nil)
-	return w, file, err
 }
 
-// adoptText makes file, read from text, what later saves patch.
-func (d *Document) adoptText(file *scenefile.File, onDisk, text []byte) {
-	d.text.Rebase(file)
-	d.disk.seen = scenefile.Text{onDisk}
-	d.saved, d.differs = d.authored.history.State(), !bytes.Equal(onDisk, text) || len(d.pending) > 0
+// noteSaved records that the file holds the scene as it is now.
+func (d *Document) noteSaved(text scenefile.Text) {
+	d.file.seen = text
+	d.file.markSaved(d.authored.history.State(), false)
+	d.file.cancelReload()
+	d.file.edits.restart(d, text)
 }
 
-func fileHolds(path string, want scenefile.Text) (bool, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return false, err
-	}
-	same, err := want.IsIn(file)
-	return same, errors.Join(err, file.Close())
+// noteReloaded records that the scene is now text, and the file holds onDisk.
+func (d *Document) noteReloaded(onDisk, text []byte, differs bool) {
+	d.file.seen, d.file.baseline = scenefile.Text{onDisk}, text
+	d.file.markSaved(d.authored.history.State(), differs)
+	d.file.edits.restart(d, scenefile.Text{text})
 }

@@ -114,9 +114,9 @@ func TestOneStepSpansTheSceneAndAMaterialFile(t *testing.T) {
 	b.wantFile(courtyard)
 
 	b.run("redo")
-	b.must(os.WriteFile(material, []byte("metallic: 1\n"), 0o644))
-	b.refuse("save", "oak.material.yaml changed on disk")
-	wantMaterial("metallic: 1\n")
+	b.must(os.WriteFile(material, []byte("roughness: 1\nmetallic: 1\n"), 0o644))
+	b.run("save")
+	wantMaterial("roughness: 0\nmetallic: 1\n")
 }
 
 func TestSavingATemplateCopiesItsProject(t *testing.T) {
@@ -156,14 +156,13 @@ func TestTheWindowFollowsTheDiskByItself(t *testing.T) {
 	}
 }
 
-func TestReopeningTakesInNewlyDeclaredComponents(t *testing.T) {
+func TestReopeningGivesAnEmptyHistory(t *testing.T) {
 	b := openText(t, courtyard)
-	b.must(os.WriteFile(filepath.Join(b.dir, "diorama.yaml"), []byte("components:\n  switch:\n    fields: {opens: entity, delay: float}\n"), 0o644))
-	b.run("sync", "select Gate", "set name Door")
-	b.wantLog("diorama.yaml has changed")
+	b.run("select Gate", "set name Door")
 	b.refuse("reopen", "save the scene")
-	b.run("save", "reopen", "select Lever", "set switch.delay 2")
-	if logged := b.Log.Since(0); strings.Contains(logged[len(logged)-1].Text, "another editor") || len(b.Documents()) != 1 {
+	b.run("save", "reopen")
+	b.want("history", `{"steps":[],"position":0}`)
+	if logged := b.Log.Since(0); len(logged) > 0 || len(b.Documents()) != 1 {
 		t.Errorf("%d documents are open; the log is %v", len(b.Documents()), logged)
 	}
 }

@@ -7,39 +7,27 @@ import (
 	"strings"
 
 	"github.com/diorama-editor/diorama/assets"
-	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/scene/project"
-	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 	"github.com/diorama-editor/diorama/undo"
 )
 
 // SceneSuffix ends the name of every scene file.
 const SceneSuffix = ".scene.yaml"
 
-// historyLimit bounds the memory of one document's undo steps.
-const historyLimit = 1 << 30
-
 // Document is one open scene.
 type Document struct {
-	editor  *Editor
-	path    string // absolute, or empty until the first save
-	root    string
-	model   string // the model file that it was opened to show
-	project *project.Project
-	library *assets.Library
-	text    *scenefile.File
+	editor    *Editor
+	workspace *workspace
+	origin    origin
+	model     string // the model file that it was opened to show
+	library   *assets.Library
+	settings  projectSettings
+	file      sceneFile
+	journal   *recorder
 
-	authored *stage
-	running  *stage // the clone, in play
+	authored *scene
+	running  *scene // the clone, in play
 	open     *Tx
-	// saved is the point in history that the file holds, unless differs is set.
-	saved   undo.State
-	differs bool
-
-	disk    diskState
-	pending pendingFiles
-	journal journal
 
 	selectionVersion uint64
 	updaters         []func(dt float64) bool
@@ -47,34 +35,23 @@ type Document struct {
 	states           map[reflect.Type]any
 }
 
-// stage is a world with what editing it needs.
-type stage struct {
-	doc       *Document
-	world     *engine.World
-	selection *Selection
-	history   *undo.History
-	expander  Expander // nil in play, where members are plain entities
-	names     nameIndex
-	derivers  []func()
+// origin is where a document lives. Journals store it.
+type origin struct {
+	Path string `json:"path"` // absolute, or empty until the first save
+	Root string `json:"root"`
+	// InProject marks an untitled scene that will be saved into Root. Without it, Root is a sample's.
+	InProject bool `json:"in_project,omitempty"`
 }
 
-func (d *Document) newStage(w *engine.World) *stage {
-	return &stage{doc: d, world: w, selection: &Selection{world: w, version: &d.selectionVersion}, history: undo.NewHistory(historyLimit)}
-}
-
-// refresh brings derived data in step with authored data.
-func (s *stage) refresh() {
-	if s.expander != nil {
-		s.expander.Sync()
+func (o origin) projectPath() string {
+	relative, err := filepath.Rel(o.Root, o.Path)
+	if o.Path == "" || err != nil {
+		return ""
 	}
-	for _, derive := range s.derivers {
-		derive()
-	}
-	s.selection.prune()
-	s.world.Generate(s.doc.library)
+	return filepath.ToSlash(relative)
 }
 
-func (d *Document) stage() *stage {
+func (d *Document) scene() *scene {
 	if d.running != nil {
 		return d.running
 	}
@@ -86,39 +63,47 @@ func (d *Document) Editor() *Editor { return d.editor }
 
 // World returns the scene, or in play its running clone. Read it freely; change
 // authored data only through a [Tx].
-func (d *Document) World() *engine.World { return d.stage().world }
+func (d *Document) World() *engine.World { return d.scene().world }
 
 // AuthoredWorld returns the scene, even in play.
 func (d *Document) AuthoredWorld() *engine.World { return d.authored.world }
 
 // Selection returns the selection in [Document.World].
-func (d *Document) Selection() *Selection { return d.stage().selection }
+func (d *Document) Selection() *Selection { return d.scene().selection }
 
 // History returns the steps of [Document.World], for reading. Play has its own.
-func (d *Document) History() *undo.History { return d.stage().history }
+func (d *Document) History() *undo.History { return d.scene().history }
 
 // Library returns the project's assets. Save As may replace it.
 func (d *Document) Library() *assets.Library { return d.library }
-
-// Project returns what diorama.yaml says.
-func (d *Document) Project() *project.Project { return d.project }
 
 // Expander returns the authored world's prefab expander, or nil.
 func (d *Document) Expander() Expander { return d.authored.expander }
 
 // Path returns the scene's file, or "" while it is untitled.
-func (d *Document) Path() string { return d.path }
+func (d *Document) Path() string { return d.origin.Path }
 
 // Root returns the project's folder, or "" when there is none yet.
-func (d *Document) Root() string { return d.root }
+func (d *Document) Root() string { return d.origin.Root }
+
+// ProjectPath returns the scene's path within its project, with forward
+// slashes, or "" while it is untitled.
+func (d *Document) ProjectPath() string { return d.origin.projectPath() }
+
+// InProject reports whether Root is a project that the document may change, which
+// it is for a saved scene and for a new one that was begun in a project.
+func (d *Document) InProject() bool { return d.origin.Path != "" || d.origin.InProject }
+
+// IsTemplate reports whether saving will copy a whole project.
+func (d *Document) IsTemplate() bool { return d.origin.Root != "" && !d.InProject() }
 
 // Model returns the model file that the document was opened on, or "".
 func (d *Document) Model() string { return d.model }
 
 // Title names the document in a tab.
 func (d *Document) Title() string {
-	if d.path != "" {
-		return strings.TrimSuffix(filepath.Base(d.path), SceneSuffix)
+	if d.origin.Path != "" {
+		return strings.TrimSuffix(filepath.Base(d.origin.Path), SceneSuffix)
 	}
 	if name := d.authored.world.Name(d.authored.world.Root()); name != "" {
 		return name
@@ -126,21 +111,9 @@ func (d *Document) Title() string {
 	return "Untitled"
 }
 
-// Dirty reports whether closing the document would lose something.
-func (d *Document) Dirty() bool { return d.differs || d.authored.history.State() != d.saved }
-
-// Conflicts counts the merge conflicts that are still to be decided.
-func (d *Document) Conflicts() int {
-	w := d.authored.world
-	if conflicts := ecs.StoreOf[engine.Conflicts](w.ECS).Get(w.Root()); conflicts != nil {
-		return len(conflicts.Entries)
-	}
-	return 0
-}
-
 // Refresh brings prefab members, world matrices and pieces up to date. Commits, undo
 // and [Editor.Update] already do.
-func (d *Document) Refresh() { d.stage().refresh() }
+func (d *Document) Refresh() { d.scene().refresh() }
 
 // OnRefresh has derive run whenever the authored world is refreshed, before its
 // matrices are. It must cost nothing when nothing has changed.
@@ -158,7 +131,8 @@ func (d *Document) StartPlay() error {
 	}
 	d.finishOpenEdit()
 	d.authored.refresh()
-	d.running = d.newStage(d.authored.world.Clone())
+	d.running = newScene(d.authored.world.Clone(), &d.selectionVersion)
+	d.running.doc = d
 	d.running.selection.Set(d.authored.selection.Entities()...)
 	d.running.refresh()
 	return nil
@@ -169,6 +143,7 @@ func (d *Document) StopPlay() {
 	d.finishOpenEdit()
 	d.running = nil
 	d.selectionVersion++
+	d.workspace.settle()
 }
 
 // AddUpdater has update run between frames while the document is active. It
@@ -194,7 +169,8 @@ func (d *Document) release() {
 		release()
 	}
 	d.closers = nil
-	d.stopWatching()
+	d.file.job = nil
+	d.workspace.leave(d)
 	d.library.Close()
 }
 

@@ -31,6 +31,9 @@ type Options struct {
 	// Wake is called from any goroutine when Update has something to do.
 	Wake  func()
 	NewID func() uuid.UUID
+	// Reached is told each time that a file or a journal record has been written,
+	// so that a test can see what a kill at that point would leave.
+	Reached func(point string)
 }
 
 // Hooks let the packages above this one take part in editing. Set them before
@@ -62,9 +65,12 @@ type Editor struct {
 	actions   []*Action
 	byName    map[string]*Action
 	onOpen    []func(*Document)
+	onSaveAs  []func(tx *Tx, path string) error
+	fileKinds []*FileKind
+	watcher   diskWatcher
 	journals  sync.Map // the paths of those that this editor has held
 	// scripted is set while a typed command runs, whose result must not depend
-	// on the view.
+	// on the view and whose every edit is a step.
 	scripted bool
 }
 
@@ -84,6 +90,9 @@ func New(options Options) *Editor {
 	for _, group := range [][]Action{historyActions(), clipboardActions(), entityActions(), createActions(options.Registry), selectionActions(), fieldActions(), fileActions()} {
 		ed.Register(group...)
 	}
+	for _, kind := range builtInKinds() {
+		ed.RegisterFileKind(kind)
+	}
 	return ed
 }
 
@@ -96,6 +105,12 @@ func (ed *Editor) Scripted() bool { return ed.scripted }
 // Wake asks for an Update. Any goroutine may call it.
 func (ed *Editor) Wake() { ed.options.Wake() }
 
+func (ed *Editor) reach(point string) {
+	if ed.options.Reached != nil {
+		ed.options.Reached(point)
+	}
+}
+
 // Documents returns the open documents in the order of their tabs.
 func (ed *Editor) Documents() []*Document { return ed.documents }
 
@@ -105,17 +120,36 @@ func (ed *Editor) Active() *Document { return ed.active }
 // OnOpen calls hook for each document as it is first shown.
 func (ed *Editor) OnOpen(hook func(*Document)) { ed.onOpen = append(ed.onOpen, hook) }
 
+// OnSaveAs has hook run, as a step, just before Save As writes a scene to path.
+func (ed *Editor) OnSaveAs(hook func(tx *Tx, path string) error) {
+	ed.onSaveAs = append(ed.onSaveAs, hook)
+}
+
 // Show makes d the active document, adding it if it is newly loaded.
 func (ed *Editor) Show(d *Document) {
-	if ed.active != nil {
-		ed.active.finishOpenEdit()
+	if !slices.Contains(ed.documents, d) {
+		ed.add(d, func() {})
+	} else if d != ed.active {
+		ed.activate(d)
 	}
-	ed.active = d
-	if slices.Contains(ed.documents, d) {
-		return
+}
+
+func (ed *Editor) activate(d *Document) {
+	left := ed.active
+	if ed.active = d; left != nil {
+		left.finishOpenEdit()
+		left.workspace.settle()
 	}
+}
+
+// add shows a new document. prepare runs once it shares its project's files, before the hooks see it.
+func (ed *Editor) add(d *Document, prepare func()) {
+	ed.activate(d)
 	ed.documents = append(ed.documents, d)
-	d.watchDisk()
+	ed.join(d)
+	prepare()
+	d.authored.refresh()
+	ed.watchOpenFiles()
 	for _, hook := range ed.onOpen {
 		hook(d)
 	}
@@ -124,7 +158,7 @@ func (ed *Editor) Show(d *Document) {
 // Find returns the open document of the scene file at path, or nil.
 func (ed *Editor) Find(path string) *Document {
 	for _, d := range ed.documents {
-		if d.path != "" && sameFile(d.path, path) {
+		if sameFile(d.Path(), path) {
 			return d
 		}
 	}
@@ -135,6 +169,9 @@ func (ed *Editor) Find(path string) *Document {
 // the editor as it was.
 func (ed *Editor) Open(path string) (*Document, error) {
 	d := ed.Find(path)
+	if scene, err := SceneAt(path); d == nil && err == nil {
+		d = ed.Find(scene)
+	}
 	if d == nil {
 		var err error
 		if d, err = ed.Load(path, nil); err != nil {
@@ -157,8 +194,9 @@ func (ed *Editor) Close(d *Document) error {
 			}
 		}
 	}
-	d.release()
-	return d.journal.discard()
+	err := ed.drop(d)
+	ed.watchOpenFiles()
+	return err
 }
 
 // CloseAll closes every document, as when the user quits.
@@ -173,9 +211,11 @@ func (ed *Editor) CloseAll() (err error) {
 func (ed *Editor) Abandon() (err error) {
 	for _, d := range ed.documents {
 		err = errors.Join(err, d.journal.keep())
+		d.workspace.documents = nil // nothing is retracted or saved on the way out
 		d.release()
 	}
 	ed.documents, ed.active = nil, nil
+	ed.watchOpenFiles()
 	return err
 }
 
@@ -185,8 +225,11 @@ func (ed *Editor) Abandon() (err error) {
 func (ed *Editor) Update(dt float64) (busy bool) {
 	for _, d := range ed.documents {
 		busy = d.library.Poll() || busy
-		busy = d.followDisk() || busy
+		if d.journal.broken != nil {
+			d.workspace.settle()
+		}
 	}
+	busy = ed.followDisk() || busy
 	if d := ed.active; d != nil {
 		busy = d.update(dt) || busy
 	}

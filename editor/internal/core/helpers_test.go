@@ -118,7 +118,7 @@ func (b *bench) file() string {
 
 // text is what a save would write.
 func (b *bench) text() string {
-	data, err := b.Active().text.Bytes()
+	data, err := b.Active().authored.text.Bytes()
 	b.must(err)
 	return string(data)
 }

@@ -7,23 +7,19 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/google/uuid"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
-var modelExtensions = []string{".glb", ".gltf", ".fbx", ".obj", ".dae", ".stl", ".ply"}
-
 // IsModel reports whether path has the extension of a model file.
-func IsModel(path string) bool {
-	return slices.Contains(modelExtensions, strings.ToLower(filepath.Ext(path)))
-}
+func IsModel(path string) bool { return catalog.TypeOf(path) == catalog.Model }
 
 // IsScene reports whether path has the extension of a YAML file.
 func IsScene(path string) bool {
@@ -38,7 +34,7 @@ type Progress func(done, total int)
 // untitled scene. Any goroutine may call it; [Editor.Show] then adds the
 // document, or [Editor.Close] drops it.
 func (ed *Editor) Load(path string, progress Progress) (*Document, error) {
-	path, err := SceneAt(path)
+	path, err := ed.sceneAt(path)
 	if err != nil {
 		return nil, err
 	}
@@ -61,8 +57,9 @@ func (ed *Editor) Load(path string, progress Progress) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.disk.stamp = stamp
-	for _, problems := range []scenefile.Problems{d.project.Warnings, d.text.Warnings()} {
+	d.file.stamp = stamp
+	d.noteID()
+	for _, problems := range []scenefile.Problems{d.Project().Warnings, d.authored.text.Warnings()} {
 		if len(problems) > 0 {
 			ed.Log.Warn("%v", problems)
 		}
@@ -70,27 +67,61 @@ func (ed *Editor) Load(path string, progress Progress) (*Document, error) {
 	if ed.hasOtherEditor(d) {
 		ed.Log.Warn("%s is also open in another editor. Each keeps its own journal, and saving merges the other's saves.", path)
 	}
-	if count := d.Conflicts(); count > 0 {
+	if count := len(scenefile.Conflicts(d.authored.world)); count > 0 {
 		ed.Log.Warn("%s has %s from a merge to decide.", path, plural(count, "conflict"))
 	}
 	return d, nil
 }
 
-// SceneAt returns the main scene of a project's folder, and any other path as it is.
-func SceneAt(dir string) (string, error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return dir, nil
+// SceneAt returns the scene that a project's folder or its diorama.yaml stands
+// for, and any other path as it is. That is main.scene.yaml, or else the first
+// scene that is not in the folder of prefabs.
+func SceneAt(path string) (string, error) {
+	dir, isProject := projectAt(path)
+	if !isProject {
+		return path, nil
 	}
 	main := filepath.Join(dir, project.MainScene)
 	if _, err := os.Stat(main); err == nil {
 		return main, nil
 	}
+	var prefabs []string
 	for _, pattern := range []string{"*" + SceneSuffix, "scenes/" + project.MainScene, "scenes/*" + SceneSuffix, "*/*" + SceneSuffix} {
-		if found, _ := fs.Glob(os.DirFS(dir), pattern); len(found) > 0 {
-			return filepath.Join(dir, filepath.FromSlash(found[0])), nil
+		found, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are valid
+		for _, name := range found {
+			if !strings.HasPrefix(strings.ToLower(name), PrefabFolder+"/") && !catalog.Ignored(strings.Split(name, "/")[0]) {
+				return filepath.Join(dir, filepath.FromSlash(name)), nil
+			}
+			prefabs = append(prefabs, name)
 		}
 	}
+	if len(prefabs) > 0 {
+		return "", fmt.Errorf("%s: the folder has no %s; name the scene to open, such as %s", dir, project.MainScene, filepath.Join(dir, filepath.FromSlash(prefabs[0])))
+	}
 	return "", fmt.Errorf("%s: the folder holds no *%s; make a project there with: diorama new %s", dir, SceneSuffix, JoinWords([]string{dir}))
+}
+
+// PrefabFolder is where a prefab goes when no path is given.
+const PrefabFolder = "prefabs"
+
+func projectAt(path string) (dir string, ok bool) {
+	info, err := os.Stat(path)
+	if err == nil && !info.IsDir() && filepath.Base(path) == project.FileName {
+		return filepath.Dir(path), true
+	}
+	return path, err == nil && info.IsDir()
+}
+
+// sceneAt is SceneAt, and says so when a folder stands for another scene than its main one.
+func (ed *Editor) sceneAt(path string) (string, error) {
+	scene, err := SceneAt(path)
+	if dir, isProject := projectAt(path); err == nil && isProject && scene != filepath.Join(dir, project.MainScene) {
+		ed.Log.Warn("%s has no %s, so this is %s.", dir, project.MainScene, scene)
+	}
+	if catalog.TypeOf(scene) == catalog.Material {
+		return "", fmt.Errorf("%s is a material, not a scene", scene)
+	}
+	return scene, err
 }
 
 // loadModel fails for a broken model, so that the current scene stays.
@@ -141,9 +172,13 @@ func assetName(path string) string {
 	return strings.ToValidUTF8(name, "\uFFFD")
 }
 
-// NewScene shows a new, empty and untitled scene.
+// NewScene shows a new, empty and untitled scene. It belongs to the active scene's project, if that has one.
 func (ed *Editor) NewScene() (*Document, error) {
-	d, err := ed.start(origin{}, "", nil, nil)
+	var from origin
+	if ed.active != nil && ed.active.InProject() {
+		from = origin{Root: ed.active.Root(), InProject: true}
+	}
+	d, err := ed.start(from, "", nil, nil)
 	if err == nil {
 		ed.Show(d)
 	}
@@ -160,23 +195,20 @@ func (ed *Editor) LoadTemplate(path string, progress Progress) (*Document, error
 	return ed.start(origin{Root: project.Find(path)}, path, text, progress)
 }
 
-// IsTemplate reports whether saving will copy a whole project.
-func (d *Document) IsTemplate() bool { return d.path == "" && d.root != "" }
-
-// origin is where a document lives. Journals store it.
-type origin struct {
-	Path string `json:"path"`
-	Root string `json:"root"`
-}
-
 // start builds a document with a new journal, which is written during the parse.
 func (ed *Editor) start(from origin, name string, text []byte, progress Progress) (*Document, error) {
-	journal := ed.startJournal(from, text)
-	d, err := ed.build(from, name, text, progress)
+	projectText, _, err := readDisk(from.Root, project.FileName)
 	if err != nil {
-		return nil, errors.Join(err, journal.discard())
+		return nil, err
 	}
-	d.journal = journal
+	d, err := ed.newDocument(from, projectText)
+	if err != nil {
+		return nil, err
+	}
+	d.journal = ed.startJournal(from, projectText, text)
+	if err := d.readScene(name, text, progress); err != nil {
+		return nil, errors.Join(err, ed.drop(d))
+	}
 	return d, nil
 }
 
@@ -186,70 +218,66 @@ func (ed *Editor) drop(d *Document) error {
 	return d.journal.discard()
 }
 
-// build makes a document of text, which is nil for a new scene.
-func (ed *Editor) build(from origin, name string, text []byte, progress Progress) (_ *Document, err error) {
-	d := &Document{editor: ed, path: from.Path, root: from.Root, states: map[reflect.Type]any{}, pending: pendingFiles{}}
-	registry := ed.options.Registry.Clone()
-	if d.project, err = ed.loadProject(from.Root, registry); err != nil {
-		return nil, err
-	}
+// newDocument returns a document that has yet to read its scene.
+func (ed *Editor) newDocument(from origin, projectText []byte) (_ *Document, err error) {
+	d := &Document{editor: ed, origin: from, journal: &recorder{}, states: map[reflect.Type]any{}}
+	d.settings = projectSettings{text: projectText, latest: projectText}
 	if d.library, err = ed.openLibrary(from); err != nil {
 		return nil, err
 	}
-	d.authored = d.newStage(engine.NewWorld(registry))
-	d.authored.expander = d.newExpander(d.authored.world)
-	if text == nil {
-		d.text = scenefile.New(d.authored.world)
-	} else if d.text, err = parse(name, text, d.authored.world, d.authored.expander, progress); err != nil {
-		d.release()
-		return nil, err
-	}
-	d.disk.seen, d.disk.project = scenefile.Text{text}, d.project.Text
-	d.authored.refresh()
+	d.workspace = newWorkspace(ed, from.Root, projectText)
+	d.workspace.documents = []*Document{d}
 	return d, nil
 }
 
-func (ed *Editor) loadProject(root string, registry *engine.Registry) (*project.Project, error) {
-	path := filepath.Join(root, project.FileName)
-	if _, err := os.Stat(path); root == "" || errors.Is(err, fs.ErrNotExist) {
-		return project.Load(nil, registry)
+// readScene fills the document from text, which is nil for a new scene.
+func (d *Document) readScene(name string, text []byte, progress Progress) (err error) {
+	reader := sceneReader{name: name, projectPath: d.ProjectPath(), library: d.library, newExpander: d.editor.Hooks.NewExpander, progress: progress}
+	if d.settings.Project, reader.registry, err = d.editor.parseProject(d.Root(), d.settings.text); err != nil {
+		return err
 	}
-	text, err := scenefile.ReadFile(path)
-	if err != nil {
-		return nil, err
+	if d.authored, err = reader.open(text, &d.selectionVersion); err != nil {
+		return err
 	}
-	return project.Parse(path, text, registry)
-}
-
-func parse(name string, text []byte, w *engine.World, expander Expander, progress Progress) (*scenefile.File, error) {
-	options := scenefile.Options{Progress: progress}
-	if expander != nil {
-		options.Expand = expander.Sync
-	}
-	return scenefile.Open(name, text, w, options)
+	d.authored.doc = d
+	d.noteReloaded(text, text, false)
+	d.authored.refresh()
+	return nil
 }
 
 func (ed *Editor) openLibrary(from origin) (*assets.Library, error) {
 	options := ed.options.Assets
-	options.Outside, options.OnChange = from.Path == "", ed.options.Wake
+	options.Outside, options.OnChange = from.Path == "" && !from.InProject, ed.options.Wake
 	return assets.OpenLibrary(from.Root, options)
 }
 
-func (d *Document) newExpander(w *engine.World) Expander {
-	if d.editor.Hooks.NewExpander == nil {
+// moveTo makes another place the document's. It writes nothing.
+func (d *Document) moveTo(to origin) error {
+	if to == d.origin {
 		return nil
 	}
-	return d.editor.Hooks.NewExpander(w, d.library, d.ProjectPath())
+	if to.Root != d.Root() || !d.InProject() {
+		library, err := d.editor.openLibrary(to)
+		if err != nil {
+			return err
+		}
+		d.library.Close()
+		d.library = library
+		d.workspace.showIn(library)
+	}
+	d.origin, d.model = to, ""
+	d.file.cancelReload()
+	d.renewExpander()
+	return nil
 }
 
-// ProjectPath returns the scene's path within its project, with forward
-// slashes, or "" while it is untitled.
-func (d *Document) ProjectPath() string {
-	relative, err := filepath.Rel(d.root, d.path)
-	if d.path == "" || err != nil {
-		return ""
+// renewExpander follows a change to what the expander was made with.
+func (d *Document) renewExpander() {
+	if s := d.authored; s.expander != nil {
+		s.expander.Close()
+		s.expander = d.editor.Hooks.NewExpander(s.world, d.library, d.ProjectPath())
 	}
-	return filepath.ToSlash(relative)
+	d.authored.refresh()
 }
 
 func sameFile(a, b string) bool {

@@ -3,6 +3,7 @@ package core
 import (
 	"errors"
 	"fmt"
+	"iter"
 
 	"github.com/google/uuid"
 
@@ -16,6 +17,9 @@ type Expander interface {
 	Sync()
 	// MemberID derives a member's id from the fields of its engine.Member.
 	MemberID(instance, source uuid.UUID) uuid.UUID
+	// Sources yields the path of each scene that has been placed, at any depth, with
+	// its world as last read, which is nil if it never could be.
+	Sources() iter.Seq2[string, *engine.World]
 	// Close stops following the world.
 	Close()
 }
@@ -36,7 +40,7 @@ type MemberEditor interface {
 }
 
 // isMember reports whether e is derived from a prefab, so that edits go to its instance.
-func (s *stage) isMember(e ecs.Entity) bool { return s.expander != nil && s.world.Members.Has(e) }
+func (s *scene) isMember(e ecs.Entity) bool { return s.expander != nil && s.world.Members.Has(e) }
 
 func (tx *Tx) editMember(edit func(MemberEditor) error) error {
 	members := tx.doc.editor.Hooks.Members
@@ -57,4 +61,12 @@ func (tx *Tx) checkPrefabSource(f *engine.Field, v engine.Value) error {
 		return nil
 	}
 	return members.CheckSource(tx.doc, v)
+}
+
+// placed yields the scenes that the document uses as prefabs, at any depth.
+func (d *Document) placed() iter.Seq2[string, *engine.World] {
+	if d.authored.expander == nil || d.authored.world.Prefabs.Len() == 0 {
+		return func(func(string, *engine.World) bool) {}
+	}
+	return d.authored.expander.Sources()
 }

@@ -11,8 +11,8 @@ import (
 
 // UniqueName returns name if no entity has it, else "name 2", "name 3" and so on.
 func (tx *Tx) UniqueName(name string) string {
-	names := &tx.stage.names
-	if names.update(tx.stage.world); !names.taken(name) {
+	names := &tx.scene.names
+	if names.update(tx.scene.world); !names.taken(name) {
 		return name
 	}
 	if name == "" {

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	journalfile "github.com/diorama-editor/diorama/editor/internal/journal"
+	"github.com/diorama-editor/diorama/editor/internal/journal"
+	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
-	"github.com/diorama-editor/diorama/undo"
 )
 
 // Recovery describes the journal of an editor that did not end by itself.
@@ -25,8 +25,12 @@ type Recovery struct {
 	Edits   int       // edits, undos and redos in all
 	Unsaved int       // those after the last save
 
-	saves   int
-	running bool
+	// last is where the journal left the scene, and now where it is.
+	last     place
+	now      origin
+	saves    int
+	replaces string
+	running  bool
 }
 
 // Title names the scene in a prompt.
@@ -38,18 +42,64 @@ func (r Recovery) Title() string {
 }
 
 // Recoveries lists the journals that can be recovered, newest first: those of
-// the scene at path, or all when path is empty.
-func (ed *Editor) Recoveries(path string) []Recovery {
-	found := slices.DeleteFunc(ed.skimJournals(true), func(r Recovery) bool {
-		return r.running || path != "" && !sameFile(r.Path, path)
-	})
+// the scene at path, even from before it was moved, or all when path is empty.
+func (ed *Editor) Recoveries(path string) (found []Recovery) {
+	for _, r := range ed.skimJournals(true) {
+		if !r.running && (path == "" || r.follow(path)) {
+			found = append(found, r)
+		}
+	}
 	slices.SortFunc(found, func(a, b Recovery) int { return cmp.Or(b.Time.Compare(a.Time), strings.Compare(a.Journal, b.Journal)) })
 	return found
 }
 
+// follow reports whether the journal is of the scene at path, and points it there
+// if that has moved. It takes two of three signs: the same project folder, the
+// same path within it, and the same content.
+func (r *Recovery) follow(path string) bool {
+	if sameFile(r.Path, path) {
+		return true
+	}
+	path, err := filepath.Abs(path)
+	if err != nil || r.Path == "" {
+		return false
+	}
+	now := origin{Path: path, Root: project.Find(path)}
+	sameFolder := r.last.Folder != "" && r.last.Folder == folderID(now.Root)
+	samePath := r.last.projectPath() == now.projectPath()
+	if _, err := os.Stat(r.last.rebased(r.last.Root, now.Root).Path); err == nil && !samePath {
+		return false
+	}
+	if _, err := os.Stat(r.Path); err == nil && !sameFolder || !sameFolder && !samePath {
+		return false
+	}
+	if !sameFolder || !samePath {
+		text, err := scenefile.ReadFile(path)
+		if err != nil || hashOf(scenefile.Text{text}) != r.hash() {
+			return false
+		}
+	}
+	r.Path, r.now = path, now
+	return true
+}
+
+// hash returns that of the scene's file as the journal last saw it. The first
+// release stored none until the first save.
+func (r *Recovery) hash() string {
+	if r.last.Hash == "" {
+		_, _ = journal.Skim(r.Journal, func(kind byte) bool { return kind == recordText }, func(kind byte, payload []byte) error {
+			if kind == recordText {
+				r.last.Hash = hashOf(scenefile.Text{payload})
+			}
+			return nil
+		}) // one that cannot be read matches nothing
+	}
+	return r.last.Hash
+}
+
 func (ed *Editor) hasOtherEditor(d *Document) bool {
 	return d.journal.file != nil && slices.ContainsFunc(ed.skimJournals(false), func(r Recovery) bool {
-		return r.running && !ed.ownsJournal(r.Journal) && sameFile(r.Path, d.path)
+		return r.running && !ed.ownsJournal(r.Journal) && sameFile(r.Path, d.Path())
 	})
 }
 
@@ -58,11 +108,12 @@ func (ed *Editor) ownsJournal(path string) bool {
 	return own
 }
 
-// skimJournals also deletes those of ended editors that hold no edit.
+// skimJournals also deletes those of ended editors that hold no edit, or that a compacted one has replaced.
 func (ed *Editor) skimJournals(warn bool) (found []Recovery) {
 	if ed.options.JournalDir == "" {
 		return nil
 	}
+	replaced := map[string]bool{}
 	entries, _ := os.ReadDir(ed.options.JournalDir) // without the folder there are none
 	for _, entry := range entries {
 		info, err := entry.Info()
@@ -77,38 +128,48 @@ func (ed *Editor) skimJournals(warn bool) (found []Recovery) {
 			}
 		case r.running || r.Edits > 0:
 			found = append(found, r)
+			replaced[filepath.Base(r.replaces)] = true
 		case info.Size() > 0: // an empty one is just being made
 			_ = os.Remove(r.Journal)
 		}
 	}
-	return found
+	return slices.DeleteFunc(found, func(r Recovery) bool {
+		return !r.running && replaced[filepath.Base(r.Journal)] && os.Remove(r.Journal) == nil
+	})
 }
 
 func skim(path string) (r Recovery, err error) {
 	r.Journal = path
-	isPlace := func(kind byte) bool { return kind == recordOrigin || kind == recordSave }
-	r.running, err = journalfile.Skim(path, isPlace, func(kind byte, payload []byte) error {
+	tellsOfFile := func(kind byte) bool {
+		return kind == recordOrigin || kind == recordSave || kind == recordPlace || kind == recordDisk
+	}
+	r.running, err = journal.Skim(path, tellsOfFile, func(kind byte, payload []byte) error {
 		switch kind {
-		case recordOrigin, recordSave:
-			var place origin
-			if err := json.Unmarshal(payload, &place); err != nil {
+		case recordOrigin, recordSave, recordPlace:
+			var header journalHeader
+			if err := json.Unmarshal(payload, &header); err != nil {
 				return fmt.Errorf("%s: %w", path, err)
 			}
-			if r.Path, r.Unsaved = place.Path, 0; kind == recordSave {
-				r.saves++
+			if r.last = header.place; kind == recordOrigin {
+				r.Edits, r.Unsaved, r.replaces = header.Edits, header.Unsaved, header.Replaces
+			} else if kind == recordSave {
+				r.saves, r.Unsaved = r.saves+1, 0
 			}
+		case recordDisk:
+			r.last.Hash = string((&decoder{data: payload}).text())
 		case recordStep, recordUndo, recordRedo:
 			r.Edits++
 			r.Unsaved++
 		}
 		return nil
 	})
+	r.Path, r.now = r.last.Path, r.last.origin
 	return r, err
 }
 
 // Discard deletes a journal for good. Ask first.
 func (ed *Editor) Discard(r Recovery) error {
-	file, err := journalfile.Open(r.Journal)
+	file, err := journal.Open(r.Journal)
 	if err != nil {
 		return err
 	}
@@ -116,122 +177,33 @@ func (ed *Editor) Discard(r Recovery) error {
 }
 
 // Recover shows the document as it was when its editor died, with its history,
-// merged with any change that the file has had since. It replaces an open
+// merged with any change that its files have had since. It replaces an open
 // document of that file if that has no unsaved edits. A failure leaves the journal.
 func (ed *Editor) Recover(r Recovery) (*Document, error) {
 	open := ed.Find(r.Path)
 	if open != nil && open.Dirty() {
 		return nil, fmt.Errorf("%s has unsaved edits; save or close it before recovering", r.Title())
 	}
-	file, err := journalfile.Open(r.Journal)
+	file, err := journal.Open(r.Journal)
 	if err != nil {
 		return nil, err
 	}
-	replay := replayer{editor: ed, savesLeft: r.saves}
-	if err = file.Replay(replay.record); err == nil && replay.doc == nil {
-		err = errDamaged
-	}
+	replay := replayer{editor: ed, recovery: r, savesLeft: r.saves}
+	d, err := replay.run(file)
 	if err != nil {
-		if replay.doc != nil {
-			replay.doc.release()
-		}
 		return nil, errors.Join(fmt.Errorf("%s cannot be recovered from %s: %w", r.Title(), r.Journal, err), file.Close())
 	}
-	d := replay.doc
-	d.journal.file = file
+	d.journal = &recorder{editor: ed, file: file, text: replay.text, files: map[string]knownFile{}, edits: r.Edits, unsaved: r.Unsaved}
 	ed.journals.Store(file.Path(), nil)
 	if !ed.Interactive() && d.Dirty() {
 		d.journal.inherited = file.Size()
 	}
-	ed.Log.Error(d.applyDisk())
+	if r.now != r.last.origin {
+		d.journal.recordPlace(d)
+	}
 	if open != nil {
 		ed.Log.Error(ed.Close(open))
 	}
-	ed.Show(d)
+	ed.add(d, func() { ed.Log.Error(d.reload()) })
 	return d, nil
-}
-
-// replayer rebuilds a document from its journal's records.
-type replayer struct {
-	editor    *Editor
-	from      origin
-	doc       *Document
-	savesLeft int
-}
-
-func (r *replayer) record(kind byte, payload []byte) (err error) {
-	switch {
-	case kind == recordOrigin:
-		return json.Unmarshal(payload, &r.from)
-	case kind == recordText && r.doc == nil:
-		if len(payload) == 0 {
-			payload = nil
-		}
-		if _, err := os.Stat(r.from.Root); err != nil {
-			r.from.Root = "" // the edits are still worth having without the assets
-		}
-		r.doc, err = r.editor.build(r.from, r.from.Path, payload, nil)
-		return err
-	case r.doc == nil:
-		return errDamaged
-	case kind == recordStep:
-		return r.step(payload)
-	case kind == recordUndo:
-		return r.doc.undo(r.doc.authored)
-	case kind == recordRedo:
-		return r.doc.redo(r.doc.authored)
-	case kind == recordSave:
-		return r.save(payload)
-	case kind == recordDisk:
-		return r.disk(payload)
-	}
-	return errDamaged
-}
-
-func (r *replayer) step(payload []byte) error {
-	in, s := decoder{data: payload}, r.doc.authored
-	step := undo.Step{Name: string(in.text()), Before: slices.Clone(in.text())}
-	if step.After = step.Before; in.take(1)[0] != 0 {
-		step.After = slices.Clone(in.text())
-	}
-	a := applier{doc: r.doc, stage: s}
-	if err := errors.Join(in.err, a.replay(in.data)); err != nil {
-		return err
-	}
-	step.Change = a.back
-	s.history.Push(step)
-	s.refresh()
-	s.selection.restore(step.After)
-	return nil
-}
-
-// save needs the saved text only of the last save, as the base for a merge.
-func (r *replayer) save(payload []byte) error {
-	var point savePoint
-	if err := json.Unmarshal(payload, &point); err != nil {
-		return err
-	}
-	var text scenefile.Text
-	if r.savesLeft--; r.savesLeft <= 0 {
-		onDisk, err := scenefile.ReadFile(point.Path)
-		if text = (scenefile.Text{onDisk}); err != nil || hashOf(text) != point.Hash {
-			if text, err = r.doc.text.Text(); err != nil {
-				return err
-			}
-		}
-	}
-	return r.doc.markSaved(point.origin, text)
-}
-
-func (r *replayer) disk(payload []byte) error {
-	in := decoder{data: payload}
-	onDisk, text := in.text(), in.data
-	if len(text) == 0 {
-		text = onDisk
-	}
-	_, file, err := r.doc.parseApart(text)
-	if err = errors.Join(in.err, err); err == nil {
-		r.doc.adoptText(file, onDisk, text)
-	}
-	return err
 }

@@ -24,7 +24,7 @@ func (d *Document) Resolve(text string) (ecs.Entity, error) {
 			return e, nil
 		}
 	}
-	names := &d.stage().names
+	names := &d.scene().names
 	names.update(w)
 	var matches []ecs.Entity
 	// A name may hold slashes, so whatever follows any of them may be the last name.
@@ -109,7 +109,7 @@ func runSelect(d *Document, args Args) (any, error) {
 	case slices.Equal(args.Words, []string{"--none"}):
 	case slices.Equal(args.Words, []string{"--all"}):
 		entities = slices.AppendSeq(make([]ecs.Entity, 0, w.Len()+1), w.Descendants(w.Root()))
-		entities = append(entities, d.text.Last())
+		entities = append(entities, d.authored.text.Last())
 	default:
 		for _, word := range args.Words {
 			e, err := d.Resolve(word)

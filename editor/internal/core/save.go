@@ -8,6 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/google/uuid"
+
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/base/atomicfile"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
@@ -16,80 +20,229 @@ import (
 // ErrUntitled is Save's answer for a scene that needs Save As.
 var ErrUntitled = errors.New("the scene has no file yet; give it one with: save PATH")
 
-// Save writes the scene and the material and prefab files that were edited with
-// it. Changes on disk are merged first. A failure leaves the old file and the
-// unsaved edits.
-func (d *Document) Save() error {
-	d.finishOpenEdit()
-	if d.path == "" {
+// Save writes the scene and the other files that were edited with it. Changes on
+// disk are merged first. A failure leaves each file whole and the edits unsaved.
+func (d *Document) Save() error { return d.save(false) }
+
+// Overwrite saves over what is on disk and cannot be merged. Ask first.
+func (d *Document) Overwrite() error { return d.save(true) }
+
+func (d *Document) save(force bool) error {
+	ws := d.workspace
+	ws.finishEdits()
+	switch {
+	case d.Path() == "":
 		return ErrUntitled
+	case d.file.saving:
+		return nil
 	}
-	if err := d.applyDisk(); err != nil {
-		return fmt.Errorf("%w. Mend it, save under another name, or replace it with: save --force", err)
-	}
-	if err := d.mergePending(); err != nil {
+	d.file.saving = true
+	defer func() { d.file.saving = false }()
+	if err := d.followFiles(force); err != nil {
 		return err
 	}
-	return d.write(origin{d.path, d.root}, d.disk.stamp != stamp{})
-}
-
-// Overwrite saves over whatever is on disk. Ask first.
-func (d *Document) Overwrite() error {
-	d.finishOpenEdit()
-	if d.path == "" {
-		return ErrUntitled
+	if !force {
+		if err := d.reload(); err != nil {
+			return fmt.Errorf("%w. Mend it, save under another name, or replace it with: save --force", err)
+		}
 	}
-	return d.write(origin{d.path, d.root}, false)
+	if err := d.writeFiles(force); err != nil {
+		return err
+	}
+	return d.writeScene(d.origin, !force && !d.file.missing)
 }
 
-// SaveAs writes the scene to path, replacing any file there, and makes that its
+// followFiles merges the changes on disk into the files that a save will write.
+func (d *Document) followFiles(force bool) error {
+	ws := d.workspace
+	if err := ws.followRoot(); err != nil {
+		return err
+	}
+	if !ws.projectFile().unsavedIn(d) {
+		d.editor.Log.Error(ws.follow([]*sharedFile{ws.projectFile()}))
+	}
+	if err := ws.follow(ws.unsaved(d)); err != nil && !force {
+		return fmt.Errorf("%w\nMend it, undo those edits, or replace it with: save --force", err)
+	}
+	return nil
+}
+
+func (d *Document) writeFiles(force bool) error {
+	ws := d.workspace
+	defer ws.batch()()
+	for _, f := range ws.unsaved(d) {
+		var err error
+		if f.tab != nil {
+			err = f.tab.doc.save(force)
+		} else {
+			err = f.write(ws.root)
+		}
+		if err != nil {
+			return err
+		}
+		d.journal.recordFileNow(f)
+	}
+	return nil
+}
+
+// writeScene saves to a place. diskIsSeen allows leaving alone a file that would not change.
+func (d *Document) writeScene(to origin, diskIsSeen bool) error {
+	text, err := d.authored.text.Text()
+	if err != nil {
+		return err
+	}
+	if !diskIsSeen || !text.Equal(d.file.seen) {
+		if diskIsSeen && !stampOf(to.Path).equal(d.file.stamp) {
+			return fmt.Errorf("%s changed while it was being saved; save again to merge that", to.Path)
+		}
+		if err := atomicfile.WriteFile(to.Path, text...); err != nil {
+			return fmt.Errorf("%w. The old file and your edits are as they were", err)
+		}
+		d.editor.reach("scene written")
+	}
+	d.file.stamp, d.file.problem = stampOf(to.Path), nil
+	if to != d.origin {
+		if err := d.rehome(to); err != nil {
+			return err
+		}
+		defer d.editor.join(d)
+	}
+	d.noteSaved(text)
+	d.journal.recordSave(d)
+	d.workspace.settle()
+	return nil
+}
+
+// rehome takes the document out of its workspace and to its new file. It has yet to join the workspace there.
+func (d *Document) rehome(to origin) error {
+	d.workspace.leave(d)
+	d.workspace = newWorkspace(d.editor, to.Root, d.settings.latest)
+	d.workspace.documents = []*Document{d}
+	if text, _, _ := readDisk(to.Root, project.FileName); text == nil {
+		d.settings.latest, d.workspace.projectFile().content, d.workspace.projectFile().disk = nil, nil, nil // the components stay known
+	}
+	err := d.moveTo(to)
+	d.file.id = uuid.Nil
+	d.noteID()
+	return err
+}
+
+// SaveAs writes the scene to path, replacing any scene there, and makes that its
 // file. Moving to another project takes the assets along.
 func (d *Document) SaveAs(path string) error {
-	d.finishOpenEdit()
-	if sameFile(path, d.path) {
+	d.workspace.finishEdits()
+	if sameFile(path, d.Path()) {
 		return d.Save()
 	}
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return err
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return fmt.Errorf("%s is a folder; name a file in it, such as %s", path, project.MainScene)
-	}
-	if !IsScene(path) {
-		return fmt.Errorf("%s: the name of a scene ends in %s", path, SceneSuffix)
-	}
-	if d.editor.Find(path) != nil {
-		return fmt.Errorf("%s is open in another tab; close that first", path)
+	if err := errors.Join(d.workspace.followRoot(), d.checkTarget(path)); err != nil {
+		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	to := origin{path, project.Find(path)}
-	if to.Root != d.root {
-		if err := d.relocate(to.Root); err != nil {
-			return err
+	to := origin{Path: path, Root: project.Find(path)}
+	if err := d.edit(d.authored, "Prepare to save as "+filepath.Base(path), txOptions{}, func(tx *Tx) (err error) {
+		for _, hook := range d.editor.onSaveAs {
+			err = errors.Join(err, hook(tx, path))
 		}
+		return err
+	}); err != nil {
+		return err
 	}
-	return d.write(to, false)
+	if to.Root != d.Root() {
+		err = d.relocate(to.Root)
+	} else if err = d.followFiles(false); err == nil {
+		err = d.writeFiles(false)
+	}
+	if err != nil {
+		return err
+	}
+	return d.writeScene(to, false)
 }
 
+// checkTarget refuses to put a scene in the place of a file that is something else, or that the scene needs.
+func (d *Document) checkTarget(path string) error {
+	info, missing := os.Stat(path)
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		target = path
+	}
+	switch {
+	case missing == nil && info.IsDir():
+		return fmt.Errorf("%s is a folder; name a file in it, such as %s", path, project.MainScene)
+	case strings.EqualFold(filepath.Base(path), project.FileName), strings.EqualFold(filepath.Base(target), project.FileName):
+		return fmt.Errorf("%s holds a project's settings; the name of a scene ends in %s", path, SceneSuffix)
+	case !IsScene(path), !IsScene(target), catalog.TypeOf(path) == catalog.Material, catalog.TypeOf(target) == catalog.Material:
+		return fmt.Errorf("%s: the name of a scene ends in %s", path, SceneSuffix)
+	case d.editor.Find(path) != nil:
+		return fmt.Errorf("%s is open in another tab; close that first", path)
+	case missing == nil && catalog.TypeOf(target) != catalog.Scene && !holdsScene(path):
+		return fmt.Errorf("%s exists and is not a scene; choose a name that ends in %s", path, SceneSuffix)
+	}
+	is := func(name string) bool {
+		full, err := d.DiskPath(name)
+		return err == nil && sameFile(full, path)
+	}
+	for name := range d.placed() {
+		if is(name) {
+			return fmt.Errorf("%s is a prefab that this scene places, and would contain itself; choose another name", path)
+		}
+	}
+	for name := range d.workspace.files {
+		if is(name) {
+			return fmt.Errorf("%s has unsaved edits as a prefab; save those first", path)
+		}
+	}
+	return nil
+}
+
+// holdsScene looks into a YAML file whose name does not say what it is.
+func holdsScene(path string) bool {
+	text, err := scenefile.ReadFile(path)
+	if err != nil || len(text) == 0 {
+		return err == nil
+	}
+	w := engine.NewWorld(engine.NewRegistry())
+	_, err = scenefile.Open(path, text, w, scenefile.Options{})
+	return err == nil && !w.Unknowns.Has(w.Root())
+}
+
+// relocate brings what the scene needs into another project, its unsaved files included.
 func (d *Document) relocate(root string) error {
 	if d.Playing() {
 		return errors.New("stop playing before saving the scene into another project")
 	}
 	if d.IsTemplate() {
-		if err := copyTemplate(d.root, root); err != nil {
+		if err := copyTemplate(d.Root(), root); err != nil {
 			return err
 		}
 	}
-	relocate := d.editor.Hooks.Relocate
-	if relocate == nil {
-		return nil
+	for _, f := range d.workspace.unsaved(d) {
+		there, _, err := readDisk(root, f.ref.Path)
+		if there != nil && err == nil {
+			if there, err = f.kind.decode(there); !sameContent(there, f.disk) && !sameContent(there, f.content) {
+				err = fmt.Errorf("%s has unsaved edits here, and %s holds another file of that name; save or undo the edits first", f.ref.Path, root)
+			}
+		}
+		if err != nil {
+			return err
+		}
 	}
-	defer func(was bool) { d.editor.scripted = was }(d.editor.scripted)
-	d.editor.scripted = false
-	return d.Edit("Copy assets into the project", func(tx *Tx) error { return relocate(tx, root) })
+	if relocate := d.editor.Hooks.Relocate; relocate != nil {
+		if err := d.edit(d.authored, "Copy assets into the project", txOptions{}, func(tx *Tx) error { return relocate(tx, root) }); err != nil {
+			return err
+		}
+	}
+	for _, f := range d.workspace.unsaved(d) {
+		if err := f.write(root); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // copyTemplate copies a project without its main scene and never replaces a file.
@@ -109,131 +262,4 @@ func copyTemplate(from, to string) error {
 		}
 		return writeWithFolders(target, data)
 	})
-}
-
-func writeWithFolders(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return atomicfile.WriteFile(path, data)
-}
-
-// write saves to a place. diskIsSeen allows leaving alone a file that would not change.
-func (d *Document) write(to origin, diskIsSeen bool) error {
-	text, err := d.text.Text()
-	if err != nil {
-		return err
-	}
-	if err := d.writePending(to.Root); err != nil {
-		return err
-	}
-	if !diskIsSeen || !text.Equal(d.disk.seen) {
-		if stamp := stampOf(to.Path); diskIsSeen && stamp != d.disk.stamp {
-			return fmt.Errorf("%s changed while it was being saved; save again to merge that", to.Path)
-		}
-		if err := atomicfile.WriteFile(to.Path, text...); err != nil {
-			return fmt.Errorf("%w. The old file and your edits are as they were", err)
-		}
-	}
-	d.disk.stamp, d.disk.problem = stampOf(to.Path), nil
-	if err := d.markSaved(to, text); err != nil {
-		return err
-	}
-	d.watchDisk()
-	d.journal.recordSave(d, to, text)
-	return nil
-}
-
-// markSaved notes that the file at a place holds text, and moves the document there.
-func (d *Document) markSaved(to origin, text scenefile.Text) error {
-	d.dropPending()
-	d.disk.seen = text
-	d.saved, d.differs = d.authored.history.State(), false
-	if to.Path == d.path {
-		return nil
-	}
-	if to.Root != d.root || d.path == "" {
-		library, err := d.editor.openLibrary(to)
-		if err != nil {
-			return err
-		}
-		d.library.Close()
-		d.library = library
-	}
-	d.path, d.root, d.model = to.Path, to.Root, ""
-	if old := d.authored.expander; old != nil {
-		old.Close()
-		d.authored.expander = d.newExpander(d.authored.world)
-	}
-	d.authored.refresh()
-	return nil
-}
-
-func fileActions() []Action {
-	return []Action{{
-		Name: "save", Usage: "[PATH | --force]",
-		Help: "Saves the scene, first merging any change on disk. With PATH, Save As; --force replaces a file that cannot be merged.",
-		Run:  runSave,
-	}, {
-		Name: "sync", Title: "Look for Changes on Disk", Menu: "File",
-		Help: "Returns once every change on disk so far has been imported and applied.",
-		Run:  func(d *Document, _ Args) (any, error) { return nil, d.Sync() },
-	}, {
-		Name: "reopen", Title: "Reopen Scene", Menu: "File",
-		Help:    "Opens the saved scene afresh, with diorama.yaml as it is now and an empty history.",
-		Enabled: func(d *Document) bool { return d.path != "" },
-		Run:     func(d *Document, _ Args) (any, error) { return nil, d.reopen() },
-	}, {
-		Name: "status", Help: "Counts entities and the selection, and tells whether there are unsaved edits and the mode.",
-		Run: runStatus,
-	}, {
-		Name: "help", Usage: "[COMMAND]", Help: "Lists the commands, or describes one.",
-		Run: runHelp,
-	}}
-}
-
-func runSave(d *Document, args Args) (any, error) {
-	switch {
-	case len(args.Words) == 0:
-		return nil, d.Save()
-	case len(args.Words) == 1 && args.Words[0] == "--force":
-		return nil, d.Overwrite()
-	case len(args.Words) == 1 && !strings.HasPrefix(args.Words[0], "--"):
-		return nil, d.SaveAs(args.Words[0])
-	}
-	return nil, args.Usage()
-}
-
-// Status is the result of the status command.
-type Status struct {
-	Entities int    `json:"entities"`
-	Selected int    `json:"selected"`
-	Dirty    bool   `json:"dirty"`
-	Mode     string `json:"mode"`
-}
-
-func runStatus(d *Document, _ Args) (any, error) {
-	status := Status{Entities: d.World().Len(), Selected: d.Selection().Len(), Dirty: d.Dirty(), Mode: "edit"}
-	if d.Playing() {
-		status.Mode = "play"
-	}
-	return status, nil
-}
-
-func runHelp(d *Document, args Args) (any, error) {
-	if err := args.Count(0, 1); err != nil {
-		return nil, err
-	}
-	if len(args.Words) == 1 {
-		action, err := d.editor.lookup(args.Words[0])
-		if err != nil {
-			return nil, err
-		}
-		return strings.TrimSpace(action.Name+" "+action.Usage) + ": " + action.Help, nil
-	}
-	var lines []string
-	for _, action := range d.editor.actions {
-		lines = append(lines, strings.TrimSpace(action.Name+" "+action.Usage))
-	}
-	return lines, nil
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,41 +11,96 @@ import (
 // pushStep records a finished edit: in the journal first, so that no edit is
 // acknowledged that a crash could lose.
 func (d *Document) pushStep(tx *Tx) error {
-	step := undo.Step{Name: tx.name, Change: tx.back, Before: tx.selected, After: tx.stage.selection.snapshot()}
-	if cap(step.Change) > 2*len(step.Change) {
-		step.Change = slices.Clone(step.Change)
+	forward, back := tx.forward, tx.back
+	tx.changedWorld = len(forward) > 0
+	// Files come first, since the members that the other operations name may come from them.
+	if fileForward, fileBack := tx.files.operations(); len(fileForward) > 0 {
+		forward, back = append(fileForward, forward...), append(fileBack, back...)
 	}
-	if tx.stage == d.authored {
-		if err := d.journal.recordStep(d, step, tx.forward); err != nil {
-			return err
-		}
+	if len(forward) == 0 && !tx.options.scripted {
+		return nil
 	}
-	tx.stage.history.Push(step)
+	if cap(back) > 2*len(back) {
+		back = slices.Clone(back)
+	}
+	step := undo.Step{Name: tx.name, Change: back, Before: tx.selected, After: tx.scene.selection.snapshot()}
+	if tx.scene != d.authored {
+		tx.scene.history.Push(step)
+		return nil
+	}
+	if err := d.journal.recordStep(step, forward, tx.options); err != nil {
+		return err
+	}
+	before := d.authored.history.State()
+	d.authored.history.Push(step)
+	tx.files.commit(d)
+	d.noteStep(before, &tx.applier, forward, false)
 	return nil
 }
 
-// Undo takes back the last step and restores the selection that it began with.
-func (d *Document) Undo() error {
-	d.finishOpenEdit()
-	if d.History().Position() == 0 {
-		return undo.ErrNothingToUndo
+// noteStep follows a step, an undo or a redo that began at that point in history and performed change.
+func (d *Document) noteStep(before undo.State, a *applier, change []byte, backwards bool) {
+	file := &d.file
+	if !a.changedWorld {
+		// The other files know for themselves whether they are saved.
+		if file.saved == before {
+			file.saved = d.authored.history.State()
+		}
+		return
 	}
-	if err := d.recordCrossing(recordUndo); err != nil {
-		return err
+	file.revision++
+	if file.edits.add(change, backwards); file.edits.size > maxLogSize {
+		file.cancelReload()
+		file.edits = editLog{}
 	}
-	return d.undo(d.stage())
 }
 
+// Undo takes back the last step and restores the selection that it began with.
+func (d *Document) Undo() error { return d.undoOrRedo(recordUndo, recordRedo) }
+
 // Redo repeats the last step that was undone.
-func (d *Document) Redo() error {
-	d.finishOpenEdit()
-	if d.History().Position() == d.History().Len() {
-		return undo.ErrNothingToRedo
-	}
-	if err := d.recordCrossing(recordRedo); err != nil {
+func (d *Document) Redo() error { return d.undoOrRedo(recordRedo, recordUndo) }
+
+func (d *Document) undoOrRedo(direction, opposite byte) error {
+	d.prepareToEdit()
+	if err := d.cross(d.scene(), direction); err != nil || d.Playing() {
 		return err
 	}
-	return d.redo(d.stage())
+	defer d.workspace.settle()
+	// The record follows those of the files that the step turned out to touch.
+	err := d.journal.recordEdit(direction, false)
+	if err != nil {
+		err = errors.Join(err, d.cross(d.authored, opposite))
+	}
+	return err
+}
+
+// cross undoes or redoes one step, by the kind of record that stands for that.
+func (d *Document) cross(s *scene, direction byte) error {
+	move, before := s.history.Redo, s.history.State()
+	if direction == recordUndo {
+		move = s.history.Undo
+	}
+	a := applier{doc: d, scene: s}
+	var performed []byte
+	step, err := move(func(change []byte) ([]byte, error) {
+		performed, a.back = change, make([]byte, 0, len(change))
+		err := a.reverse(change)
+		s.refresh()
+		return a.back, err
+	})
+	if err != nil {
+		return err
+	}
+	if s == d.authored {
+		d.noteStep(before, &a, performed, true)
+	}
+	if direction == recordUndo {
+		step.After = step.Before
+	}
+	s.selection.restore(step.After)
+	a.logWarnings()
+	return nil
 }
 
 // Jump undoes or redoes until that many steps are done.
@@ -61,38 +117,6 @@ func (d *Document) Jump(position int) (err error) {
 		err = d.Redo()
 	}
 	return err
-}
-
-func (d *Document) recordCrossing(kind byte) error {
-	if d.Playing() {
-		return nil
-	}
-	return d.journal.record(d, kind)
-}
-
-func (d *Document) undo(s *stage) error {
-	step, err := s.history.Undo(d.swapper(s))
-	if err == nil {
-		s.selection.restore(step.Before)
-	}
-	return err
-}
-
-func (d *Document) redo(s *stage) error {
-	step, err := s.history.Redo(d.swapper(s))
-	if err == nil {
-		s.selection.restore(step.After)
-	}
-	return err
-}
-
-func (d *Document) swapper(s *stage) undo.Swap {
-	return func(change []byte) ([]byte, error) {
-		a := applier{doc: d, stage: s, back: make([]byte, 0, len(change))}
-		err := a.reverse(change)
-		s.refresh()
-		return a.back, err
-	}
 }
 
 func historyActions() []Action {

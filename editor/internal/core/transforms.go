@@ -48,7 +48,7 @@ func (tx *Tx) SetTransform(e ecs.Entity, t engine.Transform) error {
 	if err := tx.check(e); err != nil {
 		return err
 	}
-	w := tx.stage.world
+	w := tx.scene.world
 	fields := w.Registry.All()[0].Fields
 	for i, v := range [...]mgl64.Vec3{t.Position, t.Rotation, t.Scale} {
 		if w.Get(e, fields[i]).Vec3() == v {
@@ -63,7 +63,7 @@ func (tx *Tx) SetTransform(e ecs.Entity, t engine.Transform) error {
 
 // Move offsets entities in world space. None may be below another.
 func (tx *Tx) Move(entities []ecs.Entity, offset mgl64.Vec3) error {
-	w := tx.stage.world
+	w := tx.scene.world
 	w.UpdateTransforms()
 	tx.reserveFields(len(entities))
 	for _, e := range entities {
@@ -116,7 +116,7 @@ func sameBasis(a, b geom.Affine) bool {
 // following after, or first when after is zero. They keep their world
 // transforms as far as that can be done. None may be below another.
 func (tx *Tx) Reparent(entities []ecs.Entity, parent, after ecs.Entity) error {
-	w := tx.stage.world
+	w := tx.scene.world
 	if parent == 0 {
 		parent = w.Root()
 	}

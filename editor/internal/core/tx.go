@@ -23,6 +23,8 @@ var (
 type Tx struct {
 	applier
 	name     string
+	options  txOptions
+	files    touchedFiles
 	selected []byte
 	forward  []byte
 	ended    bool
@@ -32,8 +34,17 @@ type Tx struct {
 	// on each frame instead of growing the step. It is nil for a one-off edit.
 	latest  map[fieldOf]span
 	scratch []byte
-	// warnings wait for the commit, so that a refused edit gives none.
-	warnings []string
+}
+
+// txOptions says how an edit becomes a step.
+type txOptions struct {
+	// scripted leaves a step even if nothing changed, since a script counts its steps.
+	scripted bool
+	// unrefusable is for taking in what has happened elsewhere: it commits even
+	// if the journal cannot be written.
+	unrefusable bool
+	// continued has the step recovered only together with the journal's next record.
+	continued bool
 }
 
 type fieldOf struct {
@@ -49,11 +60,11 @@ func (d *Document) Edit(name string, change func(*Tx) error) error {
 	if d.open != nil && d.open.inEdit {
 		return change(d.open)
 	}
-	return d.editStage(d.stage(), name, change)
+	return d.edit(d.scene(), name, txOptions{scripted: d.editor.scripted}, change)
 }
 
-func (d *Document) editStage(s *stage, name string, change func(*Tx) error) error {
-	tx := d.begin(s, name)
+func (d *Document) edit(s *scene, name string, options txOptions, change func(*Tx) error) error {
+	tx := d.begin(s, name, options)
 	tx.inEdit = true
 	defer tx.Rollback()
 	if err := change(tx); err != nil {
@@ -66,16 +77,23 @@ func (d *Document) editStage(s *stage, name string, change func(*Tx) error) erro
 // and again costs no more than setting it once. Any other edit, undo or save
 // first commits it, so check [Tx.Ended] before going on.
 func (d *Document) Begin(name string) *Tx {
-	tx := d.begin(d.stage(), name)
+	tx := d.begin(d.scene(), name, txOptions{})
 	tx.latest = map[fieldOf]span{}
 	return tx
 }
 
-func (d *Document) begin(s *stage, name string) *Tx {
-	d.finishOpenEdit()
+func (d *Document) begin(s *scene, name string, options txOptions) *Tx {
+	d.prepareToEdit()
 	s.refresh()
-	d.open = &Tx{applier: applier{doc: d, stage: s}, name: name, selected: s.selection.snapshot()}
+	d.open = &Tx{applier: applier{doc: d, scene: s}, name: name, options: options, selected: s.selection.snapshot()}
 	return d.open
+}
+
+// prepareToEdit ends any open edit, and mends a journal that would refuse the next.
+func (d *Document) prepareToEdit() {
+	if d.finishOpenEdit(); d.journal.broken != nil {
+		d.workspace.settle()
+	}
 }
 
 // Editing reports whether an edit is open.
@@ -91,10 +109,10 @@ func (d *Document) finishOpenEdit() {
 func (tx *Tx) Document() *Document { return tx.doc }
 
 // World returns the world being edited.
-func (tx *Tx) World() *engine.World { return tx.stage.world }
+func (tx *Tx) World() *engine.World { return tx.scene.world }
 
 // Refresh makes prefab members and world matrices show the edit so far.
-func (tx *Tx) Refresh() { tx.stage.refresh() }
+func (tx *Tx) Refresh() { tx.scene.refresh() }
 
 // SetName changes the name that the step will have.
 func (tx *Tx) SetName(name string) { tx.name = name }
@@ -103,9 +121,7 @@ func (tx *Tx) SetName(name string) { tx.name = name }
 func (tx *Tx) Ended() bool { return tx.ended }
 
 // Warn logs a warning when the edit commits.
-func (tx *Tx) Warn(format string, args ...any) {
-	tx.warnings = append(tx.warnings, fmt.Sprintf(format, args...))
-}
+func (tx *Tx) Warn(format string, args ...any) { tx.warn(format, args...) }
 
 // Commit makes the edit an undo step and records it in the journal. An edit
 // that changed nothing leaves no step, except in a script, which counts steps.
@@ -113,19 +129,15 @@ func (tx *Tx) Commit() error {
 	if tx.ended {
 		return nil
 	}
-	tx.stage.refresh()
+	tx.scene.refresh()
 	if bytes.Equal(tx.forward, tx.back) {
 		tx.forward, tx.back = nil, nil
 	}
-	if len(tx.forward) > 0 || tx.doc.editor.scripted {
-		if err := tx.doc.pushStep(tx); err != nil {
-			tx.Rollback()
-			return err
-		}
+	if err := tx.doc.pushStep(tx); err != nil {
+		tx.Rollback()
+		return err
 	}
-	for _, warning := range tx.warnings {
-		tx.doc.editor.Log.Add(LevelWarning, warning)
-	}
+	tx.logWarnings()
 	tx.end()
 	return nil
 }
@@ -147,19 +159,21 @@ func (tx *Tx) Rewind() {
 	if members := tx.doc.editor.Hooks.Members; members != nil {
 		members.Forget(tx)
 	}
-	undoer := applier{doc: tx.doc, stage: tx.stage}
+	undoer := applier{doc: tx.doc, scene: tx.scene}
 	if err := undoer.reverse(tx.back); err != nil {
 		panic(err) // this process wrote it a moment ago
 	}
+	tx.files.rewind()
 	tx.back, tx.forward, tx.warnings = tx.back[:0], tx.forward[:0], nil
 	clear(tx.latest)
-	tx.stage.refresh()
-	tx.stage.selection.restore(tx.selected)
+	tx.scene.refresh()
+	tx.scene.selection.restore(tx.selected)
 }
 
 func (tx *Tx) end() {
 	tx.ended, tx.doc.open = true, nil
-	tx.back, tx.forward, tx.latest = nil, nil, nil
+	tx.back, tx.forward, tx.latest, tx.files = nil, nil, nil, nil
+	tx.doc.workspace.settle()
 }
 
 // reserveFields saves regrowing the step when count fields are about to be set.
@@ -172,7 +186,7 @@ func (tx *Tx) check(e ecs.Entity) error {
 	switch {
 	case tx.ended:
 		return errTxEnded
-	case !tx.stage.world.IDs.Has(e):
+	case !tx.scene.world.IDs.Has(e):
 		return errGone
 	}
 	return nil
@@ -199,7 +213,7 @@ func (tx *Tx) Set(e ecs.Entity, f *engine.Field, v engine.Value) error {
 	if err := errors.Join(tx.checkOwner(e, f.Schema()), tx.checkPrefabSource(f, v)); err != nil {
 		return err
 	}
-	if tx.stage.isMember(e) {
+	if tx.scene.isMember(e) {
 		return tx.editMember(func(m MemberEditor) error { return m.Set(tx, e, f, v) })
 	}
 	tx.set(e, f, v)
@@ -207,7 +221,7 @@ func (tx *Tx) Set(e ecs.Entity, f *engine.Field, v engine.Value) error {
 }
 
 func (tx *Tx) set(e ecs.Entity, f *engine.Field, v engine.Value) {
-	w := tx.stage.world
+	w := tx.scene.world
 	if w.Has(e, f.Schema()) && w.Get(e, f).Equal(v) {
 		return
 	}
@@ -229,7 +243,7 @@ func (tx *Tx) set(e ecs.Entity, f *engine.Field, v engine.Value) {
 }
 
 func (tx *Tx) checkOwner(e ecs.Entity, s *engine.Schema) error {
-	isRoot := e == tx.stage.world.Root()
+	isRoot := e == tx.scene.world.Root()
 	switch {
 	case s.Hidden || s.Setting == isRoot:
 		return nil
@@ -242,29 +256,29 @@ func (tx *Tx) checkOwner(e ecs.Entity, s *engine.Schema) error {
 
 // Add gives e a component with its defaults, unless it has it.
 func (tx *Tx) Add(e ecs.Entity, s *engine.Schema) error {
-	if err := errors.Join(tx.check(e), tx.checkOwner(e, s)); err != nil || tx.stage.world.Has(e, s) {
+	if err := errors.Join(tx.check(e), tx.checkOwner(e, s)); err != nil || tx.scene.world.Has(e, s) {
 		return err
 	}
-	if tx.stage.isMember(e) {
+	if tx.scene.isMember(e) {
 		return tx.editMember(func(m MemberEditor) error { return m.Add(tx, e, s) })
 	}
-	tx.do(op{code: opAdd, id: tx.stage.world.ID(e), schema: s}, e)
+	tx.do(op{code: opAdd, id: tx.scene.world.ID(e), schema: s}, e)
 	return nil
 }
 
 // Remove takes a component from e, if it has it, with any fields of it that
 // this build does not know.
 func (tx *Tx) Remove(e ecs.Entity, s *engine.Schema) error {
-	if err := tx.check(e); err != nil || !tx.stage.world.Has(e, s) {
+	if err := tx.check(e); err != nil || !tx.scene.world.Has(e, s) {
 		return err
 	}
 	if s.Setting || isTransform(s) {
 		return fmt.Errorf("%s cannot be removed", s.Name)
 	}
-	if tx.stage.isMember(e) {
+	if tx.scene.isMember(e) {
 		return tx.editMember(func(m MemberEditor) error { return m.Remove(tx, e, s) })
 	}
-	tx.do(op{code: opRemove, id: tx.stage.world.ID(e), schema: s}, e)
+	tx.do(op{code: opRemove, id: tx.scene.world.ID(e), schema: s}, e)
 	_, err := tx.removeUnknown(e, s.Name)
 	return err
 }
@@ -274,11 +288,11 @@ func (tx *Tx) Rename(e ecs.Entity, name string) error {
 	if err := errors.Join(tx.check(e), checkEntityName(name)); err != nil {
 		return err
 	}
-	if tx.stage.isMember(e) {
+	if tx.scene.isMember(e) {
 		return tx.editMember(func(m MemberEditor) error { return m.Rename(tx, e, name) })
 	}
-	if tx.stage.world.Name(e) != name {
-		tx.do(op{code: opRename, id: tx.stage.world.ID(e), name: name}, e)
+	if tx.scene.world.Name(e) != name {
+		tx.do(op{code: opRename, id: tx.scene.world.ID(e), name: name}, e)
 	}
 	return nil
 }
@@ -298,7 +312,7 @@ func (tx *Tx) Spawn(name string, parent ecs.Entity) (ecs.Entity, error) {
 
 // SpawnID is Spawn with a given id, which must be free.
 func (tx *Tx) SpawnID(id uuid.UUID, name string, parent ecs.Entity) (ecs.Entity, error) {
-	w := tx.stage.world
+	w := tx.scene.world
 	if parent == 0 {
 		parent = w.Root()
 	}
@@ -318,17 +332,17 @@ func (tx *Tx) Delete(e ecs.Entity) error {
 	if err := tx.check(e); err != nil {
 		return err
 	}
-	w := tx.stage.world
+	w := tx.scene.world
 	if e == w.Root() {
 		return errors.New("the scene itself cannot be deleted")
 	}
-	if !tx.stage.isMember(e) {
+	if !tx.scene.isMember(e) {
 		tx.do(op{code: opDespawn, id: w.ID(e)}, e)
 		return nil
 	}
 	// Entities that were added under the member go with it.
 	for _, added := range slices.Collect(w.Descendants(e)) {
-		if w.IDs.Has(added) && !tx.stage.isMember(added) {
+		if w.IDs.Has(added) && !tx.scene.isMember(added) {
 			tx.do(op{code: opDespawn, id: w.ID(added)}, added)
 		}
 	}
@@ -338,7 +352,7 @@ func (tx *Tx) Delete(e ecs.Entity) error {
 // Place makes e the child of parent (the root when zero) that follows after, or
 // the first when after is zero. Its local transform stays; see [Tx.Reparent].
 func (tx *Tx) Place(e, parent, after ecs.Entity) error {
-	w := tx.stage.world
+	w := tx.scene.world
 	if parent == 0 {
 		parent = w.Root()
 	}
@@ -352,37 +366,9 @@ func (tx *Tx) Place(e, parent, after ecs.Entity) error {
 		return fmt.Errorf("%q cannot be put inside itself or its own descendant", w.Name(e))
 	case after != 0 && w.Parent(after) != parent:
 		return fmt.Errorf("%q is not a child of %q", w.Name(after), w.Name(parent))
-	case tx.stage.isMember(e):
+	case tx.scene.isMember(e):
 		return errMemberPlace(w.Name(e))
 	}
 	tx.do(op{code: opPlace, id: w.ID(e), parent: w.ID(parent), after: w.ID(after)}, e)
-	return nil
-}
-
-// WriteFile changes a material or prefab file of the project as part of this
-// step. The library shows the content at once, and Save writes it.
-func (tx *Tx) WriteFile(path string, content []byte) error {
-	switch {
-	case tx.ended:
-		return errTxEnded
-	case tx.stage != tx.doc.authored:
-		return errors.New("files cannot be edited in play; stop first")
-	}
-	if _, err := tx.doc.DiskPath(path); err != nil {
-		return err
-	}
-	o := op{code: opFile, name: path, content: append([]byte{}, content...)}
-	// A drag rewrites one file on every frame, and only its last content counts.
-	if len(tx.forward) > 0 {
-		rest, last := lastOp(tx.forward)
-		var previous op
-		(&decoder{data: last, registry: tx.stage.world.Registry}).op(&previous)
-		if previous.code == opFile && previous.name == path {
-			tx.forward = o.appendTo(rest)
-			tx.doc.swapFile(path, o.content)
-			return nil
-		}
-	}
-	tx.do(o, 0)
 	return nil
 }

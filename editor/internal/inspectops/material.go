@@ -35,11 +35,24 @@ func ReadMaterial(d *core.Document, ref assets.Ref) (*Material, error) {
 
 // Write makes the changes to m's fields part of an edit. The file keeps its comments and layout.
 func (m *Material) Write(tx *core.Tx) error {
-	text, err := materialfile.Update(m.Path, m.text, m.File)
+	read, _, err := materialfile.Parse(m.Path, m.text)
 	if err != nil {
 		return err
 	}
-	return tx.WriteFile(m.Path, text)
+	// The file may have changed since it was read, so only the fields that were set are written.
+	return tx.EditFile(assets.Ref{Path: m.Path}, func(text []byte) ([]byte, error) {
+		present, _, err := materialfile.Parse(m.Path, text)
+		if err != nil {
+			return nil, err
+		}
+		was, now := read.Fields(), present.Fields()
+		for i, key := range m.Fields() {
+			if v := valueOf(key); !v.Equal(valueOf(was[i])) {
+				assign(now[i], v)
+			}
+		}
+		return materialfile.Update(m.Path, text, present)
+	})
 }
 
 // MaterialFields describes the keys of a material file as fields, for the inspector's widgets.
@@ -72,6 +85,11 @@ func (m *Material) Set(f *engine.Field, v engine.Value) error {
 		return fmt.Errorf("%s: %w", f.Name, err)
 	}
 	key, _ := m.Field(f.Name)
+	assign(key, v)
+	return nil
+}
+
+func assign(key materialfile.Field, v engine.Value) {
 	switch target := key.Value.(type) {
 	case *materialfile.Color:
 		c := v.Color()
@@ -87,7 +105,6 @@ func (m *Material) Set(f *engine.Field, v engine.Value) error {
 	case *materialfile.Ref:
 		*target = materialfile.Ref(v.Asset())
 	}
-	return nil
 }
 
 func valueOf(key materialfile.Field) engine.Value {

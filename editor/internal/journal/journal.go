@@ -11,9 +11,10 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
+
+	"github.com/diorama-editor/diorama/internal/base/atomicfile"
 )
 
 // A journal is the magic line and then records. A record is its payload's
@@ -21,11 +22,17 @@ import (
 // byte of kind, and the payload.
 const (
 	magicPrefix = "diorama journal "
-	magic       = magicPrefix + "1\n"
-	headerSize  = 9
+	magic       = magicPrefix + "2\n"
+	// magic1 begins the first release's journals, which have no continued records.
+	magic1     = magicPrefix + "1\n"
+	headerSize = 9
 	// syncDelay batches syncs while keeping each edit's well within a second.
 	syncDelay = 400 * time.Millisecond
 )
+
+// Continued, added to a record's kind, makes it count only once a record without
+// it follows. A run of records is thereby recovered whole or not at all.
+const Continued byte = 0x80
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
@@ -87,6 +94,15 @@ func (j *Journal) Size() int64 {
 	return j.size
 }
 
+// Grown is like Size, but does not wait for a write in the background. It is zero while one goes on.
+func (j *Journal) Grown() int64 {
+	if !j.mu.TryLock() {
+		return 0
+	}
+	defer j.mu.Unlock()
+	return j.size
+}
+
 // Append writes one record made of parts. When it returns, the record survives
 // the process being killed; within a second it survives a power cut.
 func (j *Journal) Append(kind byte, parts ...[]byte) error {
@@ -137,17 +153,10 @@ func (j *Journal) write(kind byte, parts [][]byte) error {
 		parts = nil
 	}
 	j.buffer = head
-	end := j.size
-	for _, part := range append([][]byte{head}, parts...) {
-		// In one large write Linux takes huge cache pages, which are slow to get in a virtual machine.
-		for piece := range slices.Chunk(part, 512<<10) {
-			if _, err := j.file.WriteAt(piece, end); err != nil {
-				return errors.Join(err, j.file.Truncate(j.size))
-			}
-			end += int64(len(piece))
-		}
+	if err := atomicfile.WriteParts(io.NewOffsetWriter(j.file, j.size), append([][]byte{head}, parts...)...); err != nil {
+		return errors.Join(err, j.file.Truncate(j.size))
 	}
-	j.size = end
+	j.size += headerSize + int64(length)
 	return nil
 }
 
@@ -160,7 +169,7 @@ func (j *Journal) sync() {
 
 	err := j.file.Sync()
 	if err == nil && first {
-		syncDir(filepath.Dir(j.path))
+		atomicfile.SyncDir(filepath.Dir(j.path))
 	}
 	if err != nil && !errors.Is(err, os.ErrClosed) {
 		j.mu.Lock()
@@ -169,12 +178,13 @@ func (j *Journal) sync() {
 	}
 }
 
-// syncDir does its best: not every system can sync a folder.
-func syncDir(path string) {
-	if dir, err := os.Open(path); err == nil {
-		_ = dir.Sync()
-		_ = dir.Close()
-	}
+// Sync returns once every record would survive a power cut.
+func (j *Journal) Sync() error {
+	j.stop()
+	j.sync()
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.failure
 }
 
 // Replay calls visit with each whole record in order, and then cuts off a torn
@@ -182,6 +192,10 @@ func syncDir(path string) {
 func (j *Journal) Replay(visit func(kind byte, payload []byte) error) error {
 	end, err := scan(j.file, func(byte) bool { return true }, visit)
 	if err != nil {
+		return err
+	}
+	// What is appended from here on may be beyond the release that began the file.
+	if _, err := j.file.WriteAt([]byte(magic), 0); err != nil {
 		return err
 	}
 	return j.Truncate(end)
@@ -244,10 +258,15 @@ func scan(file *os.File, wanted func(byte) bool, visit func(byte, []byte) error)
 		return 0, nil
 	case string(start[:len(magicPrefix)]) != magicPrefix:
 		return 0, fmt.Errorf("%s: not a Diorama journal", file.Name())
-	case string(start) != magic:
+	case string(start) != magic && string(start) != magic1:
 		return 0, fmt.Errorf("%s: written by a newer Diorama; recover it with that one", file.Name())
 	}
-	offset := int64(len(magic))
+	type record struct {
+		kind    byte
+		payload []byte
+	}
+	var run []record
+	offset, end := int64(len(magic)), int64(len(magic))
 	for offset+headerSize <= info.Size() {
 		var head [headerSize]byte
 		if _, err := file.ReadAt(head[:], offset); err != nil {
@@ -258,7 +277,7 @@ func scan(file *os.File, wanted func(byte) bool, visit func(byte, []byte) error)
 			break
 		}
 		var payload []byte
-		if wanted(kind) {
+		if wanted(kind &^ Continued) {
 			payload = make([]byte, length)
 			if _, err := file.ReadAt(payload, offset+headerSize); err != nil {
 				return 0, err
@@ -268,10 +287,15 @@ func scan(file *os.File, wanted func(byte) bool, visit func(byte, []byte) error)
 				break
 			}
 		}
-		if err := visit(kind, payload); err != nil {
-			return 0, err
+		if run, offset = append(run, record{kind &^ Continued, payload}), offset+headerSize+length; kind&Continued != 0 {
+			continue
 		}
-		offset += headerSize + length
+		for _, r := range run {
+			if err := visit(r.kind, r.payload); err != nil {
+				return 0, err
+			}
+		}
+		run, end = nil, offset
 	}
-	return offset, nil
+	return end, nil
 }

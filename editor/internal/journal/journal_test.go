@@ -69,7 +69,7 @@ func TestARunningEditorsJournalCannotBeTaken(t *testing.T) {
 
 func TestANewerJournalIsRefused(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.journal")
-	if err := os.WriteFile(path, []byte(magicPrefix+"2\n"), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(magicPrefix+"3\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Skim(path, nil, nil); err == nil || !strings.Contains(err.Error(), "newer") {

@@ -1,4 +1,5 @@
-// Package merges holds the actions that list and decide the conflicts that a merge left in a scene.
+// Package merges holds the actions that list and decide the conflicts that a merge left in a
+// scene, or in the prefabs, materials and settings of its project.
 package merges
 
 import (
@@ -24,12 +25,12 @@ func Actions() []core.Action {
 	return []core.Action{
 		{
 			Name: "conflicts", Run: list,
-			Help: "Lists the merge conflicts, each with its number, entity, field and the three values as YAML.",
+			Help: "Lists the merge conflicts, each with its number, entity or file, field and the three values as YAML.",
 		},
 		{
 			Name: ResolveAction, Usage: "ours|theirs|base|current [NUMBER...]", Run: resolve,
 			Help:    "Puts one side of the numbered merge conflicts, or of all, in place. With current, the scene keeps what it has now.",
-			Enabled: func(d *core.Document) bool { return d.Conflicts() > 0 && !d.Playing() },
+			Enabled: func(d *core.Document) bool { return len(d.AllConflicts()) > 0 && !d.Playing() },
 			Presets: []core.Preset{
 				{Title: "Keep Ours in All Conflicts", Args: []string{string(scenefile.Ours)}},
 				{Title: "Take Theirs in All Conflicts", Args: []string{string(scenefile.Theirs)}},
@@ -45,13 +46,16 @@ type listed struct {
 	Base   string     `json:"base"`
 	Ours   string     `json:"ours"`
 	Theirs string     `json:"theirs"`
+	File   string     `json:"file,omitempty"` // where that is not the scene's
 }
 
 func list(d *core.Document, _ core.Args) (any, error) {
 	all := []listed{}
-	for i, c := range scenefile.Conflicts(d.AuthoredWorld()) {
-		entry := listed{i + 1, &c.Entity, c.Field, string(c.Base), string(c.Ours), string(c.Theirs)}
-		if c.Entity == uuid.Nil {
+	for i, c := range d.AllConflicts() {
+		entry := listed{i + 1, &c.Entity, c.Field, string(c.Base), string(c.Ours), string(c.Theirs), ""}
+		if other, inFile := d.FileConflictOf(c); inFile {
+			entry.Entity, entry.Field, entry.File = nil, other.Field, other.File.Path
+		} else if c.Entity == uuid.Nil {
 			entry.Entity = nil
 		}
 		all = append(all, entry)
@@ -63,7 +67,7 @@ func resolve(d *core.Document, args core.Args) (any, error) {
 	if len(args.Words) == 0 || !slices.Contains(sides, scenefile.Side(args.Words[0])) {
 		return nil, args.Usage()
 	}
-	all := scenefile.Conflicts(d.AuthoredWorld())
+	all := d.AllConflicts()
 	switch {
 	case d.Playing():
 		return nil, errors.New("conflicts cannot be decided in play; stop first")
@@ -83,6 +87,6 @@ func resolve(d *core.Document, args core.Args) (any, error) {
 	}
 	side := scenefile.Side(args.Words[0])
 	return nil, d.Edit("Resolve with "+string(side), func(tx *core.Tx) error {
-		return scenefile.Resolve(tx, tx.World(), chosen, side)
+		return tx.Resolve(chosen, side)
 	})
 }

@@ -3,6 +3,7 @@ package prefabs
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 
@@ -18,7 +19,7 @@ const menu = "Prefab"
 var (
 	errPlaying    = errors.New("prefabs cannot be changed in play; stop first")
 	errNoInstance = errors.New("the selection is not part of a prefab instance")
-	// ErrUnsaved refuses to open a source whose present content is not on disk.
+	// ErrUnsaved refuses to open a source that is not on disk yet.
 	ErrUnsaved = errors.New("it is waiting to be saved with this scene; save first")
 )
 
@@ -126,13 +127,14 @@ func runOpen(d *core.Document, _ core.Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d.IsTemplate() || slices.Contains(d.PendingFiles(), path) {
-		return nil, fmt.Errorf("%s: %w", path, ErrUnsaved)
-	}
-	if path, err = d.DiskPath(path); err != nil {
+	file, err := d.DiskPath(path)
+	if err != nil {
 		return nil, err
 	}
-	_, err = d.Editor().Open(path)
+	if _, err := os.Stat(file); err != nil || d.IsTemplate() {
+		return nil, fmt.Errorf("%s: %w", path, ErrUnsaved)
+	}
+	_, err = d.Editor().Open(file)
 	return nil, err
 }
 

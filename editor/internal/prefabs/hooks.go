@@ -21,7 +21,6 @@ func Install(ed *core.Editor) {
 		return &expander{Expander: x, recorder: x.Record(), log: ed.Log}
 	}
 	ed.Hooks.Members = memberEditor{}
-	ed.OnOpen((*core.Document).FollowStrays)
 	ed.Register(actions()...)
 }
 

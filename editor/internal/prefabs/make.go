@@ -20,7 +20,7 @@ import (
 )
 
 // Folder is where a prefab goes when no path is given.
-const Folder = "prefabs"
+const Folder = core.PrefabFolder
 
 // SuggestPath returns a free path in the project for a prefab of the selection.
 func SuggestPath(d *core.Document) string {

@@ -200,8 +200,6 @@ func TestApplyChangesTheSourceAtSave(t *testing.T) {
 	b.run("select A/Post/Bulb; set light.intensity 9; set light.range 2; apply light.intensity")
 	b.expect("select Street/North/Post/Bulb; get light.intensity", "9")
 	b.same("before saving,", withIDs(lamp), b.read("lamp"))
-	b.run("select A/Post")
-	b.refuses("open-prefab", "save first")
 	b.run("save")
 	b.same("applied,", withIDs(strings.Replace(lamp, "intensity: 5", "intensity: 9", 1)), b.read("lamp"))
 	b.expect("undo; save; select B/Post/Bulb; get light.intensity", "5")

@@ -16,7 +16,8 @@ import (
 
 // sourceFile is a prefab's scene, opened to be changed within a step of a scene that places it.
 type sourceFile struct {
-	path     string
+	ref      assets.Ref
+	isNew    bool
 	world    *engine.World
 	text     *scenefile.File
 	expander *prefab.Expander
@@ -26,7 +27,7 @@ type sourceFile struct {
 func newSourceFile(d *core.Document, path string) *sourceFile {
 	w := engine.NewWorld(d.World().Registry)
 	x := prefab.NewExpander(w, d.Library(), path)
-	return &sourceFile{path: path, world: w, expander: x, recorder: x.Record()}
+	return &sourceFile{ref: assets.Ref{Path: path}, isNew: true, world: w, expander: x, recorder: x.Record()}
 }
 
 func openSourceFile(d *core.Document, ref assets.Ref) (*sourceFile, error) {
@@ -34,11 +35,13 @@ func openSourceFile(d *core.Document, ref assets.Ref) (*sourceFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := d.Library().ReadFile(ref)
+	ref.Path = path
+	data, err := d.ReadFile(ref)
 	if err != nil {
 		return nil, err
 	}
 	s := newSourceFile(d, path)
+	s.ref, s.isNew = ref, false
 	s.text, err = scenefile.Open(path, data, s.world, scenefile.Options{Expand: s.expander.Sync})
 	return s, err
 }
@@ -119,7 +122,10 @@ func (s *sourceFile) write(tx *core.Tx) error {
 	}
 	text, err := s.text.Bytes()
 	if err != nil {
-		return fmt.Errorf("%s: %w", s.path, err)
+		return fmt.Errorf("%s: %w", s.ref.Path, err)
 	}
-	return tx.WriteFile(s.path, text)
+	if s.isNew {
+		return tx.WriteFile(s.ref.Path, text)
+	}
+	return tx.EditFile(s.ref, func([]byte) ([]byte, error) { return text, nil })
 }

@@ -3,6 +3,7 @@ package prefab
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -243,6 +244,20 @@ func (x *Expander) CheckSource(ref assets.Ref) error {
 // Places reports whether an instance has that source.
 func (x *Expander) Places(ref assets.Ref) bool {
 	return slices.ContainsFunc(x.world.Prefabs.Values(), func(p engine.Prefab) bool { return p.Source == ref })
+}
+
+// Sources yields the path of each scene that has been placed, at any depth, once.
+// With it comes its world as last expanded, which is read only, or nil.
+func (x *Expander) Sources() iter.Seq2[string, *engine.World] {
+	worlds := map[string]*engine.World{}
+	for _, s := range x.sources.byRef {
+		if s.template != nil {
+			worlds[s.path] = s.template.World
+		} else if worlds[s.path] == nil {
+			worlds[s.path] = nil
+		}
+	}
+	return maps.All(worlds)
 }
 
 func (x *Expander) inOrder() []*instance {

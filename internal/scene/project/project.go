@@ -28,6 +28,8 @@ type Project struct {
 	Text []byte
 	// Declared holds the game's own components and settings.
 	Declared []*engine.Schema
+	// Layers names the collision layers. Index i is the layer 1<<i, and "" is one without a name.
+	Layers   [LayerCount]string
 	Warnings scenefile.Problems
 	// Conflicts lists what merges left undecided. Ours is in place.
 	Conflicts scenefile.Problems
@@ -116,20 +118,22 @@ func Parse(name string, data []byte, r *engine.Registry) (*Project, error) {
 	if p.faults != nil {
 		return nil, p.faults.Locate(name, p.text)
 	}
-	return &Project{Text: []byte(p.text), Declared: p.declared, Warnings: p.warnings.Locate(name, p.text), Conflicts: file.Unresolved()}, nil
+	return &Project{Text: []byte(p.text), Declared: p.declared, Layers: p.layers, Warnings: p.warnings.Locate(name, p.text), Conflicts: file.Unresolved()}, nil
 }
 
 type parser struct {
 	registry         *engine.Registry
 	probe            *engine.Registry // where single fields are tried out
 	text             string
+	layers           [LayerCount]string
 	declared         []*engine.Schema
 	faults, warnings scenefile.Faults
 }
 
 func (p *parser) file(file *yamltext.File) {
 	p.text = file.Text
-	p.warnOthers(file.Root, "diorama", "name", "components", "settings", "items", "conflicts")
+	p.warnOthers(file.Root, "diorama", "name", "components", "settings", "items", "layers", "conflicts")
+	p.readLayers(file.Root.Get("layers"))
 	p.schemas(file.Root.Get("components"), false)
 	p.schemas(file.Root.Get("settings"), true)
 }

@@ -16,6 +16,7 @@ var layers = [][]string{
 		"editor/app",
 	},
 	{ // The window and its panels.
+		"editor/internal/delta",
 		"editor/internal/ui",
 		"editor/internal/ui/animation",
 		"editor/internal/ui/browser",

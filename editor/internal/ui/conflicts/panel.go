@@ -2,6 +2,7 @@
 package conflicts
 
 import (
+	"path"
 	"strconv"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -59,18 +60,18 @@ func (p *panel) Tick() {
 		return
 	}
 	shown := core.StateOf[shownCount](d)
-	if d.Conflicts() > int(*shown) {
+	if len(d.AllConflicts()) > int(*shown) {
 		p.framesToAsk = 5
 	}
 	if p.framesToAsk > 0 {
 		p.framesToAsk--
 		p.host.Show(title)
 	}
-	*shown = shownCount(d.Conflicts())
+	*shown = shownCount(len(d.AllConflicts()))
 }
 
 func (p *panel) drawStatus() {
-	count := p.editor.Active().Conflicts()
+	count := len(p.editor.Active().AllConflicts())
 	if count == 0 {
 		return
 	}
@@ -84,7 +85,7 @@ func (p *panel) drawStatus() {
 func (p *panel) Draw() {
 	p.framesToAsk = 0
 	d := p.editor.Active()
-	all := scenefile.Conflicts(d.AuthoredWorld())
+	all := d.AllConflicts()
 	if len(all) == 0 {
 		kit.Placeholder(kit.IconCheck, "No merge conflicts. When both sides of a merge change one thing, you choose here.")
 		return
@@ -121,7 +122,7 @@ func (p *panel) drawToolbar(count int) {
 
 func drawHeadings(width float32) {
 	imgui.AlignTextToFramePadding()
-	kit.Dim(" Entity")
+	kit.Dim(" Entity or file")
 	imgui.SameLineV(width*fieldColumn, 0)
 	kit.Dim("Field")
 	for _, column := range columns {
@@ -134,8 +135,11 @@ func (p *panel) drawRow(d *core.Document, c engine.Conflict, row int, width floa
 	imgui.PushIDInt(int32(row))
 	defer imgui.PopID()
 	w, gap, number := d.AuthoredWorld(), kit.Px(6), strconv.Itoa(row+1)
-	subject := scenefile.Subject(w, c)
+	subject, field := scenefile.Subject(w, c), c.Field
 	e, exists := w.Find(c.Entity)
+	if other, inFile := d.FileConflictOf(c); inFile {
+		subject, field, exists = path.Base(other.File.Path), other.Field, false
+	}
 	imgui.AlignTextToFramePadding()
 	if name := " " + kit.Fit(subject, width*fieldColumn-2*gap); !exists || e == w.Root() {
 		kit.Dim(name)
@@ -148,13 +152,13 @@ func (p *panel) drawRow(d *core.Document, c engine.Conflict, row int, width floa
 		}
 	}
 	imgui.SameLineV(width*fieldColumn, 0)
-	kit.Text(kit.Fit(c.Field, width*(columns[0].from-fieldColumn)-gap))
+	kit.Text(kit.Fit(field, width*(columns[0].from-fieldColumn)-gap))
 	kit.Tooltip(c.Field)
 
 	imgui.PushStyleVarVec2(imgui.StyleVarButtonTextAlign, kit.V(0, 0.5))
 	for _, column := range columns {
 		imgui.SameLineV(width*column.from, 0)
-		room, summary := width*(column.to-column.from)-gap, scenefile.Summary(w, c, column.side)
+		room, summary := width*(column.to-column.from)-gap, d.ConflictSummary(c, column.side)
 		label := kit.Label(kit.Fit(summary, room-2*imgui.CurrentStyle().FramePadding().X))
 		if imgui.ButtonV(label+"##"+string(column.side), kit.V(max(room, 1), 0)) {
 			p.choice = []string{string(column.side), number}

@@ -7,43 +7,43 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 )
 
-// become edits the world into a copy of target, touching only what differs.
+// matchWorld edits the world into a copy of target, touching only what differs.
 // Parents come first, so no entity is ever put inside itself on the way.
-func (tx *Tx) become(target *engine.World) error {
-	w := tx.stage.world
-	doomed := func(e ecs.Entity) bool {
+func (tx *Tx) matchWorld(target *engine.World) error {
+	w := tx.scene.world
+	removed := func(e ecs.Entity) bool {
 		theirs, kept := target.Find(w.ID(e))
-		return !tx.stage.isMember(e) && (!kept || target.Members.Has(theirs))
+		return !tx.scene.isMember(e) && (!kept || target.Members.Has(theirs))
 	}
-	tx.becomeComponents(w.Root(), target, target.Root())
+	tx.matchComponents(w.Root(), target, target.Root())
 	for theirs := range target.Descendants(target.Root()) {
 		if target.Members.Has(theirs) {
 			continue
 		}
-		e, err := tx.becomePlaced(target, theirs, doomed)
+		e, err := tx.matchPlace(target, theirs, removed)
 		if err != nil {
 			return err
 		}
-		tx.becomeComponents(e, target, theirs)
+		tx.matchComponents(e, target, theirs)
 	}
 	for _, e := range slices.Collect(w.Descendants(w.Root())) {
-		if w.IDs.Has(e) && doomed(e) {
+		if w.IDs.Has(e) && removed(e) {
 			tx.do(op{code: opDespawn, id: w.ID(e)}, e)
 		}
 	}
 	return nil
 }
 
-// becomePlaced returns our entity for theirs, made or moved to stand where that does.
-func (tx *Tx) becomePlaced(target *engine.World, theirs ecs.Entity, doomed func(ecs.Entity) bool) (ecs.Entity, error) {
-	w, id := tx.stage.world, target.ID(theirs)
+// matchPlace returns our entity for theirs, made or moved to stand where that does.
+func (tx *Tx) matchPlace(target *engine.World, theirs ecs.Entity, removed func(ecs.Entity) bool) (ecs.Entity, error) {
+	w, id := tx.scene.world, target.ID(theirs)
 	parent := tx.find(target.ID(target.Parent(theirs)))
 	if parent == 0 {
 		parent = w.Root()
 	}
 	e, exists := w.Find(id)
-	if exists && tx.stage.isMember(e) {
-		tx.stage.expander.Sync()
+	if exists && tx.scene.isMember(e) {
+		tx.scene.expander.Sync()
 		e, exists = w.Find(id)
 	}
 	if !exists {
@@ -56,7 +56,7 @@ func (tx *Tx) becomePlaced(target *engine.World, theirs ecs.Entity, doomed func(
 	if before := previousSibling(target, theirs, target.Members.Has); before != 0 {
 		want, _ = w.Find(target.ID(before))
 	}
-	have := previousSibling(w, e, func(e ecs.Entity) bool { return tx.stage.isMember(e) || doomed(e) })
+	have := previousSibling(w, e, func(e ecs.Entity) bool { return tx.scene.isMember(e) || removed(e) })
 	if w.Parent(e) == parent && have == want {
 		return e, nil
 	}
@@ -70,8 +70,8 @@ func previousSibling(w *engine.World, e ecs.Entity, skip func(ecs.Entity) bool) 
 	return e
 }
 
-func (tx *Tx) becomeComponents(e ecs.Entity, target *engine.World, theirs ecs.Entity) {
-	w, id := tx.stage.world, target.ID(theirs)
+func (tx *Tx) matchComponents(e ecs.Entity, target *engine.World, theirs ecs.Entity) {
+	w, id := tx.scene.world, target.ID(theirs)
 	if name := target.Name(theirs); w.Name(e) != name {
 		tx.do(op{code: opRename, id: id, name: name}, e)
 	}
