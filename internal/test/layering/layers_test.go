@@ -16,7 +16,6 @@ var layers = [][]string{
 		"editor/app",
 	},
 	{ // The window and its panels.
-		"editor/internal/delta",
 		"editor/internal/ui",
 		"editor/internal/ui/animation",
 		"editor/internal/ui/browser",
@@ -44,6 +43,7 @@ var layers = [][]string{
 	{ // The editor without a window.
 		"editor/internal/assetops",
 		"editor/internal/core",
+		"editor/internal/delta",
 		"editor/internal/framing",
 		"editor/internal/inspectops",
 		"editor/internal/journal",
