@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 MODULE := github.com/diorama-editor/diorama
 
-.PHONY: build run test check lint cross bench generate install uninstall package clean
+.PHONY: build run test check lint cross api bench peers generate install uninstall package clean
 
 ## build: leave the program in bin/diorama
 build:
@@ -22,10 +22,12 @@ run:
 test:
 	@scripts/needs build run test
 	$(GO) test ./...
-	$(GO) test -race -short ./ecs ./engine ./engine/anim ./engine/sim ./assets ./undo
+	$(GO) test -race -short ./ecs ./engine ./engine/anim ./engine/sim ./assets ./undo \
+		./internal/asset/catalog ./internal/asset/watch ./internal/scene/scenefile \
+		./editor/internal/core ./editor/internal/journal ./editor/internal/thumbnail
 
-## check: formatting, types, lint and other systems' builds
-check: lint cross
+## check: formatting, types, lint, other systems' builds and the released API
+check: lint cross api
 
 lint:
 	@scripts/needs build
@@ -37,6 +39,16 @@ lint:
 cross:
 	@scripts/needs build
 	scripts/cross
+
+api:
+	@scripts/needs build
+	scripts/api
+
+## peers: time Diorama, Blender and Godot on a scene of N cubes
+N ?= 100000
+peers: build
+	@scripts/needs run peers
+	scripts/peers/run $(N) bin/diorama
 
 ## bench: run the Go benchmarks that match BENCH
 BENCH ?= .

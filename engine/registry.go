@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -73,19 +74,34 @@ func register[T any](r *Registry, s *Schema, defaults T) error {
 	if other := r.byType[t]; other != nil {
 		return fmt.Errorf("component %s: %v is already registered as %s", s.Name, t, other.Name)
 	}
-	fields, err := describeStruct(t, 0)
-	if err != nil {
+	if err := describeComponent(s, defaults); err != nil {
 		return fmt.Errorf("component %s: %w", s.Name, err)
 	}
-	for _, f := range fields {
-		setDefault(f, f.access.read(unsafe.Pointer(&defaults)))
+	if givesWay(s.Name, t) {
+		// Clones of the registry share s, so it is replaced and not changed.
+		s.renamed = func(r *Registry, name string) {
+			other := &Schema{Name: name, Doc: s.Doc, Setting: s.Setting, index: s.index}
+			if err := errors.Join(describeComponent(other, defaults), adoptFields(other, other.Fields)); err != nil {
+				panic(err) // they passed under the old name
+			}
+			r.schemas[s.index], r.byName[name], r.byType[t] = other, other, other
+		}
 	}
-	s.Fields = fields
-	s.newColumn = func(w *ecs.World) (column, error) { return newStructColumn(w, s, defaults) }
 	if err := r.add(s); err != nil {
 		return err
 	}
 	r.byType[t] = s
+	return nil
+}
+
+func describeComponent[T any](s *Schema, defaults T) (err error) {
+	if s.Fields, err = describeStruct(reflect.TypeFor[T](), 0); err != nil {
+		return err
+	}
+	for _, f := range s.Fields {
+		setDefault(f, f.access.read(unsafe.Pointer(&defaults)))
+	}
+	s.newColumn = func(w *ecs.World) (column, error) { return newStructColumn(w, s, defaults) }
 	return nil
 }
 
@@ -115,7 +131,7 @@ func (r *Registry) add(s *Schema) error {
 		if err := checkName(name); err != nil {
 			return fmt.Errorf("component %w", err)
 		}
-		if r.byName[name] != nil {
+		if r.freeName(name); r.byName[name] != nil {
 			return fmt.Errorf("there is already a component named %s", name)
 		}
 	}

@@ -27,6 +27,7 @@ type Schema struct {
 
 	index     int
 	newColumn func(*ecs.World) (column, error)
+	renamed   func(r *Registry, name string) // set for one that gives way to a game's
 }
 
 // Index is the schema's position in [Registry.All].
