@@ -87,7 +87,7 @@ func Build(ctx context.Context, s *assets.Surface) *Chain {
 
 // isWorthALevel spaces levels more widely where they take real memory.
 func isWorthALevel(triangles, before int) bool {
-	return 5*triangles <= 3*before || before < 3000 && 4*triangles <= 3*before
+	return 5*triangles <= 3*before || before < 50_000 && 10*triangles <= 7*before
 }
 
 // shorten drops levels until MaxLevels are left, each time the one that is missed least.

@@ -13,6 +13,8 @@ const (
 	borderWeight = 1.5
 	// Pieces of a kit meet at the sides of their boxes, where a gap lets light through.
 	sideWeight = 3
+	// A fin is measured against the last state only, and may have begun in an earlier one.
+	finWeight = 1.5
 )
 
 // trial is the collapse of the point from into the point to, as it would turn out.
@@ -123,6 +125,9 @@ func (m *mesh) price(limit float32) float32 {
 	if cost <= limit {
 		cost = max(cost, m.sampleCost(limit))
 	}
+	if cost <= limit {
+		cost = max(cost, m.finCost(limit))
+	}
 	return cost
 }
 
@@ -178,6 +183,35 @@ func (m *mesh) reshape() (cost float32) {
 	}
 	t.moved = len(t.facets)
 	return cost
+}
+
+// finCost is how far the new triangles stand out from the old ones. Samples would miss a
+// fin that is drawn out from a ridge or a spike, but such a triangle grows more than the ring loses.
+func (m *mesh) finCost(limit float32) float32 {
+	t := &m.trial
+	gain := float32(0)
+	for i := range t.moved {
+		gain += t.facets[i].doubleArea
+	}
+	for _, c := range t.ring {
+		gain -= 1.0001 * m.cross(c/3).length()
+	}
+	if gain <= 0 {
+		return 0
+	}
+	old := len(t.facets)
+	for _, c := range t.ring {
+		m.addFacet(c, m.corners[c])
+	}
+	square := float32(0)
+	for _, f := range t.facets[:t.moved] {
+		middle, least := f.origin.add(f.toB.scale(0.5)), float32(never)
+		for i := old; i < len(t.facets) && least > limit*limit/4; i++ {
+			least = min(least, t.facets[i].nearest(middle).square)
+		}
+		square = max(square, least)
+	}
+	return finWeight * sqrt(square)
 }
 
 // cornerAt returns the corner at point p of the triangle that has the corner c, if there is one.
