@@ -19,7 +19,7 @@ import (
 )
 
 // MaxSize is the size beyond which the entries that were used longest ago are removed.
-const MaxSize = 2 << 30
+const MaxSize = 4 << 30
 
 // Cache is a folder of entries. A nil Cache holds nothing. Processes may share one folder.
 type Cache struct {
@@ -61,12 +61,16 @@ func (c *Cache) Get(key string) []byte {
 	return data
 }
 
-// Put stores an entry.
-func (c *Cache) Put(key string, data []byte) {
-	if c == nil || atomicfile.WriteCache(filepath.Join(c.dir, c.name(key)), data) != nil {
+// Put stores an entry, given in one part or several.
+func (c *Cache) Put(key string, parts ...[]byte) {
+	if c == nil || atomicfile.WriteCache(filepath.Join(c.dir, c.name(key)), parts...) != nil {
 		return
 	}
-	if c.unpruned.Add(-int64(len(data))) < 0 {
+	size := 0
+	for _, part := range parts {
+		size += len(part)
+	}
+	if c.unpruned.Add(-int64(size)) < 0 {
 		c.unpruned.Store(c.limit / 16)
 		c.prune()
 	}

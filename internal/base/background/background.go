@@ -18,7 +18,7 @@ type Queue struct {
 	version  atomic.Uint64
 
 	mu      sync.Mutex
-	idle    sync.Cond
+	ended   sync.Cond // a job or a worker
 	jobs    []func(context.Context)
 	workers int
 }
@@ -28,7 +28,7 @@ type Queue struct {
 func NewQueue(limit int, wake func()) *Queue {
 	q := &Queue{wake: wake, limit: min(limit, max(2, runtime.GOMAXPROCS(0)/2))}
 	q.lifetime, q.end = context.WithCancel(context.Background())
-	q.idle.L = &q.mu
+	q.ended.L = &q.mu
 	return q
 }
 
@@ -55,10 +55,10 @@ func (q *Queue) work() {
 func (q *Queue) next() (job func(context.Context)) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	q.ended.Broadcast()
 	if len(q.jobs) == 0 || q.lifetime.Err() != nil {
 		q.jobs = nil
 		q.workers--
-		q.idle.Broadcast()
 		return nil
 	}
 	job, q.jobs[0], q.jobs = q.jobs[0], nil, q.jobs[1:]
@@ -80,7 +80,16 @@ func (q *Queue) Wait() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for q.workers > 0 {
-		q.idle.Wait()
+		q.ended.Wait()
+	}
+}
+
+// WaitSince blocks until Version differs from the one given, or no job is left.
+func (q *Queue) WaitSince(version uint64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for q.workers > 0 && q.Version() == version {
+		q.ended.Wait()
 	}
 }
 
