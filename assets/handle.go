@@ -11,15 +11,15 @@ type Handle[T any] slot
 
 // Get returns the last good version. It is nil until there is one, and while the file is missing.
 func (h *Handle[T]) Get() *T {
-	value, _ := h.state.Load().value.(*T)
+	value, _ := (*slot)(h).current().value.(*T)
 	return value
 }
 
 // Err returns why the file as it is now cannot be loaded. It wraps [io/fs.ErrNotExist] for a missing file.
-func (h *Handle[T]) Err() error { return h.state.Load().err }
+func (h *Handle[T]) Err() error { return (*slot)(h).current().err }
 
 // Version grows whenever Get or Err changes. It is zero until the first attempt has ended.
-func (h *Handle[T]) Version() uint64 { return h.state.Load().version }
+func (h *Handle[T]) Version() uint64 { return (*slot)(h).current().version }
 
 // kind is what a file is loaded as.
 type kind uint8
@@ -39,7 +39,9 @@ type slotKey struct {
 // slot is a handle without its type.
 type slot struct {
 	slotKey
-	state atomic.Pointer[state]
+	library *Library
+	state   atomic.Pointer[state]
+	use     atomic.Uint32
 
 	// The rest is guarded by the library's mutex.
 	latest   outcome  // of the newest job to have ended

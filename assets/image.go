@@ -12,7 +12,8 @@ const (
 )
 
 // Image is a decoded picture with its rows from top to bottom. Exactly one of Pix and
-// HDR is set. A library gives files of equal content the same *Image.
+// HDR is set, unless the library has released the pixels: see [PixelPolicy].
+// A library gives files of equal content the same *Image.
 type Image struct {
 	Name          string // the first file that it was read from, for messages
 	Width, Height int
@@ -23,6 +24,10 @@ type Image struct {
 
 	// Source holds the encoded file, so that an export need not encode it again.
 	Source []byte
+	// Hash identifies the content of Source. It is empty for an image that no library read.
+	Hash string
+
+	released *released
 }
 
 // SRGB reports whether Pix is sRGB encoded, given whether the image is used as a colour.

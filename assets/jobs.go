@@ -58,6 +58,7 @@ func (l *Library) next() *slot {
 	for p := priorityReload; p > notQueued && l.workers <= workerLimit(p); p-- {
 		for len(l.queues[p]) > 0 {
 			s := l.queues[p][0]
+			l.queues[p][0] = nil // or the queue would keep an evicted asset
 			if l.queues[p] = l.queues[p][1:]; s.queued == p {
 				s.queued = notQueued
 				return s

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"weak"
 
 	"github.com/google/uuid"
 
@@ -32,6 +33,8 @@ type Options struct {
 	Importers map[string]Importer
 	// CacheDir keeps the results of slow imports between runs. Empty keeps none.
 	CacheDir string
+	// Pixels says whether large images stay in memory.
+	Pixels PixelPolicy
 	// Outside allows references by absolute path, to files outside the project.
 	Outside bool
 	// Watch reloads assets as their files change on disk. Without it, only [Library.Sync] does.
@@ -58,6 +61,7 @@ type Library struct {
 
 	mu      sync.RWMutex
 	slots   map[slotKey]*slot
+	evicted map[slotKey]weak.Pointer[slot]
 	sources map[sourceKey]*source
 	index   *catalog.Index // the last one that OnChange was told of
 	jobs
@@ -67,7 +71,8 @@ type Library struct {
 func NewLibrary(fsys fs.FS, o Options) *Library {
 	l := &Library{options: o, cache: importcache.New(o.CacheDir), slots: map[slotKey]*slot{}, sources: map[sourceKey]*source{}}
 	l.lifetime, l.end = context.WithCancel(context.Background())
-	l.idle.L = &l.mu
+	l.idle.L, l.evicted = &l.mu, map[slotKey]weak.Pointer[slot]{}
+	l.images.files.Dir, l.images.turns = o.CacheDir, make(chan struct{}, maxDecoding)
 	l.mu.Lock() // the catalog may report before it is stored
 	defer l.mu.Unlock()
 	if shared, ok := fsys.(*catalog.Catalog); ok {
@@ -135,13 +140,18 @@ func (l *Library) slot(ref Ref, k kind) *slot {
 	s := l.slots[key]
 	l.mu.RUnlock()
 	if s != nil {
+		s.current()
 		return s
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if s = l.slots[key]; s == nil {
-		s = &slot{slotKey: key}
-		s.state.Store(&state{})
+		if s = l.evicted[key].Value(); s == nil {
+			s = &slot{slotKey: key, library: l}
+			s.state.Store(&state{})
+		}
+		delete(l.evicted, key)
+		s.use.Store(slotUsed)
 		if l.slots[key] = s; k != kindFile {
 			l.enqueue(s, priorityLoad)
 		}

@@ -99,7 +99,7 @@ func (d *load) run(ctx context.Context, k kind) (value any, err error) {
 	case kindModel:
 		return d.model(ctx, data, hash)
 	case kindImage:
-		return d.library.decodeImage(d.path, data, hash, d.settings(d.path).ColorSpace)
+		return d.library.decodeImage(d.library.wantImage(d.path, data, hash, d.settings(d.path).ColorSpace))
 	case kindMaterial:
 		return d.material(ctx, data)
 	}

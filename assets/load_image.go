@@ -1,16 +1,19 @@
 package assets
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"weak"
 
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/asset/images"
 	"github.com/diorama-editor/diorama/internal/asset/pack"
+	"github.com/diorama-editor/diorama/internal/asset/spill"
 )
 
 const (
@@ -28,6 +31,10 @@ type imageKey struct {
 // imagePool shares decoded images by content for as long as anything uses them.
 type imagePool struct {
 	entries sync.Map // imageKey to *pooledImage
+	files   spill.Store
+	// turns bounds how many images that are to be released are in memory to be checked.
+	turns      chan struct{}
+	freshBytes atomic.Int64
 }
 
 type pooledImage struct {
@@ -35,23 +42,61 @@ type pooledImage struct {
 	image weak.Pointer[Image]
 }
 
-func (l *Library) decodeImage(name string, data []byte, hash catalog.Hash, space string) (img *Image, err error) {
-	defer recoverInto(&err, name)
-	key := imageKey{hash, ColorSpace(max(0, slices.Index(catalog.ColorSpaces(), space)))}
-	stored, _ := l.images.entries.LoadOrStore(key, &pooledImage{})
+// entry returns the place of an image, locked.
+func (p *imagePool) entry(key imageKey) *pooledImage {
+	stored, _ := p.entries.LoadOrStore(key, &pooledImage{})
 	entry := stored.(*pooledImage)
 	entry.mu.Lock()
+	return entry
+}
+
+// wantImage begins on an image. If the library is to release it, its file leaves memory at once,
+// so that a model's images are never all there.
+func (l *Library) wantImage(name string, data []byte, hash catalog.Hash, space string) *wantedImage {
+	w := &wantedImage{name: name, file: spill.InMemory(data), imageKey: imageKey{hash, ColorSpace(max(0, slices.Index(catalog.ColorSpaces(), space)))}}
+	if width, height, err := images.Size(data); err == nil {
+		w.pixels = width * height
+	}
+	entry := l.images.entry(w.imageKey)
 	defer entry.mu.Unlock()
-	if img = entry.image.Value(); img != nil {
+	switch w.image = entry.image.Value(); {
+	case w.image != nil:
+		w.file = spill.Bytes{}
+	case l.options.Pixels == ReleasePixels:
+		w.file = l.images.files.Put(data)
+	}
+	return w
+}
+
+func (l *Library) decodeImage(w *wantedImage) (img *Image, err error) {
+	defer recoverInto(&err, w.name)
+	entry := l.images.entry(w.imageKey)
+	defer entry.mu.Unlock()
+	if img = cmp.Or(w.image, entry.image.Value()); img != nil {
 		return img, nil
 	}
-	p, err := l.picture(data, hash)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	if l.options.Pixels != KeepPixels && w.pixels > maxKeptPixels {
+		img, err = l.releasedImage(w)
+	} else {
+		img, err = l.wholeImage(w)
 	}
-	img = &Image{Name: name, Width: p.Width, Height: p.Height, Pix: p.Pix, HDR: p.HDR, Opaque: p.Opaque, ColorSpace: key.space, Source: data}
-	entry.image = weak.Make(img)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", w.name, err)
+	}
+	img.Name, img.ColorSpace, entry.image = w.name, w.space, weak.Make(img)
 	return img, nil
+}
+
+func (l *Library) wholeImage(w *wantedImage) (*Image, error) {
+	data, err := w.file.Read()
+	if err != nil {
+		return nil, err
+	}
+	p, err := l.picture(data, w.hash)
+	if err != nil {
+		return nil, err
+	}
+	return imageOf(p, data, w.hash), nil
 }
 
 func (l *Library) picture(data []byte, hash catalog.Hash) (*images.Picture, error) {
@@ -70,21 +115,25 @@ func (l *Library) picture(data []byte, hash catalog.Hash) (*images.Picture, erro
 
 // wantedImage is an image that a model or material uses, on its way to being decoded.
 type wantedImage struct {
-	name  string
-	path  string // empty for an embedded image
-	data  []byte
-	hash  catalog.Hash
-	space string
-	image *Image
-	err   error
+	imageKey
+	name   string
+	path   string // empty for an embedded image
+	file   spill.Bytes
+	pixels int
+	image  *Image
+	err    error
 }
 
 func (d *load) wantFile(path string, err error) *wantedImage {
-	w := &wantedImage{name: path, path: path, err: err}
+	w := &wantedImage{name: path, err: err}
 	if err == nil {
-		w.space = d.settings(path).ColorSpace
-		w.data, w.hash, w.err = d.read(path)
+		space := d.settings(path).ColorSpace
+		data, hash, err := d.read(path)
+		if w.err = err; err == nil {
+			w = d.library.wantImage(path, data, hash, space)
+		}
 	}
+	w.path = path
 	return w
 }
 
@@ -92,8 +141,8 @@ func (d *load) wantFile(path string, err error) *wantedImage {
 func (d *load) decodeAll(ctx context.Context, wanted []*wantedImage) error {
 	pixels, counted := int64(0), map[catalog.Hash]bool{}
 	for _, w := range wanted {
-		if width, height, err := images.Size(w.data); err == nil && !counted[w.hash] {
-			pixels, counted[w.hash] = pixels+int64(width*height), true
+		if !counted[w.hash] {
+			pixels, counted[w.hash] = pixels+int64(w.pixels), true
 		}
 	}
 	if pixels > maxTexturePixels {
@@ -105,16 +154,13 @@ func (d *load) decodeAll(ctx context.Context, wanted []*wantedImage) error {
 		if w.err == nil && ctx.Err() == nil {
 			turns <- struct{}{}
 			group.Go(func() {
-				w.image, w.err = d.library.decodeImage(w.name, w.data, w.hash, w.space)
+				w.image, w.err = d.library.decodeImage(w)
 				<-turns
 			})
 		}
 	}
 	group.Wait()
 	for _, w := range wanted {
-		if w.err == nil && w.image != nil && w.image.Pix == nil {
-			w.image, w.err = nil, fmt.Errorf("%s: an HDR image can light a scene but cannot be a material's texture", w.name)
-		}
 		if w.err != nil {
 			if w.image = d.previous[w.path]; w.image != nil {
 				w.err = fmt.Errorf("%w; its last good version is shown", w.err)
@@ -139,7 +185,7 @@ func (d *load) attachImages(ctx context.Context, m *Model) error {
 			case img == nil || byImage[img] != nil:
 				continue
 			case img.Source != nil:
-				byImage[img] = &wantedImage{name: img.Name, data: img.Source, hash: catalog.HashOf(img.Source)}
+				byImage[img] = d.library.wantImage(img.Name, img.Source, catalog.HashOf(img.Source), "")
 			case byName[img.Name] != nil:
 				byImage[img] = byName[img.Name]
 				continue
@@ -162,7 +208,7 @@ func (d *load) attachImages(ctx context.Context, m *Model) error {
 				*t = Texture{}
 			}
 		}
-		if img := material.NormalMap.Image; img != nil && isHeightMap(img) {
+		if img := material.NormalMap.Image; img != nil && isHeightMap(img.Preview()) {
 			m.warn("material %q has a grey bump map where a normal map belongs; it is left out", material.Name)
 			material.NormalMap = Texture{}
 		}
@@ -172,6 +218,9 @@ func (d *load) attachImages(ctx context.Context, m *Model) error {
 
 // isHeightMap tells by samples: normals point out of the surface, so a normal map is never all grey.
 func isHeightMap(img *Image) bool {
+	if img.Pix == nil {
+		return false
+	}
 	pixels := img.Width * img.Height
 	for i := 0; i < pixels; i += pixels/1021 + 1 {
 		if p := img.Pix[4*i:]; p[0] != p[1] || p[1] != p[2] {

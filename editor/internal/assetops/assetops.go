@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/editor/internal/core"
@@ -33,6 +34,7 @@ func Install(ed *core.Editor, options assets.Options) *Ops {
 		d.AddUpdater(func(float64) bool { return work.deliver() })
 		if ed.Interactive() {
 			d.AddUpdater(func(float64) bool { return core.StateOf[monitor](d).update(d) })
+			d.AddUpdater(func(float64) bool { return core.StateOf[evictor](d).update(d, time.Now()) })
 		}
 	})
 	return o
