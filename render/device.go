@@ -13,6 +13,8 @@ type Window struct {
 	Extensions []string
 	// CreateSurface is given a VkInstance and returns a VkSurfaceKHR.
 	CreateSurface func(instance unsafe.Pointer) (unsafe.Pointer, error)
+	// LacksGLX is set on an X server without that extension, which some drivers cannot present without.
+	LacksGLX bool
 }
 
 // Device describes one Vulkan device of this machine.

@@ -104,11 +104,21 @@ func (r *Renderer) Present(ui *UIFrame) error {
 		}
 		if target := f.Acquire(ui.Width, ui.Height); !target.IsZero() {
 			r.drawUI(f, target, ui)
-		} else {
-			r.changes++ // this frame never reached the window
 		}
-		return f.Submit()
+		if err = f.Submit(); err == nil && r.gpu.Missed() {
+			r.changes++
+			r.options.Wake()
+		}
+		return err
 	})
+}
+
+// AwaitWindow waits for the display and the GPU, so that the next [Renderer.Present] or [Renderer.Show] need not.
+// Call it before reading input: the picture then shows input that is as fresh as it can be.
+func (r *Renderer) AwaitWindow() {
+	if r.gpu != nil && r.options.Window != nil {
+		r.gpu.AwaitWindow()
+	}
 }
 
 // uiDraw is a command that can be drawn.

@@ -11,11 +11,11 @@ import (
 
 // Options configure a Device.
 type Options struct {
-	GPU    string  // see Choose
+	GPU    string  // an index, a kind or a part of a name; empty for any
 	Window *Window // nil for a device that only renders to images
 	// Validate turns the validation layer on, with its synchronization checks.
 	Validate bool
-	// OnMessage is given what the validation layer says.
+	// OnMessage is given what the validation layer says, and why a better device was passed over.
 	OnMessage func(string)
 	// CacheDir keeps compiled pipelines between runs, unless it is empty.
 	CacheDir string
@@ -35,6 +35,8 @@ type Limits struct {
 	MultiDraw bool
 	// BlockTextures is true where the block-compressed formats can be sampled.
 	BlockTextures bool
+	// TextureMemory is how many bytes the textures of materials may take.
+	TextureMemory int
 
 	sampleCounts int
 	alignment    int // of uniform, storage and texel data
@@ -77,18 +79,39 @@ type Device struct {
 	swapchain swapchain
 }
 
-// Open opens a device.
+// Open opens the best device that works, and that presents if there is a window.
 func Open(options Options) (*Device, error) {
+	if options.OnMessage == nil {
+		options.OnMessage = func(string) {}
+	}
 	in, err := openInstance(options.Window, options.Validate)
 	if err != nil {
 		return nil, err
 	}
-	d := &Device{options: options, instance: in, samplers: map[Sampler]C.VkSampler{}}
-	if d.Adapter, err = Choose(in.adapters(), options.GPU); err == nil {
-		err = d.create()
+	var d *Device
+	adapters, err := candidates(in.adapters(), options.GPU)
+	if err == nil {
+		d, err = openFirst(adapters, options.OnMessage, func(a Adapter) (*Device, error) { return in.openDevice(a, options) })
 	}
 	if err != nil {
-		d.Close()
+		in.close()
+	}
+	return d, err
+}
+
+func (in *instance) openDevice(adapter Adapter, options Options) (*Device, error) {
+	if options.Window != nil {
+		if err := in.findPresentingQueue(&adapter, options.Window); err != nil {
+			return nil, err
+		}
+	}
+	d := &Device{Adapter: adapter, options: options, instance: in, samplers: map[Sampler]C.VkSampler{}}
+	err := d.create()
+	if err == nil && options.Window != nil {
+		err = d.openSwapchain()
+	}
+	if err != nil {
+		d.destroy()
 		return nil, err
 	}
 	return d, nil
@@ -106,7 +129,7 @@ func (d *Device) create() error {
 		queueCreateInfoCount: 1,
 		pQueueCreateInfos: put(a, C.VkDeviceQueueCreateInfo{
 			sType:            C.VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-			queueFamilyIndex: C.uint32_t(d.Adapter.family), queueCount: 1, pQueuePriorities: put[C.float](a, 1),
+			queueFamilyIndex: C.uint32_t(d.Adapter.queueFamily.index), queueCount: 1, pQueuePriorities: put[C.float](a, 1),
 		}),
 		pEnabledFeatures: put(a, C.VkPhysicalDeviceFeatures{
 			samplerAnisotropy: has.samplerAnisotropy, fillModeNonSolid: has.fillModeNonSolid,
@@ -124,13 +147,14 @@ func (d *Device) create() error {
 	}
 	d.handle = *device
 	queue := put[C.VkQueue](a, nil)
-	C.vkGetDeviceQueue(d.handle, C.uint32_t(d.Adapter.family), 0, queue)
+	C.vkGetDeviceQueue(d.handle, C.uint32_t(d.Adapter.queueFamily.index), 0, queue)
 	d.queue = *queue
 	d.readLimits(*has)
 	if d.Limits.Software {
 		keepFreedMemory()
 	}
 	d.memory.open(d)
+	d.Limits.TextureMemory = d.memory.textureBudget()
 	if err := d.openPipelineCache(); err != nil {
 		return err
 	}
@@ -174,17 +198,20 @@ func (d *Device) Lose() { d.lost = ErrDeviceLost }
 
 func (d *Device) reportMessages() {
 	for _, message := range d.instance.messages() {
-		if d.options.OnMessage != nil {
-			d.options.OnMessage(message)
-		}
+		d.options.OnMessage(message)
 	}
 }
 
 // Close waits for the GPU and frees everything that was made on it.
 func (d *Device) Close() {
+	d.destroy()
+	d.instance.close()
+}
+
+func (d *Device) destroy() {
 	if d.handle != nil {
 		C.vkDeviceWaitIdle(d.handle)
-		d.closeSwapchain()
+		d.retireSwapchain()
 		for h := range d.buffers.All() {
 			d.FreeBuffer(h)
 		}
@@ -206,6 +233,5 @@ func (d *Device) Close() {
 		C.vkDestroyDevice(d.handle, nil)
 	}
 	d.reportMessages()
-	d.instance.close()
 	d.arena.free()
 }

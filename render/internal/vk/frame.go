@@ -28,7 +28,6 @@ type Frame struct {
 	// Uploads run before all other commands, so they may be asked for in a pass.
 	uploads, commands C.VkCommandBuffer
 	fence             C.VkFence
-	acquired          C.VkSemaphore
 	queries           C.VkQueryPool
 	descriptors       descriptorPools
 
@@ -77,7 +76,7 @@ func (f *Frame) create(d *Device) (err error) {
 	pool, fence, queries := put[C.VkCommandPool](a, nil), put[C.VkFence](a, nil), put[C.VkQueryPool](a, nil)
 	err = errors.Join(
 		check("vkCreateCommandPool", C.vkCreateCommandPool(d.handle, put(a, C.VkCommandPoolCreateInfo{
-			sType: C.VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, flags: C.VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, queueFamilyIndex: C.uint32_t(d.Adapter.family),
+			sType: C.VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, flags: C.VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, queueFamilyIndex: C.uint32_t(d.Adapter.queueFamily.index),
 		}), nil, pool)),
 		check("vkCreateFence", C.vkCreateFence(d.handle, put(a, C.VkFenceCreateInfo{sType: C.VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}), nil, fence)),
 		check("vkCreateQueryPool", C.vkCreateQueryPool(d.handle, put(a, C.VkQueryPoolCreateInfo{
@@ -85,9 +84,6 @@ func (f *Frame) create(d *Device) (err error) {
 		}), nil, queries)))
 	f.pool, f.fence, f.queries = *pool, *fence, *queries
 	if err != nil {
-		return err
-	}
-	if f.acquired, err = d.newSemaphore(); err != nil {
 		return err
 	}
 	buffers := array[C.VkCommandBuffer](a, 2)
@@ -111,7 +107,6 @@ func (d *Device) closeFrames() {
 		f.descriptors.destroy(d)
 		C.vkDestroyCommandPool(d.handle, f.pool, nil)
 		C.vkDestroyFence(d.handle, f.fence, nil)
-		C.vkDestroySemaphore(d.handle, f.acquired, nil)
 		C.vkDestroyQueryPool(d.handle, f.queries, nil)
 	}
 	for i := range d.frames {
@@ -208,8 +203,6 @@ func (f *Frame) Submit() error {
 	}
 	info := put(a, C.VkSubmitInfo{sType: C.VK_STRUCTURE_TYPE_SUBMIT_INFO, commandBufferCount: 2, pCommandBuffers: put(a, f.uploads, f.commands)})
 	if f.presents {
-		info.waitSemaphoreCount, info.pWaitSemaphores = 1, put(a, f.acquired)
-		info.pWaitDstStageMask = put[C.VkPipelineStageFlags](a, C.VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT)
 		info.signalSemaphoreCount, info.pSignalSemaphores = 1, put(a, d.swapchain.drawn[d.swapchain.index])
 	}
 	f.recording, f.ringMark = false, d.ring.Mark()

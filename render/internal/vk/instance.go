@@ -45,6 +45,8 @@ type Window struct {
 	Extensions []string
 	// CreateSurface is given a VkInstance and returns a VkSurfaceKHR.
 	CreateSurface func(instance unsafe.Pointer) (unsafe.Pointer, error)
+	// LacksGLX is set on an X server without that extension, which some drivers cannot present without.
+	LacksGLX bool
 }
 
 type instance struct {
@@ -160,11 +162,15 @@ type Adapter struct {
 	// Problem says why the renderer cannot use the device, or is empty.
 	Problem string
 
-	handle        C.VkPhysicalDevice
-	properties    *C.VkPhysicalDeviceProperties
-	family        uint32
-	timestampBits uint32
+	handle     C.VkPhysicalDevice
+	properties *C.VkPhysicalDeviceProperties
+	needsGLX   bool
+	// families are those that draw and compute, and the embedded one is in use.
+	families []queueFamily
+	queueFamily
 }
+
+type queueFamily struct{ index, timestampBits uint32 }
 
 // Adapters lists the machine's devices.
 func Adapters() ([]Adapter, error) {
@@ -199,7 +205,9 @@ func (in *instance) adapters() []Adapter {
 			all.pNext = unsafe.Pointer(driver)
 			C.vkGetPhysicalDeviceProperties2(handle, all)
 			adapter.Driver = C.GoString(&driver.driverName[0]) + " " + C.GoString(&driver.driverInfo[0])
-			in.findQueue(&adapter)
+			// NVIDIA's own driver presents through GLX, and has crashed where that is missing.
+			adapter.needsGLX = driver.driverID == C.VK_DRIVER_ID_NVIDIA_PROPRIETARY
+			adapter.findQueues()
 		}
 		adapters = append(adapters, adapter)
 	}
@@ -218,34 +226,27 @@ func kindOf(t C.VkPhysicalDeviceType) Kind {
 	return Virtual
 }
 
-// findQueue picks a queue family that draws, computes and, with a window, presents.
-func (in *instance) findQueue(adapter *Adapter) {
-	adapter.Problem = "it has no graphics queue"
-	families := enumerate(func(n *C.uint32_t, list *C.VkQueueFamilyProperties) {
-		C.vkGetPhysicalDeviceQueueFamilyProperties(adapter.handle, n, list)
-	})
-	for index, family := range families {
-		if both := C.VkQueueFlags(C.VK_QUEUE_GRAPHICS_BIT | C.VK_QUEUE_COMPUTE_BIT); family.queueFlags&both != both {
-			continue
+func (a *Adapter) findQueues() {
+	const needed = C.VK_QUEUE_GRAPHICS_BIT | C.VK_QUEUE_COMPUTE_BIT
+	for index, family := range enumerate(func(n *C.uint32_t, list *C.VkQueueFamilyProperties) {
+		C.vkGetPhysicalDeviceQueueFamilyProperties(a.handle, n, list)
+	}) {
+		if family.queueFlags&needed == needed {
+			a.families = append(a.families, queueFamily{uint32(index), uint32(family.timestampValidBits)})
 		}
-		presents := C.VkBool32(C.VK_TRUE)
-		if in.surface != nil && C.vkGetPhysicalDeviceSurfaceSupportKHR(adapter.handle, C.uint32_t(index), in.surface, &presents) != C.VK_SUCCESS {
-			presents = C.VK_FALSE
-		}
-		if presents == C.VK_FALSE {
-			adapter.Problem = "it cannot show images on this display"
-			continue
-		}
-		adapter.Problem, adapter.family, adapter.timestampBits = "", uint32(index), uint32(family.timestampValidBits)
-		return
+	}
+	if len(a.families) == 0 {
+		a.Problem = "it has no graphics queue"
+	} else {
+		a.queueFamily = a.families[0]
 	}
 }
 
-// Choose picks the adapter that wish names by its index, its kind or a part of
-// its name. With no wish it picks the best usable one.
-func Choose(adapters []Adapter, wish string) (Adapter, error) {
+// candidates lists the adapters that wish names by their index, their kind or a part of
+// their name, the best first. With no wish it lists all, so the software driver comes last.
+func candidates(adapters []Adapter, wish string) ([]Adapter, error) {
 	if len(adapters) == 0 {
-		return Adapter{}, ErrNoDriver
+		return nil, ErrNoDriver
 	}
 	matches := slices.DeleteFunc(slices.Clone(adapters), func(a Adapter) bool {
 		return !strings.Contains(strings.ToLower(a.Name+" "+a.Kind.String()+" "+a.Driver), strings.ToLower(wish))
@@ -260,13 +261,29 @@ func Choose(adapters []Adapter, wish string) (Adapter, error) {
 		for i, a := range adapters {
 			names[i] = fmt.Sprintf("%d: %s", a.Index, a.Name)
 		}
-		return Adapter{}, fmt.Errorf("no GPU matches %q; give --gpu the number or part of the name of one of these: %s", wish, strings.Join(names, "; "))
+		return nil, fmt.Errorf("no GPU matches %q; give --gpu the number or part of the name of one of these: %s", wish, strings.Join(names, "; "))
 	}
-	best := slices.MinFunc(matches, func(a, b Adapter) int {
-		return cmp.Or(cmp.Compare(min(len(a.Problem), 1), min(len(b.Problem), 1)), cmp.Compare(a.Kind, b.Kind))
-	})
-	if best.Problem != "" {
-		return Adapter{}, fmt.Errorf("cannot use %s: %s", best.Name, best.Problem)
+	slices.SortStableFunc(matches, func(a, b Adapter) int { return cmp.Compare(a.Kind, b.Kind) })
+	return matches, nil
+}
+
+// openFirst returns what open makes of the first adapter that works, and tells warn why better ones did not.
+func openFirst[T any](adapters []Adapter, warn func(string), open func(Adapter) (*T, error)) (*T, error) {
+	var failures []error
+	for _, a := range adapters {
+		var opened *T
+		err := errors.New(a.Problem)
+		if a.Problem == "" {
+			opened, err = open(a)
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("cannot use %s: %w", a.Name, err))
+			continue
+		}
+		for _, failure := range failures {
+			warn(fmt.Sprintf("%v; using %s", failure, a.Name))
+		}
+		return opened, nil
 	}
-	return best, nil
+	return nil, errors.Join(failures...)
 }

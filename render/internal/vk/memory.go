@@ -68,6 +68,24 @@ func (m *allocator) open(d *Device) {
 	m.device, m.properties = d, *properties
 }
 
+// textureBudget leaves room for meshes, targets and other programs: half of a GPU's own memory,
+// and less of memory that is shared with the CPU.
+func (m *allocator) textureBudget() int {
+	largest := 0
+	for _, heap := range m.properties.memoryHeaps[:m.properties.memoryHeapCount] {
+		if heap.flags&C.VK_MEMORY_HEAP_DEVICE_LOCAL_BIT != 0 {
+			largest = max(largest, int(heap.size))
+		}
+	}
+	switch m.device.Adapter.Kind {
+	case Software:
+		return min(largest/2, 1<<30)
+	case Discrete:
+		return largest / 2
+	}
+	return min(largest/2, 2<<30)
+}
+
 // allocate tries each fitting memory type in turn, so that a full GPU spills
 // into system memory before it fails.
 func (m *allocator) allocate(need *C.VkMemoryRequirements, placement Placement, forImage bool) (allocation, error) {

@@ -29,21 +29,41 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func TestChoose(t *testing.T) {
+func TestTheBestAdapterThatWorksIsOpened(t *testing.T) {
 	adapters := []Adapter{
 		{Index: 0, Name: "llvmpipe", Kind: Software},
 		{Index: 1, Name: "Intel Iris", Kind: Integrated},
 		{Index: 2, Name: "Old Radeon", Kind: Discrete, Problem: "too old"},
 		{Index: 3, Name: "GeForce 4070", Kind: Discrete},
 	}
-	for wish, want := range map[string]int{"": 3, "0": 0, "iris": 1, "4070": 3, "software": 0, "discrete": 3} {
-		if got, err := Choose(adapters, wish); err != nil || got.Index != want {
-			t.Errorf("%q chose %d, %v", wish, got.Index, err)
+	for _, c := range []struct {
+		wish, broken string
+		want         int
+		said         string
+	}{
+		{"", "", 3, "cannot use Old Radeon: too old; using GeForce 4070"},
+		{"0", "", 0, ""}, {"iris", "", 1, ""}, {"4070", "", 3, ""}, {"software", "", 0, ""}, {"discrete", "", 3, "too old"},
+		{"", "GeForce 4070", 1, "cannot use GeForce 4070: it is broken; using Intel Iris"},
+		{"", "GeForce 4070, Intel Iris", 0, "cannot use Intel Iris: it is broken; using llvmpipe"},
+		{"", "GeForce 4070, Intel Iris, llvmpipe", -1, "cannot use GeForce 4070: it is broken"},
+		{"iris", "Intel Iris", -1, "cannot use Intel Iris: it is broken"},
+		{"radeon", "", -1, "too old"}, {"7", "", -1, "1: Intel Iris"}, {"voodoo", "", -1, "3: GeForce 4070"},
+	} {
+		said, got := "", &Adapter{Index: -1}
+		listed, err := candidates(adapters, c.wish)
+		if err == nil {
+			got, err = openFirst(listed, func(message string) { said += message }, func(a Adapter) (*Adapter, error) {
+				if strings.Contains(c.broken, a.Name) {
+					return nil, errors.New("it is broken")
+				}
+				return &a, nil
+			})
 		}
-	}
-	for wish, want := range map[string]string{"radeon": "too old", "7": "1: Intel Iris", "voodoo": "3: GeForce 4070"} {
-		if _, err := Choose(adapters, wish); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: %v", wish, err)
+		if err != nil {
+			said, got = err.Error(), &Adapter{Index: -1}
+		}
+		if got.Index != c.want || !strings.Contains(said, c.said) || c.said == "" && said != "" {
+			t.Errorf("%+v: opened %d and said %q", c, got.Index, said)
 		}
 	}
 }

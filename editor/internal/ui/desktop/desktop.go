@@ -93,6 +93,10 @@ func (d *Desktop) Run(shell *ui.Shell, ed *core.Editor) error {
 		if busy {
 			next = 0
 		}
+		if shown {
+			// The wait for the display comes before the next input is read, or drags would trail the pointer.
+			d.presenter.renderer.AwaitWindow()
+		}
 		wait = pace.end(time.Now(), next, shown, imgui.IsAnyMouseDown() || keys.AnyDown())
 	}
 }

@@ -33,7 +33,7 @@ func Of(window *glfw.Window) (*render.Window, error) {
 		return nil, errors.New("no Vulkan driver can show images on this display; run `diorama doctor`")
 	}
 	return &render.Window{
-		Extensions: extensions,
+		Extensions: extensions, LacksGLX: lacksGLX(),
 		CreateSurface: func(instance unsafe.Pointer) (unsafe.Pointer, error) {
 			if surface := C.createSurface(instance, window.Handle()); surface != nil {
 				return surface, nil
