@@ -27,7 +27,6 @@ const (
 
 const (
 	maxKeptPixels = 256 * 256
-	previewSide   = 128
 	// So many images are decoded at once to be checked and released.
 	maxDecoding = 4
 	// Pixels that were just decoded are likely to be asked for at once. So many bytes of them wait so long.
@@ -65,7 +64,7 @@ func (l *Library) releasedImage(w *wantedImage) (*Image, error) {
 		if p.Pix == nil {
 			return imageOf(p, data, w.hash), nil
 		}
-		facts = &imageFacts{p.Width, p.Height, p.Opaque, *p.Sampled(previewSide)}
+		facts = &imageFacts{p.Width, p.Height, p.Opaque, *sampled(p)}
 		l.cache.Put(key, pack.Marshal(facts))
 		if l.options.Pixels == ReleasePixels {
 			r.keepFresh(p)
@@ -131,20 +130,4 @@ func (img *Image) File() ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", img.Name, err)
 	}
 	return data, nil
-}
-
-// Preview quickly returns a version of an 8-bit image that has its Pix and no side longer than 128.
-// A small image, or an HDR one, is its own preview.
-func (img *Image) Preview() *Image {
-	var preview Image
-	switch {
-	case img.released != nil:
-		preview = *img.released.preview
-	case img.Pix == nil || max(img.Width, img.Height) <= previewSide:
-		return img
-	default:
-		preview = *imageOf((&images.Picture{Width: img.Width, Height: img.Height, Pix: img.Pix, Opaque: img.Opaque}).Sampled(previewSide), nil, "")
-	}
-	preview.Name, preview.ColorSpace = img.Name, img.ColorSpace
-	return &preview
 }
