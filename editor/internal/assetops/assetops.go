@@ -52,7 +52,7 @@ func (o *Ops) SideLibrary(files *catalog.Catalog) *assets.Library {
 }
 
 func sideLibrary(files *catalog.Catalog, options assets.Options) *assets.Library {
-	return assets.NewLibrary(files, assets.Options{Importers: options.Importers, CacheDir: options.CacheDir})
+	return assets.NewLibrary(files, assets.Options{Importers: options.Importers, CacheDir: options.CacheDir, Pixels: options.Pixels})
 }
 
 // Editable says why the files of a document's project cannot be changed.

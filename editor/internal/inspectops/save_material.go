@@ -110,7 +110,7 @@ func saveSlot(tx *core.Tx, entities []ecs.Entity, slot, file string) error {
 	roles := []string{"color", "metal_rough", "normal", "occlusion", "emissive"}
 	written := map[*assets.Image]assets.Ref{}
 	for i, texture := range own.Maps() {
-		if texture.Image == nil || texture.Image.Pix == nil {
+		if texture.Image == nil || texture.Image.HDR != nil {
 			continue
 		}
 		if written[texture.Image].IsZero() {
@@ -138,13 +138,20 @@ func writeAsset(tx *core.Tx, file string, content []byte) (assets.Ref, error) {
 
 // writeImage picks a name that no other file has.
 func writeImage(tx *core.Tx, stem string, img *assets.Image) (assets.Ref, error) {
-	data, extension := img.Source, ".png"
+	extension := ".png"
+	data, err := img.File()
 	switch {
+	case err != nil:
+		return assets.Ref{}, err
 	case bytes.HasPrefix(data, []byte("\xff\xd8")):
 		extension = ".jpg"
 	case !bytes.HasPrefix(data, []byte("\x89PNG")):
+		pix, err := img.Pixels()
+		if err != nil {
+			return assets.Ref{}, err
+		}
 		var encoded bytes.Buffer
-		if err := png.Encode(&encoded, &image.NRGBA{Pix: img.Pix, Stride: 4 * img.Width, Rect: image.Rect(0, 0, img.Width, img.Height)}); err != nil {
+		if err := png.Encode(&encoded, &image.NRGBA{Pix: pix, Stride: 4 * img.Width, Rect: image.Rect(0, 0, img.Width, img.Height)}); err != nil {
 			return assets.Ref{}, err
 		}
 		data = encoded.Bytes()

@@ -63,7 +63,7 @@ func (j *job) describeImage(ref assets.Ref) error {
 		channels = "RGB"
 	}
 	j.fact("Pixels", "%d × %d, %s", img.Width, img.Height, channels)
-	j.preview.Picture = shrink(img)
+	j.preview.Picture = shrink(img.Preview())
 	return nil
 }
 

@@ -86,7 +86,12 @@ func (m *Maker) Busy() bool { return m.job != nil }
 // Start begins a preview. The maker must not be busy.
 func (m *Maker) Start(s Subject) {
 	j := &job{Subject: s, loaded: make(chan struct{})}
-	j.library = assets.NewLibrary(s.Files, assets.Options{Importers: m.options.Importers, CacheDir: m.options.CacheDir})
+	// So small a picture needs only previews of its textures, which spares it the wait for their compression.
+	options := assets.Options{Importers: m.options.Importers, CacheDir: m.options.CacheDir, Pixels: assets.PreviewPixels}
+	if catalog.TypeOf(s.Path) == catalog.Image {
+		options.Pixels = assets.ReleasePixels // which keeps its true size
+	}
+	j.library = assets.NewLibrary(s.Files, options)
 	m.job = j
 	m.working.Go(func() {
 		var err error
