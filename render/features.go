@@ -5,10 +5,9 @@ type features uint32
 
 // The features of the scene's shaders, in the order of scene.glsl.
 const (
-	hasNode features = 1 << iota
-	isPosed
-	isSkinned
-	isMorphed
+	isDeformed features = 1 << iota
+	isSpeck
+	hasLayers
 	hasColors
 	hasUVs
 	hasColorMap
@@ -23,6 +22,7 @@ const (
 	isDoubleSided
 	showsNormals
 	showsWeights
+	showsLevels
 	hasSunShadow
 	hasMoreSuns
 	hasLocalLights
@@ -31,7 +31,6 @@ const (
 	hasEnvironmentMap
 	hasOcclusion
 	hasFog
-	hasGlow
 	isShaded
 	isEmissive
 	isOrthographic
@@ -40,7 +39,8 @@ const (
 // The features of the other shaders.
 const (
 	targetIsSRGB features = 1 // ui.frag
-	isLastStep   features = 1 // bloom.frag
+	isFirstStep  features = 1 // bloom.frag
+	hasBloom     features = 1 // tonemap.glsl
 )
 
 // when is f if on, and else no feature.

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	gridProgram = &program{"grid.vert", "grid.frag", gridLayout, nil}
+	gridProgram = &program{shader: "grid.vert", fragment: "grid.frag", layout: gridLayout}
 
 	gridColor  = engine.Color{R: 0xb0, G: 0xb4, B: 0xbc, A: 0x24}
 	axisColors = [3]engine.Color{{R: 0xe8, G: 0x4c, B: 0x58, A: 0xd0}, {R: 0x7c, G: 0xc8, B: 0x3c, A: 0xd0}, {R: 0x44, G: 0x8c, B: 0xf0, A: 0xd0}}
@@ -36,8 +36,8 @@ func gridAxes(plane string) [3]int {
 	return [3]int{0, 2, 1}
 }
 
-func (p *picture) drawGrid(state vk.State, glow features) {
-	if !p.showGrid {
+func drawGrid(p *picture, state vk.State) {
+	if !p.showGrid || !p.use(variant{program: gridProgram, State: state}) {
 		return
 	}
 	c, axes := p.camera, gridAxes(p.grid.Plane)
@@ -78,7 +78,6 @@ func (p *picture) drawGrid(state vk.State, glow features) {
 		reach := min(max(40*math.Abs(height), 100*p.grid.Spacing), c.Far)
 		u.reach = float32(1 / (reach * reach))
 	}
-	p.gpu.pipelines.use(p.f, variant{gridProgram, glow, state})
 	p.f.Bind(p.newSet(gridLayout, 0, vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}))
 	p.f.Draw(3, 1)
 }

@@ -35,25 +35,18 @@ var defaultSun = sun{mgl64.Vec3{0.36, -0.76, -0.54}.Normalize(), mgl32.Vec3{0.9,
 // lights are those that reach the view.
 type lights struct {
 	suns []sun // the first is the only one that may cast shadows
-	// lamps are in order of importance, and tiles has the first shadow tile of each, or -1.
+	// lamps are in order of importance.
 	lamps    []lighting.Lamp
-	tiles    []int
-	cascades []lighting.Cascade
 	clusters lighting.Clusters
 	texels   []mgl32.Vec4
 
-	lampBuffer, clusterBuffer growingBuffer
+	lampBuffer, clusterBuffer scratchBuffer
 	gradient                  gradient
 	gradientLight             ibl.Irradiance
 }
 
-func (l *lights) free(device *vk.Device) {
-	device.FreeBuffer(l.lampBuffer.Buffer)
-	device.FreeBuffer(l.clusterBuffer.Buffer)
-}
-
-func (p *picture) gatherLights() {
-	l, w := &p.lights, p.scene.World
+func (l *lights) gather(p *picture) {
+	w := p.scene.World
 	l.suns, l.lamps = l.suns[:0], l.lamps[:0]
 	if p.mode != view.Lit {
 		return
@@ -85,18 +78,46 @@ func (p *picture) gatherLights() {
 	if caster := slices.IndexFunc(l.suns, func(s sun) bool { return s.shadows }); caster > 0 {
 		l.suns[0], l.suns[caster] = l.suns[caster], l.suns[0]
 	}
-	importance := func(lamp *lighting.Lamp) float64 {
-		return float64(lamp.Light.Len()) * min(lamp.Range, 10) / (lamp.Position.Sub(p.camera.Position).LenSqr() + 4)
+	for i := range l.lamps {
+		lamp := &l.lamps[i]
+		lamp.Importance = float64(lamp.Light.Len()) * min(lamp.Range, 10) / (lamp.Position.Sub(p.camera.Position).LenSqr() + 4)
 	}
 	slices.SortFunc(l.lamps, func(a, b lighting.Lamp) int {
-		return cmp.Or(cmp.Compare(importance(&b), importance(&a)), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(b.Importance, a.Importance), cmp.Compare(a.ID, b.ID))
 	})
-	l.suns, l.lamps = l.suns[:min(len(l.suns), maxSuns)], l.lamps[:min(len(l.lamps), lighting.MaxLamps)]
+	l.suns = l.suns[:min(len(l.suns), maxSuns)]
+	// Hidden lamps take their tiles too, so that what is hidden changes no pixel.
+	giveTiles(l.lamps, p.quality.tilesAcross*p.quality.tilesAcross)
+	if depths := p.occluders.depths(); depths != nil {
+		inView := len(l.lamps)
+		l.lamps = slices.DeleteFunc(l.lamps, func(lamp lighting.Lamp) bool {
+			centre, radius := lamp.Sphere()
+			return depths.Hides(&centre, &mgl64.Vec3{radius, radius, radius})
+		})
+		p.stats.HiddenLamps = inView - len(l.lamps)
+	}
+	l.lamps = l.lamps[:min(len(l.lamps), lighting.MaxLamps)]
 	p.stats.Lights = len(l.suns) + len(l.lamps)
 }
 
+// giveTiles shares the shadow atlas out among the first lamps.
+func giveTiles(lamps []lighting.Lamp, free int) {
+	var casters []*lighting.Lamp
+	for i := range lamps {
+		if lamp := &lamps[i]; lamp.Shadows && lamp.Tiles() <= free {
+			casters, free = append(casters, lamp), free-lamp.Tiles()
+		}
+	}
+	// In an order that the camera does not change, so that lamps keep their tiles.
+	slices.SortFunc(casters, func(a, b *lighting.Lamp) int { return cmp.Compare(a.ID, b.ID) })
+	next := 0
+	for _, lamp := range casters {
+		lamp.FirstTile, next = next, next+lamp.Tiles()
+	}
+}
+
 func lampOf(e ecs.Entity, light *engine.Light, position, direction mgl64.Vec3, color mgl32.Vec3) lighting.Lamp {
-	lamp := lighting.Lamp{ID: uint64(e), Position: position, Range: light.Range, Light: color, Shadows: light.Shadows}
+	lamp := lighting.Lamp{ID: uint64(e), Position: position, Range: light.Range, Light: color, Shadows: light.Shadows, FirstTile: -1}
 	if lamp.Range <= 0 {
 		const faintest = 1.0 / 500
 		lamp.Range = math.Sqrt(light.Photometric() / math.Pi / faintest)
@@ -109,9 +130,8 @@ func lampOf(e ecs.Entity, light *engine.Light, position, direction mgl64.Vec3, c
 	return lamp
 }
 
-// uploadLamps sends the lamps in the form that lampLight in lighting.glsl reads.
-func (p *picture) uploadLamps() {
-	l := &p.lights
+// upload sends the lamps in the form that lampLight in lighting.glsl reads.
+func (l *lights) upload(p *picture) {
 	if len(l.lamps) == 0 {
 		return
 	}
@@ -125,30 +145,9 @@ func (p *picture) uploadLamps() {
 		}
 		tangent, a, b := lamp.Lens(p.quality.tileSize)
 		l.texels = append(l.texels, narrow(lamp.Position.Sub(p.camera.Position), 1/(lamp.Range*lamp.Range)),
-			lamp.Light.Vec4(float32(coneOffset)), narrow(lamp.Axis, coneScale), narrow(mgl64.Vec3{tangent, a, b}, float64(l.tiles[i])))
+			lamp.Light.Vec4(float32(coneOffset)), narrow(lamp.Axis, coneScale), narrow(mgl64.Vec3{tangent, a, b}, float64(lamp.FirstTile)))
 	}
 	l.clusters.Build(l.lamps, p.camera, p.aspect)
-	l.lampBuffer.fill(p, len(l.texels), vk.Float4, vk.Bytes(l.texels))
-	l.clusterBuffer.fill(p, len(l.clusters.Words), vk.Uint, vk.Bytes(l.clusters.Words))
-}
-
-// growingBuffer is a texel buffer that is filled anew for each picture.
-type growingBuffer struct {
-	Buffer   vk.Buffer
-	capacity int
-}
-
-func (b *growingBuffer) fill(p *picture, texels int, format vk.Format, data []byte) {
-	if texels > b.capacity {
-		p.gpu.FreeBuffer(b.Buffer)
-		capacity := max(texels, min(2*texels, p.gpu.Limits.Texels))
-		buffer, err := p.gpu.NewTexelBuffer(capacity, format)
-		if err != nil {
-			p.f.Fail(err)
-			*b = growingBuffer{}
-			return
-		}
-		*b = growingBuffer{buffer, capacity}
-	}
-	p.f.Upload(b.Buffer, 0, data)
+	l.lampBuffer.fill(p.f, p.gpu.Device, vk.Float4, vk.Bytes(l.texels))
+	l.clusterBuffer.fill(p.f, p.gpu.Device, vk.Uint, vk.Bytes(l.clusters.Words))
 }

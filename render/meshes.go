@@ -1,217 +1,266 @@
 package render
 
 import (
+	"math"
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama-editor/diorama/assets"
-	"github.com/diorama-editor/diorama/geom"
-	"github.com/diorama-editor/diorama/render/internal/batch"
+	"github.com/diorama-editor/diorama/internal/asset/lod"
+	"github.com/diorama-editor/diorama/render/internal/resource"
 	"github.com/diorama-editor/diorama/render/internal/vk"
 )
 
-var (
-	// These three shade alike, and differ as varyings.glsl says.
-	shadedProgram  = &program{"mapped.vert", "mapped.frag", sceneLayout, meshStreams}
-	plainProgram   = &program{"plain.vert", "plain.frag", sceneLayout, meshStreams}
-	relayedProgram = &program{"relayed.vert", "relayed.frag", sceneLayout, meshStreams}
-
-	flatProgram   = &program{"mapped.vert", "flat.frag", sceneLayout, meshStreams}
-	cutoutProgram = &program{"mapped.vert", "cutout.frag", sceneLayout, meshStreams}
-	depthProgram  = &program{"depth.vert", "", sceneLayout, meshStreams}
-)
-
-func meshStreams(f features) []vk.Stream {
-	stream := func(format vk.Format, readBy features) vk.Stream {
-		return vk.Stream{Attributes: []vk.Format{format}, Absent: f&readBy == 0}
-	}
-	return []vk.Stream{
-		{Attributes: []vk.Format{vk.Float4, vk.Float4, vk.Float4, vk.Float3, vk.RGBA16, vk.RG16}, PerInstance: true},
-		{Attributes: []vk.Format{vk.Float3}},
-		stream(vk.Float3, isShaded), stream(vk.Float4, hasNormalMap), stream(vk.Float2, hasUVs), stream(vk.Float2, hasUVs),
-		stream(vk.Float4, hasColors), stream(vk.Uint16x4, isSkinned), stream(vk.Float4, isSkinned),
-	}
-}
-
+// The vertex streams of a mesh, in the order of mesh_vertex.glsl.
 const (
-	// shapeFeatures place the vertices, and cutFeatures decide which pixels exist.
-	shapeFeatures = hasNode | isPosed | isSkinned | isMorphed
-	cutFeatures   = isMasked | hasUVs | hasColorMap | hasColors
-	// lightFeatures matter only to a lit surface.
-	lightFeatures = hasMetalRoughMap | hasNormalMap | hasOcclusionMap | hasSunShadow | hasMoreSuns | hasLocalLights |
-		hasLocalShadows | hasSoftShadows | hasEnvironmentMap | hasOcclusion | isOrthographic
+	positionStream = iota
+	normalStream
+	tangentStream
+	uv0Stream
+	uv1Stream
+	colorStream
+	vertexStreams
 )
 
-// meshPass says how a pass draws meshes.
-type meshPass struct {
-	program  *program
-	state    vk.State
-	features features
-	// bothSides draws back faces whatever the material says.
-	bothSides bool
-	// solid draws without cutting holes.
-	solid bool
-	// relays asks for relayedProgram where a surface is lit.
-	relays bool
-	color  mgl32.Vec4
-	joint  uint32
+var streamSizes = [vertexStreams]int{12, 12, 16, 8, 8, 16}
+
+// meshKey names a surface with its levels of detail, if any, as a rigid or a deformed part draws it.
+type meshKey struct {
+	surface  *assets.Surface
+	chain    *lod.Chain
+	deformed bool
 }
 
-// materialUniforms and partConstants mirror material.glsl.
-type materialUniforms struct {
-	color                                               mgl32.Vec4
-	emissive                                            mgl32.Vec3
-	cutoff                                              float32
-	metallic, roughness, normalScale, occlusionStrength float32
-	transforms                                          [5][2]mgl32.Vec4
+// mesh is a surface's place on the GPU. It has no pool until it is first drawn.
+type mesh struct {
+	pool              *meshPool
+	vertices, indices span
+	levels            []meshLevel
+	// rig holds what deform.comp reads.
+	rig span
+	meshKey
+	users int
 }
 
-type partConstants struct {
-	node                                 [3]batch.Texel
-	color                                mgl32.Vec4
-	poseTexels, matrixTexel, weightTexel int32
-	morphTargets, vertexCount            int32
-	joint                                uint32
+type meshLevel struct {
+	firstIndex, indices int
+	// A level of a deformed mesh uses only this many vertices, from the first on.
+	vertices int
 }
 
-// featuresOf is all that a part could need.
-func featuresOf(b *batch.Batch, part *batch.Part) features {
-	m, s := &b.Materials[part.Material], part.Surface
-	f := hasNode.when(!part.Posed && part.Node.Rest != geom.Identity32()) | isPosed.when(part.Posed) | isSkinned.when(part.Skinned) |
-		isMorphed.when(part.Morphed) | hasColors.when(s.Colors != nil) | isMasked.when(m.Alpha == assets.AlphaMask) |
-		isBlended.when(m.Alpha == assets.AlphaBlend) | isUnlit.when(m.Unlit) | isDoubleSided.when(m.DoubleSided) | hasWorldGrid.when(b.WorldGrid)
-	for slot, use := range m.Maps() {
-		f |= (hasUVs | hasColorMap<<slot).when(use.Image != nil && s.UVs[0] != nil)
+// meshPool is a buffer that holds many meshes with the same streams, so that one
+// call can draw them all.
+type meshPool struct {
+	has                   [vertexStreams]bool
+	streams               [vertexStreams]vk.Slice
+	indices               vk.Slice
+	vertexHeap, indexHeap *resource.Heap
+}
+
+// meshCache is the part of content that holds geometry.
+type meshCache struct {
+	meshes map[meshKey]*mesh
+	pools  []*meshPool
+	rigs   arena
+}
+
+func (c *content) useMesh(key meshKey) *mesh {
+	m := c.meshes[key]
+	if m == nil {
+		m = &mesh{meshKey: key}
+		c.meshes[key] = m
 	}
-	if m.Unlit || m.Emissive == (mgl32.Vec3{}) {
-		f &^= hasEmissiveMap
-	} else {
-		f |= isEmissive
-	}
-	return f &^ hasNormalMap.when(s.Tangents == nil)
+	m.users++
+	return m
 }
 
-// variant leaves out every feature that the pass would not show, which keeps
-// both the shaders and the number of pipelines small.
-func (pass *meshPass) variant(f features) variant {
-	v := variant{program: pass.program, features: f | pass.features, State: pass.state}
-	switch {
-	case pass.program != shadedProgram:
-		// A see-through surface casts shadows where it is mostly opaque.
-		cut := !pass.solid && (f&isMasked != 0 || f&isBlended != 0 && pass.program == depthProgram)
-		v.features = f&shapeFeatures | (f&cutFeatures | isMasked).when(cut)
-		if cut && pass.program == depthProgram {
-			v.program = cutoutProgram
+// uploadMesh gives a mesh its pool, or fails the frame.
+func (c *content) uploadMesh(f *vk.Frame, m *mesh) {
+	s, lists := m.surface, [][]uint32{m.surface.Indices}
+	if m.chain != nil {
+		s = m.chain.Extend(s)
+		for _, level := range m.chain.Levels {
+			lists = append(lists, level.Indices)
 		}
-	case v.features&showsWeights != 0:
-		v.features = f&shapeFeatures | pass.features
-	case v.features&showsNormals != 0:
-		v.features &= shapeFeatures | cutFeatures | pass.features | hasNormalMap | isDoubleSided
-	case v.features&isUnlit != 0:
-		v.features &^= lightFeatures
-	case v.features&isBlended != 0:
-		v.features &^= hasOcclusion // which belongs to what lies behind
 	}
-	if v.program == shadedProgram && pass.relays && v.features&(isUnlit|showsNormals) == 0 {
-		v.program = relayedProgram
-	} else if v.program == shadedProgram && v.features&hasUVs == 0 {
-		v.program = plainProgram
+	m.levels = make([]meshLevel, len(lists))
+	streams := [vertexStreams][]byte{vk.Bytes(s.Positions), vk.Bytes(s.Normals), vk.Bytes(s.Tangents), vk.Bytes(s.UVs[0]), vk.Bytes(s.UVs[1]), vk.Bytes(s.Colors)}
+	vertices := len(s.Positions)
+	if m.deformed {
+		order := coarsestFirst(lists, m.levels, vertices)
+		streams = [vertexStreams][]byte{uv0Stream: vk.Bytes(picked(s.UVs[0], order)), vk.Bytes(picked(s.UVs[1], order)), vk.Bytes(picked(s.Colors, order))}
+		vertices = len(order)
+		c.uploadRig(f, m, s, order)
 	}
-	return v
+	var has [vertexStreams]bool
+	for i, data := range streams {
+		has[i] = len(data) > 0
+	}
+	indices := 0
+	for _, list := range lists {
+		indices += len(list)
+	}
+	if c.placeMesh(f, m, has, vertices, indices); m.pool != nil {
+		pool, first := m.pool, m.indices.start
+		for i, data := range streams {
+			upload(f, pool.indices.Buffer, pool.streams[i].Offset+m.vertices.start*streamSizes[i], data)
+		}
+		for i, list := range lists {
+			upload(f, pool.indices.Buffer, 4*first, vk.Bytes(list))
+			m.levels[i].firstIndex, m.levels[i].indices = first, len(list)
+			first += len(list)
+		}
+	}
+	if f.Fail(nil) {
+		c.freeMesh(m)
+	}
 }
 
-// drawMeshes records draws, and sets only the state that differs from the last.
-func (p *picture) drawMeshes(pass *meshPass, draws []batch.Draw) {
-	f := p.f
-	var current variant
-	var part *batch.Part
-	for i := range draws {
-		d := &draws[i]
-		if d.Part != part {
-			part = d.Part
-			data, m := p.stage.batches[d.Batch], p.gpu.content.mesh(f, part.Surface)
-			if f.Fail(nil) {
+// coarsestFirst renumbers the vertices in the lists so that each level uses only
+// the first so many. Deforming those then serves all coarser levels too. It
+// returns the old number of each vertex.
+func coarsestFirst(lists [][]uint32, levels []meshLevel, vertices int) (order []uint32) {
+	numbers := make([]uint32, vertices) // plus one
+	for i := len(lists) - 1; i >= 0; i-- {
+		lists[i] = slices.Clone(lists[i])
+		for at, old := range lists[i] {
+			if numbers[old] == 0 {
+				order = append(order, old)
+				numbers[old] = uint32(len(order))
+			}
+			lists[i][at] = numbers[old] - 1
+		}
+		levels[i].vertices = len(order)
+	}
+	return order
+}
+
+func picked[T any](values []T, order []uint32) []T {
+	if values == nil {
+		return nil
+	}
+	result := make([]T, len(order))
+	for i, from := range order {
+		result[i] = values[from]
+	}
+	return result
+}
+
+// rigVertex is a vertex as deform.comp reads it.
+type rigVertex struct {
+	position    mgl32.Vec3
+	firstJoints [2]uint16
+	normal      mgl32.Vec3
+	lastJoints  [2]uint16
+	tangent     mgl32.Vec4
+	weights     [4]float32
+}
+
+const rigTexels = 4
+
+func (c *content) uploadRig(f *vk.Frame, m *mesh, s *assets.Surface, order []uint32) {
+	m.rig = c.rigs.take(f, c.device, (rigTexels+2*len(s.Targets))*len(order))
+	vertices := make([]rigVertex, len(order))
+	for i, from := range order {
+		v := &vertices[i]
+		v.position, v.normal = s.Positions[from], s.Normals[from]
+		if s.Tangents != nil {
+			v.tangent = s.Tangents[from]
+		}
+		if s.Joints != nil {
+			v.firstJoints, v.lastJoints, v.weights = [2]uint16(s.Joints[from][:2]), [2]uint16(s.Joints[from][2:]), s.Weights[from]
+		}
+	}
+	c.rigs.write(f, m.rig.start, vk.Bytes(vertices))
+	for i, target := range s.Targets {
+		deltas := make([][2]mgl32.Vec4, len(order))
+		for half, offsets := range [][]mgl32.Vec3{target.Positions, target.Normals} {
+			for vertex, offset := range picked(offsets, order) {
+				deltas[vertex][half] = offset.Vec4(0)
+			}
+		}
+		c.rigs.write(f, m.rig.start+(rigTexels+2*i)*len(order), vk.Bytes(deltas))
+	}
+}
+
+// placeMesh finds room in a pool. Each new pool is as large as all of its kind
+// before it, up to a limit.
+func (c *content) placeMesh(f *vk.Frame, m *mesh, has [vertexStreams]bool, vertices, indices int) {
+	const smallest, largest, indicesPerVertex = 1 << 13, 1 << 19, 8
+	size := 0
+	for _, pool := range c.pools {
+		if pool.has == has {
+			if pool.take(m, vertices, indices) {
 				return
 			}
-			if v := pass.variant(featuresOf(d.Batch, part)); v != current {
-				p.gpu.pipelines.use(f, v)
-				current = v
-			}
-			f.Faces(!pass.bothSides && !d.Batch.Materials[part.Material].DoubleSided, d.Batch.Mirrored != part.Flipped)
-			f.Bind(p.materialSet(d, data, m))
-			p.pushPart(pass, d)
-			f.Vertices(0, vk.Slice{Buffer: data.instances})
-			f.Vertices(1, m.streams[:]...)
-			f.Indices(m.indices, m.indexSize)
-		}
-		f.DrawIndexed(0, len(part.Surface.Indices), 0, d.First, d.Count)
-		p.stats.Draws++
-		p.stats.Triangles += len(part.Surface.Indices) / 3 * d.Count
-	}
-}
-
-func (p *picture) pushPart(pass *meshPass, d *batch.Draw) {
-	c := partConstants{
-		color: pass.color, joint: pass.joint, matrixTexel: int32(d.Part.MatrixTexel), weightTexel: int32(d.Part.WeightTexel),
-		morphTargets: int32(len(d.Part.Surface.Targets)), vertexCount: int32(len(d.Part.Surface.Positions)),
-	}
-	batch.AppendRows(c.node[:0], &d.Part.Node.Rest)
-	if d.Batch.Posed {
-		c.poseTexels = int32(d.Batch.PoseTexels)
-	}
-	p.f.Push(vk.BytesOf(&c))
-}
-
-func (p *picture) materialSet(d *batch.Draw, data *batchData, m *mesh) vk.Set {
-	if data.picture != p.number {
-		data.picture, data.sets = p.number, append(data.sets[:0], make([]vk.Set, len(d.Batch.Materials))...)
-	}
-	shared := &data.sets[d.Part.Material]
-	if *shared != (vk.Set{}) && !d.Part.Morphed {
-		return *shared
-	}
-	c, material := &p.gpu.content, &d.Batch.Materials[d.Part.Material]
-	bindings := [8]vk.Binding{0: {Data: p.stageMaterial(material)}, 1: c.texels(m.morphs), 7: c.texels(data.poses)}
-	for slot, use := range material.Maps() {
-		bindings[2+slot].Image = c.noImage
-		if use.Image != nil {
-			bindings[2+slot] = vk.Binding{Image: c.texture(p.f, keyOfMap(slot, use.Image)), Sampler: samplerOf(use.Sampler, p.quality.anisotropy)}
+			size += pool.vertexHeap.Size()
 		}
 	}
-	*shared = p.newSet(sceneLayout, materialSet, bindings[:]...)
-	return *shared
-}
-
-// texels binds a buffer of four-float texels that may be absent.
-func (c *content) texels(buffer vk.Buffer) vk.Binding {
-	if buffer.IsZero() {
-		buffer = c.noTexels
-	}
-	return vk.Binding{Data: vk.Slice{Buffer: buffer}}
-}
-
-func (p *picture) stageMaterial(m *assets.Material) vk.Slice {
-	u := materialUniforms{
-		color: m.Color, cutoff: m.AlphaCutoff, metallic: m.Metallic, roughness: m.Roughness,
-		normalScale: m.NormalScale, occlusionStrength: m.OcclusionStrength, emissive: m.Emissive.Mul(p.exposure()),
-	}
-	if m.Alpha == assets.AlphaBlend {
-		u.cutoff = 0.6
-	}
-	for slot, use := range m.Maps() {
-		if use.Image != nil {
-			t := use.Transform()
-			u.transforms[slot] = [2]mgl32.Vec4{t.Row(0).Vec4(float32(use.UVSet)), t.Row(1).Vec4(0)}
+	size = min(max(size, smallest), largest)
+	pool := &meshPool{has: has, vertexHeap: resource.NewHeap(max(size, vertices)), indexHeap: resource.NewHeap(max(size*indicesPerVertex, indices))}
+	// Indices go first, as Mesa 22.3 ignores their offset in an indirect draw.
+	bytes := 4 * pool.indexHeap.Size()
+	for i, present := range has {
+		if present {
+			pool.streams[i].Offset, bytes = bytes, bytes+streamSizes[i]*pool.vertexHeap.Size()
 		}
 	}
-	return p.f.Stage(vk.BytesOf(&u))
+	if !has[uv1Stream] {
+		pool.streams[uv1Stream] = pool.streams[uv0Stream]
+	}
+	buffer, err := c.device.NewBuffer(bytes, vk.OnDevice)
+	if err != nil {
+		f.Fail(err)
+		return
+	}
+	pool.indices = vk.Slice{Buffer: buffer}
+	for i := range pool.streams {
+		pool.streams[i].Buffer = buffer
+	}
+	c.pools = append(c.pools, pool)
+	pool.take(m, vertices, indices)
 }
 
-func samplerOf(s assets.Sampler, anisotropy uint8) vk.Sampler {
-	wraps := [...]vk.Wrap{assets.WrapRepeat: vk.Repeat, assets.WrapClamp: vk.Clamp, assets.WrapMirror: vk.Mirror}
-	sampler := vk.Sampler{WrapU: wraps[s.WrapU], WrapV: wraps[s.WrapV], NearestMag: s.NearestMag, NearestMin: s.NearestMin, NoLevels: s.NoMipmaps}
-	// Anisotropy would override a nearest filter on some devices.
-	if !s.NearestMag && !s.NearestMin && !s.NoMipmaps {
-		sampler.Anisotropy = anisotropy
+func (pool *meshPool) take(m *mesh, vertices, indices int) bool {
+	firstVertex, ok := pool.vertexHeap.Take(vertices, 1)
+	if !ok {
+		return false
 	}
-	return sampler
+	firstIndex, ok := pool.indexHeap.Take(indices, 1)
+	if !ok {
+		pool.vertexHeap.Give(firstVertex, vertices)
+		return false
+	}
+	m.pool, m.vertices, m.indices = pool, span{firstVertex, vertices}, span{firstIndex, indices}
+	return true
+}
+
+func (c *content) freeMesh(m *mesh) {
+	c.rigs.give(c.device, &m.rig)
+	pool := m.pool
+	if m.pool = nil; pool == nil {
+		return
+	}
+	pool.vertexHeap.Give(m.vertices.start, m.vertices.count)
+	if pool.indexHeap.Give(m.indices.start, m.indices.count); pool.indexHeap.Used() == 0 {
+		c.device.FreeBuffer(pool.indices.Buffer)
+		c.pools = slices.DeleteFunc(c.pools, func(other *meshPool) bool { return other == pool })
+	}
+}
+
+// specksPerCommand is as many quads as indices of two bytes reach.
+const specksPerCommand = (math.MaxUint16 + 1) / 4
+
+// newQuads makes the indices that all specks share.
+func (c *content) newQuads(f *vk.Frame) vk.Buffer {
+	indices := make([]uint16, 0, 6*specksPerCommand)
+	for quad := range specksPerCommand {
+		v := uint16(4 * quad)
+		indices = append(indices, v, v+1, v+2, v+2, v+1, v+3)
+	}
+	buffer, err := c.device.NewBuffer(2*len(indices), vk.OnDevice)
+	f.Fail(err)
+	upload(f, buffer, 0, vk.Bytes(indices))
+	return buffer
 }

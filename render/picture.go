@@ -16,8 +16,8 @@ import (
 	"github.com/diorama-editor/diorama/render/view"
 )
 
-// picture draws a subject through the render graph, and owns the images and
-// buffers that this takes.
+// picture draws a subject through the render graph. Each pass lies in a file of
+// its own; this one orders them, and holds what they share.
 type picture struct {
 	subject
 	lines   view.Lines
@@ -25,52 +25,52 @@ type picture struct {
 	aspect  float64
 	// fullPixels is the size of the picture when it is no draft.
 	fullPixels int
-	relaying   bool
 	// jitter shifts the scene, in clip space. The picture is averaged with as many earlier ones as given.
 	jitter  mgl64.Vec2
 	earlier int
+	// patient pictures wait for their pipelines. The others leave the last result
+	// in place while one compiles, and set waitsForPipelines.
+	patient, waitsForPipelines bool
 
-	gpu   *gpu
-	stage stage
-	// plain is the scene alone, so that a new outline does not draw it again.
-	plain, result vk.Image
-	complete      bool
-	transients    []transient
-	lights        lights
-	sun, lamps    atlas
+	gpu     *gpu
+	buffers sceneBuffers
+	tables  drawTables
+	targets
+	// complete is set while the result holds a picture.
+	complete bool
 
-	// The rest lasts for one frame.
+	lights    lights
+	occluders occluderPass
+	shadows   shadowPass
+	surfaces  scenePass
+	outlines  outlinePass
+
+	// The rest lasts for one picture.
 	f                     *vk.Frame
-	number                int
-	graph                 graph.Graph[vk.ImageSpec]
-	images                []vk.Image // by graph.Image
 	projection, unshifted lighting.Projection
 	relayed               relayedUniforms
-	visible               batch.List
-	marked                [batch.Everything]batch.List
 	stats                 view.Stats
-}
-
-// transient is an image that passes borrow.
-type transient struct {
-	spec  vk.ImageSpec
-	image vk.Image
-	used  int // in the picture of this number
+	// passes is filled in with the GPU's times after stats has been read.
+	passes *[]view.PassStats
+	waited time.Duration
 }
 
 func newPicture(g *gpu) *picture {
-	return &picture{gpu: g, stage: stage{device: g.Device, batches: map[*batch.Batch]*batchData{}}}
+	p := &picture{gpu: g, buffers: sceneBuffers{content: &g.content, kinds: map[features]bool{}}, passes: new([]view.PassStats)}
+	p.tables.groupOf = map[drawState]int{}
+	return p
 }
 
 func (p *picture) free() {
-	p.stage.prune(true)
-	p.lights.free(p.gpu.Device)
-	for _, t := range p.transients {
-		p.gpu.FreeImage(t.image)
+	device := p.gpu.Device
+	p.buffers.follow(nil)
+	p.tables.free(device)
+	p.targets.free(device)
+	for _, buffer := range []vk.Buffer{p.lights.lampBuffer.buffer, p.lights.clusterBuffer.buffer, p.occluders.readback} {
+		device.FreeBuffer(buffer)
 	}
-	for _, image := range []vk.Image{p.plain, p.result, p.sun.image, p.lamps.image} {
-		p.gpu.FreeImage(image)
-	}
+	device.FreeImage(p.shadows.sun.image)
+	device.FreeImage(p.shadows.lamps.image)
 }
 
 // shownImage is the finished picture, or zero when there is none.
@@ -83,161 +83,198 @@ func (p *picture) shownImage() vk.Image {
 
 // draw submits the picture. Without redraw only its outlines are drawn anew.
 func (p *picture) draw(start time.Time, redraw bool) (err error) {
-	prepared := time.Since(start)
-	if p.f, err = p.gpu.Begin(); err != nil {
-		return err
-	}
-	start = time.Now() // waiting for a free frame is not work
-	p.number++
-	kept := p.stats
+	kept, keptPasses := p.stats, p.passes
 	p.stats = view.Stats{Width: p.width, Height: p.height, Samples: p.quality.samples * (p.earlier + 1), Instances: p.scene.Instances()}
-	p.graph.Reset()
-	p.images = append(p.images[:0], vk.Image{})
-	p.stage.upload(p.f, p.scene)
-
-	plain := p.keep("plain", &p.plain, p.targetSpec(vk.SRGBA8, 1))
+	p.passes, p.waited, p.waitsForPipelines = new([]view.PassStats), 0, false
 	p.unshifted = lighting.CameraProjection(p.camera, p.aspect)
 	p.projection = p.unshifted
 	p.projection.X, p.projection.Y = p.unshifted.X.Add(p.unshifted.W.Mul(p.jitter[0])), p.unshifted.Y.Add(p.unshifted.W.Mul(p.jitter[1]))
-	if redraw && p.earlier > 0 {
-		another := p.borrow("another", p.targetSpec(vk.SRGBA8, 1))
-		p.addScene(another)
-		p.addFill("average", imageVariant(blendProgram, vk.SRGBA8, vk.Over), []float32{1 / float32(p.earlier+1)}, nearest, plain, another, another)
-	} else if redraw {
-		p.addScene(plain)
+	if redraw {
+		err = p.occluders.search(p)
 	}
-	p.addOutlines(plain, p.keep("result", &p.result, p.targetSpec(vk.RGBA8, 1)))
-	p.stats.Prepare = prepared + time.Since(start)
-	p.run(redraw)
-	p.stats.Uploaded = p.f.Uploaded()
-	if !redraw {
-		p.stats = kept
+	if err == nil {
+		err = p.submit(func() { p.addPasses(redraw) })
 	}
-	err = p.f.Submit()
-	if p.complete = err == nil; !p.complete {
-		p.forgetShadows()
+	if err != nil || p.waitsForPipelines && redraw {
+		p.complete = p.complete && err == nil
+		p.shadows.forget()
+	}
+	p.stats.CPU = time.Since(start) - p.waited
+	p.stats.Prepare = p.stats.CPU
+	for _, pass := range *p.passes {
+		p.stats.Prepare -= pass.CPU
+	}
+	if redraw {
+		p.freeIdle(p.gpu.Device)
+	} else {
+		p.stats, p.passes = kept, keptPasses
 	}
 	return err
 }
 
-// targetSpec describes a target with the picture's size divided by shrink.
-func (p *picture) targetSpec(format vk.Format, shrink int) vk.ImageSpec {
-	return vk.ImageSpec{Width: (p.width + shrink - 1) / shrink, Height: (p.height + shrink - 1) / shrink, Format: format, Target: true}
-}
-
-// keep declares an image that outlives the frame, and makes it anew if it differs from spec.
-func (p *picture) keep(name string, image *vk.Image, spec vk.ImageSpec) graph.Image {
-	if p.gpu.Spec(*image) != spec {
-		p.gpu.FreeImage(*image)
-		var err error
-		*image, err = p.gpu.NewImage(spec)
-		p.f.Fail(err)
+// addPasses culls for every pass first, since the compute passes serve them all.
+func (p *picture) addPasses(redraw bool) {
+	if redraw {
+		p.surfaces.cull(p)
+		p.lights.gather(p)
+		p.shadows.cull(p)
+		p.lights.upload(p)
+		p.occluders.weigh(&p.surfaces.visible.List)
+		lens := p.lens()
+		p.scene.NoteSizes(&lens, p.shadows.appendLists([]*batch.List{&p.surfaces.visible.List})...)
 	}
-	p.images = append(p.images, *image)
-	return p.graph.Import(name)
+	p.outlines.cull(p)
+	p.tables.addPasses(p)
+
+	toned := p.keep("toned", &p.toned, p.targetSpec(vk.SRGBA8, 1))
+	if redraw {
+		in := sceneInputs{sunShadows: p.shadows.sun.add(p, "sun shadows"), lampShadows: p.shadows.lamps.add(p, "lamp shadows"), occlusion: addAmbientOcclusion(p)}
+		light, resolved := p.surfaces.add(p, in)
+		addToneMap(p, light, addBloom(p, resolved), toned)
+	}
+	p.outlines.add(p, toned)
 }
 
-// borrow declares an image for this frame alone.
-func (p *picture) borrow(name string, spec vk.ImageSpec) graph.Image {
-	p.images = append(p.images, vk.Image{})
-	return p.graph.Transient(name, spec)
+// submit records and submits the passes that declare adds to the graph.
+func (p *picture) submit(declare func()) (err error) {
+	start, busy := time.Now(), p.gpu.Busy()
+	if p.f, err = p.gpu.Begin(); err != nil {
+		return err
+	}
+	if busy {
+		p.waited += time.Since(start)
+	}
+	p.gpu.submissions++
+	p.targets.reset()
+	p.tables.reset()
+	if p.buffers.upload(p.f, p.scene); !p.f.Fail(nil) {
+		declare()
+		p.run()
+	}
+	p.stats.Uploaded += p.f.Uploaded()
+	return p.f.Submit()
 }
 
-func (p *picture) run(redraw bool) {
+// wait returns when the GPU has done all that was submitted.
+func (p *picture) wait() error {
+	start := time.Now()
+	err := p.gpu.Wait()
+	p.waited += time.Since(start)
+	return err
+}
+
+func (p *picture) run() {
 	f := p.f
 	plan, err := p.graph.Plan()
 	if f.Fail(err) {
 		return
 	}
-	if p.lendTransients(plan.Targets, redraw); f.Fail(nil) {
+	if p.lend(f, p.gpu.Device, plan.Targets); f.Fail(nil) {
 		return
 	}
-	var passes []view.PassStats
+	// The passes of one name are reported as one.
+	passes := p.passes
+	named := func(name string) *view.PassStats {
+		if !slices.ContainsFunc(*passes, func(pass view.PassStats) bool { return pass.Name == name }) {
+			*passes = append(*passes, view.PassStats{Name: name})
+		}
+		return &(*passes)[slices.IndexFunc(*passes, func(pass view.PassStats) bool { return pass.Name == name })]
+	}
 	if p.timed {
 		f.Time(func(timings []vk.Timing) {
-			for i, timing := range timings {
-				passes[i].GPU = timing.Time
+			for _, timing := range timings {
+				named(timing.Name).GPU += timing.Time
 			}
 		})
 	}
 	for i, step := range plan.Steps {
 		start := time.Now()
-		// A run of passes with one name is reported as one.
 		if i == 0 || step.Name != plan.Steps[i-1].Name {
 			f.Mark(step.Name)
-			passes = append(passes, view.PassStats{Name: step.Name})
 		}
 		for _, barrier := range step.Barriers {
-			f.Barrier(p.images[barrier.Image], barrier.To, barrier.Discard)
+			if image := p.images[barrier.Resource]; image.IsZero() {
+				f.BufferBarrier(barrier.From, barrier.To)
+			} else {
+				f.Barrier(image, barrier.To, barrier.Discard)
+			}
 		}
 		step.Run()
-		passes[len(passes)-1].CPU += time.Since(start)
+		named(step.Name).CPU += time.Since(start)
 	}
-	p.stats.Passes = passes
-	f.Barrier(p.result, resource.Sampled, false)
+	if !p.result.IsZero() {
+		f.Barrier(p.result, resource.Sampled, false)
+	}
 }
 
-// lendTransients finds an image for each of a plan's targets. A full picture
-// frees those that it has no use for, so resizing holds on to nothing.
-func (p *picture) lendTransients(targets []vk.ImageSpec, freeOthers bool) {
-	lent := make([]vk.Image, len(targets))
-	for target, spec := range targets {
-		if i := slices.IndexFunc(p.transients, func(t transient) bool { return t.spec == spec && t.used != p.number }); i >= 0 {
-			lent[target], p.transients[i].used = p.transients[i].image, p.number
-		}
+// addMeshPass declares a pass that draws commands of the tables.
+func (p *picture) addMeshPass(name string, run func(), uses ...graph.Use) {
+	p.graph.Pass(name, run, append(uses, p.tables.inputs...)...)
+}
+
+// use selects a pipeline, and reports whether to go on and draw with it. Once
+// one is missing the picture will not be shown, and the rest are only asked for.
+func (p *picture) use(v variant) bool {
+	if !p.patient && !p.gpu.pipelines.request(v) {
+		p.waitsForPipelines = true
 	}
-	p.transients = slices.DeleteFunc(p.transients, func(t transient) bool {
-		unused := freeOthers && t.used != p.number
-		if unused {
-			p.gpu.FreeImage(t.image)
-		}
-		return unused
-	})
-	for target, spec := range targets {
-		if lent[target].IsZero() {
-			var err error
-			if lent[target], err = p.gpu.NewImage(spec); err != nil {
-				p.f.Fail(err)
-				return
-			}
-			p.transients = append(p.transients, transient{spec, lent[target], p.number})
-		}
+	if !p.waitsForPipelines {
+		p.gpu.pipelines.use(p.f, v)
 	}
-	for image := 1; image < len(p.images); image++ {
-		if target := p.graph.Target(graph.Image(image)); target >= 0 {
-			p.images[image] = lent[target]
-		}
-	}
+	return !p.waitsForPipelines && !p.f.Fail(nil)
 }
 
 func (p *picture) newSet(layout layoutKind, index int, bindings ...vk.Binding) vk.Set {
 	return p.f.NewSet(p.gpu.pipelines.layouts[layout], index, bindings...)
 }
 
+func (p *picture) lens() batch.Lens {
+	return batch.Lens{Eye: p.camera.Position, Scale: float64(p.height) / (2 * p.camera.HalfHeight(1)), Orthographic: p.camera.Orthographic}
+}
+
+// fineness divides the error that a level of detail may have, which is otherwise a
+// pixel or a shadow map's texel. A light scene has time to spare.
+func (p *picture) fineness() float64 {
+	if p.preset == view.Ultra || !isHeavy(p.scene) {
+		return 3
+	}
+	return 1
+}
+
+// query asks for all that the camera sees.
+func (p *picture) query(purpose batch.Purpose) batch.Query {
+	q := batch.Query{Purpose: purpose, Frustum: p.projection.Frustum(), Lens: p.lens(), FullDetail: p.fullDetail, Layer: batch.Everything}
+	if !p.quality.draft {
+		q.Lens.Scale *= p.fineness()
+	}
+	return q
+}
+
+func (p *picture) target() target { return target{&p.projection, p.width, p.height, p.quality.samples} }
+
 // viewUniforms mirrors View in scene.glsl.
 type viewUniforms struct {
-	toClip                                     mgl32.Mat4
-	eyeHigh, eyeLow, right, up, forward, pixel mgl32.Vec4
-	relayed                                    relayedUniforms
+	toClip                    mgl32.Mat4
+	right, up, forward, pixel mgl32.Vec4
+	relayed                   relayedUniforms
 }
 
 // bindView makes a projection the view of the following draws. Shaders that
 // read more of the view than its projection are only used with the camera's.
 func (p *picture) bindView(projection *lighting.Projection) {
-	c, half := p.camera, p.camera.HalfHeight(1)
+	c, half, relative := p.camera, p.camera.HalfHeight(1), projection.From(p.camera.Position)
 	u := viewUniforms{
-		toClip: projection.Matrix(), eyeHigh: narrow(projection.Origin, 0),
-		right: narrow(c.Right().Mul(half*p.aspect), 0), up: narrow(c.Up().Mul(half), 0), forward: narrow(c.Forward(), 1),
+		toClip: relative.Matrix(),
+		right:  narrow(c.Right().Mul(half*p.aspect), float64(p.exposure())), up: narrow(c.Up().Mul(half), 0), forward: narrow(c.Forward(), 1),
 		pixel:   mgl32.Vec4{1 / float32(p.width), 1 / float32(p.height), float32(p.width), float32(p.height)},
 		relayed: p.relayed,
-	}
-	for axis, exact := range projection.Origin {
-		u.eyeLow[axis] = float32(exact - float64(u.eyeHigh[axis]))
 	}
 	if c.Orthographic {
 		u.forward[3] = 0
 	}
-	p.f.Bind(p.newSet(sceneLayout, viewSet, vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}))
+	none := p.gpu.content.noWords
+	p.f.Bind(p.newSet(sceneLayout, viewSet, vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))},
+		texelsOr(p.tables.deform.output.buffer, none), texelsOr(p.tables.speckBuffer.buffer, none), texelsOr(p.gpu.content.rigs.buffer, none)))
 }
 
 func narrow(v mgl64.Vec3, w float64) mgl32.Vec4 {
@@ -250,17 +287,4 @@ func (p *picture) exposure() float32 {
 		return 1
 	}
 	return float32(math.Exp2(p.environment.Exposure))
-}
-
-// fill draws one triangle over the pass's target, with a program that reads images.
-func (p *picture) fill(v variant, constants []float32, images ...vk.Binding) {
-	p.gpu.pipelines.use(p.f, v)
-	p.f.Bind(p.newSet(imagesLayout, 0, images[0], images[len(images)-1]))
-	p.f.Push(vk.Bytes(constants))
-	p.f.Draw(3, 1)
-}
-
-// imageVariant is a program's variant for a single colour target.
-func imageVariant(prog *program, format vk.Format, blend vk.Blend) variant {
-	return variant{program: prog, State: vk.State{Targets: vk.Targets{Colors: [2]vk.Format{format}}, Blend: blend}}
 }

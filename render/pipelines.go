@@ -1,9 +1,13 @@
 package render
 
 import (
+	"context"
 	"errors"
 	"maps"
+	"sync"
+	"sync/atomic"
 
+	"github.com/diorama-editor/diorama/internal/base/background"
 	"github.com/diorama-editor/diorama/render/internal/glsl"
 	"github.com/diorama-editor/diorama/render/internal/vk"
 	"github.com/diorama-editor/diorama/shaders"
@@ -17,30 +21,44 @@ const (
 	imagesLayout
 	sceneLayout
 	gridLayout
+	// The rest are for compute.
+	gatherLayout
+	specksLayout
+	deformLayout
+	farthestLayout
 	layoutKinds
 )
+
+func (k layoutKind) isCompute() bool { return k >= gatherLayout }
 
 // The sets of sceneLayout.
 const (
 	viewSet = iota
 	materialSet
 	lightingSet
+	layerSet
 )
 
 var layoutSlots = [layoutKinds][][]vk.Slot{
 	uiLayout:     {{vk.Texture}},
 	imagesLayout: {{vk.Texture, vk.Texture}},
 	sceneLayout: {
-		viewSet:     {vk.Uniforms},
-		materialSet: {vk.Uniforms, vk.Texels, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texels},
+		viewSet:     {vk.Uniforms, vk.Texels, vk.Texels, vk.Texels},
+		materialSet: {vk.Uniforms, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture},
 		lightingSet: {vk.Uniforms, vk.Texels, vk.Texels, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture},
+		layerSet:    {vk.Uniforms, vk.Texture, vk.Texture, vk.Texture},
 	},
-	gridLayout: {{vk.Uniforms}},
+	gridLayout:     {{vk.Uniforms}},
+	gatherLayout:   {{vk.Uniforms, vk.Texels, vk.Texels, vk.Texels, vk.Storage, vk.Texels}},
+	specksLayout:   {{vk.Uniforms, vk.Texels, vk.Texels, vk.Texels, vk.Storage, vk.Storage}},
+	deformLayout:   {{vk.Texels, vk.Texels, vk.Texels, vk.Texels, vk.Storage}},
+	farthestLayout: {{vk.Texture, vk.Storage}},
 }
 
-// program is a pair of shaders and the inputs that they take.
+// program is one or two shaders and the inputs that they take.
 type program struct {
-	vertex, fragment string
+	// shader is a vertex shader, or with a layout for compute a compute shader.
+	shader, fragment string
 	layout           layoutKind
 	streams          func(features) []vk.Stream
 }
@@ -52,38 +70,51 @@ type variant struct {
 	vk.State
 }
 
-// pipelines builds each variant when it is first needed.
+// pipelines compiles each variant when it is first asked for.
 type pipelines struct {
 	device  *vk.Device
 	layouts [layoutKinds]*vk.Layout
 	code    map[string][]byte
-	built   map[variant]vk.Pipeline
+	builds  map[variant]*build
+	// A picture waits for the jobs in urgent, and may one day need those in spare.
+	urgent, spare *background.Queue
+	queued        atomic.Int32
 }
 
-func newPipelines(device *vk.Device, code map[string][]byte) (p *pipelines, err error) {
-	p = &pipelines{device: device, code: code, built: map[variant]vk.Pipeline{}}
+// build is one variant on its way to a pipeline.
+type build struct {
+	compile  func() (vk.Compiled, error) // does the work once, on the first goroutine to call it
+	done     atomic.Bool
+	urgent   bool
+	pipeline vk.Pipeline
+}
+
+func newPipelines(device *vk.Device, code map[string][]byte, wake func()) (p *pipelines, err error) {
+	p = &pipelines{device: device, code: code, builds: map[variant]*build{}, urgent: background.NewQueue(8, wake), spare: background.NewQueue(1, nil)}
 	for kind, sets := range layoutSlots {
-		if p.layouts[kind], err = device.NewLayout(sets...); err != nil {
+		newLayout := device.NewLayout
+		if layoutKind(kind).isCompute() {
+			newLayout = device.NewComputeLayout
+		}
+		if p.layouts[kind], err = newLayout(sets...); err != nil {
 			return nil, err
 		}
 	}
 	return p, nil
 }
 
-// use selects a variant for the frame's following draws.
-func (p *pipelines) use(f *vk.Frame, v variant) {
-	pipeline, found := p.built[v]
-	if !found {
-		var err error
-		if pipeline, err = p.build(v, p.code); f.Fail(err) {
-			return
+// close stops compiling, and leaves all that was compiled to the device.
+func (p *pipelines) close() {
+	p.spare.Close()
+	p.urgent.Close()
+	for _, b := range p.builds {
+		if b.done.Load() {
+			_ = p.finish(b) // one that failed has nothing to free
 		}
-		p.built[v] = pipeline
 	}
-	f.Use(pipeline)
 }
 
-func (p *pipelines) build(v variant, code map[string][]byte) (vk.Pipeline, error) {
+func (p *pipelines) newBuild(v variant, code map[string][]byte) *build {
 	shader := func(name string) []byte {
 		if name == "" || code[name] != nil {
 			return code[name]
@@ -92,16 +123,78 @@ func (p *pipelines) build(v variant, code map[string][]byte) (vk.Pipeline, error
 	}
 	spec := vk.PipelineSpec{
 		State: v.State, Layout: p.layouts[v.layout], Features: uint32(v.features),
-		Vertex: shader(v.vertex), Fragment: shader(v.fragment),
+	}
+	if v.layout.isCompute() {
+		spec.Compute = shader(v.shader)
+	} else {
+		spec.Vertex, spec.Fragment = shader(v.shader), shader(v.fragment)
 	}
 	if v.streams != nil {
 		spec.Streams = v.streams(v.features)
 	}
-	compiled, err := p.device.Compile(spec)
-	if err != nil {
-		return vk.Pipeline{}, err
+	b := &build{}
+	b.compile = sync.OnceValues(func() (vk.Compiled, error) {
+		defer b.done.Store(true)
+		return p.device.Compile(spec)
+	})
+	return b
+}
+
+// finish waits for a build, or runs it, and hands its pipeline to the device.
+func (p *pipelines) finish(b *build) error {
+	compiled, err := b.compile()
+	if err == nil && b.pipeline.IsZero() {
+		b.pipeline = p.device.AddPipeline(compiled)
 	}
-	return p.device.AddPipeline(compiled), nil
+	return err
+}
+
+func (p *pipelines) buildOf(v variant) *build {
+	if p.builds[v] == nil {
+		p.builds[v] = p.newBuild(v, p.code)
+	}
+	return p.builds[v]
+}
+
+// use selects a variant for the frame's following draws, and waits for it if it has to.
+func (p *pipelines) use(f *vk.Frame, v variant) {
+	b := p.buildOf(v)
+	if err := p.finish(b); err != nil {
+		delete(p.builds, v) // so that the next picture tries again
+		f.Fail(err)
+	}
+	f.Use(b.pipeline)
+}
+
+// request reports whether use would return at once, and else has the variant compiled.
+func (p *pipelines) request(v variant) bool {
+	b := p.buildOf(v)
+	if b.done.Load() {
+		return true
+	}
+	if !b.urgent {
+		b.urgent = true
+		p.enqueue(p.urgent, b)
+	}
+	return false
+}
+
+// prefetch has a variant compiled that no picture needs yet.
+func (p *pipelines) prefetch(v variant) {
+	if p.builds[v] == nil {
+		p.enqueue(p.spare, p.buildOf(v))
+	}
+}
+
+// enqueue also saves the cache whenever the work runs out, so that a crash loses none of it.
+func (p *pipelines) enqueue(queue *background.Queue, b *build) {
+	p.queued.Add(1)
+	queue.Go(func(context.Context) {
+		_, _ = b.compile() // use reports the error
+		if p.queued.Add(-1) == 0 {
+			p.spare.Go(func(context.Context) { p.device.SavePipelineCache() })
+		}
+	})
 }
 
 // reload rebuilds the pipelines that use the changed shaders, all or none, and
@@ -112,25 +205,25 @@ func (p *pipelines) reload(changes []glsl.Change) (counts map[string]int, err er
 		code[change.Name] = change.Code
 	}
 	counts = map[string]int{}
-	rebuilt := map[variant]vk.Pipeline{}
-	for v := range p.built {
-		affected := false
+	rebuilt := map[variant]*build{}
+	for v := range p.builds {
 		for _, change := range changes {
-			if change.Name == v.vertex || change.Name == v.fragment {
-				affected = true
+			if change.Name == v.shader || change.Name == v.fragment {
+				rebuilt[v] = p.newBuild(v, code)
 				counts[change.Name]++
 			}
 		}
-		if affected {
-			pipeline, problem := p.build(v, code)
-			rebuilt[v], err = pipeline, errors.Join(err, problem)
-		}
 	}
-	for v, pipeline := range rebuilt {
+	for _, b := range rebuilt {
+		err = errors.Join(err, p.finish(b))
+	}
+	for v, b := range rebuilt {
 		if err == nil {
-			p.built[v], pipeline = pipeline, p.built[v]
+			p.builds[v], b = b, p.builds[v]
 		}
-		p.device.FreePipeline(pipeline)
+		if p.finish(b) == nil {
+			p.device.FreePipeline(b.pipeline)
+		}
 	}
 	if err == nil {
 		maps.Copy(p.code, code)

@@ -23,6 +23,8 @@ type quality struct {
 	occlusionShrink int
 	// bloomShrink does the same for the first step of bloom.
 	bloomShrink int
+	// draft is set for the quick pictures of a view that is changing.
+	draft bool
 }
 
 var presets = [...]quality{
@@ -38,7 +40,7 @@ var presets = [...]quality{
 // instead drawn once for each of jitters, and averaged.
 var (
 	softwareRest  = quality{samples: 1, anisotropy: 1, cascades: 3, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, softShadows: true, occlusionShrink: 2, bloomShrink: 4}
-	softwareDraft = quality{samples: 1, anisotropy: 1, cascades: 2, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, bloomShrink: 4}
+	softwareDraft = quality{samples: 1, anisotropy: 1, cascades: 2, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, bloomShrink: 4, draft: true}
 )
 
 const (

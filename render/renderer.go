@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
+	"github.com/diorama-editor/diorama/internal/asset/lod"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
 	"github.com/diorama-editor/diorama/render/internal/glsl"
 	"github.com/diorama-editor/diorama/render/internal/resource"
@@ -46,6 +48,8 @@ type Renderer struct {
 	textures  resource.Pool[uiTexture]
 	watcher   *glsl.Watcher
 	viewports []*Viewport
+	// levels outlives a lost device.
+	levels *lod.Store
 	// still serves Image and Measure, and whole serves Show.
 	still, whole *Viewport
 	// code holds the shaders that replace built-in ones.
@@ -61,6 +65,8 @@ type gpu struct {
 	*vk.Device
 	pipelines *pipelines
 	content   content
+	// submissions counts those of all pictures.
+	submissions int
 	// shownUI is what each of the window's images holds.
 	shownUI map[vk.Image]*damage
 }
@@ -76,7 +82,7 @@ func New(options Options) (*Renderer, error) {
 	if options.Wake == nil {
 		options.Wake = func() {}
 	}
-	r := &Renderer{options: options, code: map[string][]byte{}}
+	r := &Renderer{options: options, code: map[string][]byte{}, levels: lod.NewStore(filepath.Join(userdirs.Cache(), "imports"), options.Wake)}
 	var err error
 	if options.Debug.Shaders != "" {
 		if r.watcher, err = glsl.Watch(options.Debug.Shaders, options.Wake); err != nil {
@@ -100,7 +106,7 @@ func (r *Renderer) open() error {
 		return err
 	}
 	g := &gpu{Device: device, shownUI: map[vk.Image]*damage{}}
-	if g.pipelines, err = newPipelines(device, r.code); err == nil {
+	if g.pipelines, err = newPipelines(device, r.code, r.options.Wake); err == nil {
 		err = g.content.open(device)
 	}
 	if err != nil {
@@ -126,7 +132,14 @@ func (r *Renderer) Close() {
 	if r.gpu != nil {
 		r.gpu.Close()
 	}
+	r.levels.Close()
 	r.watcher, r.gpu = nil, nil
+}
+
+// Close stops all work for the device, and frees it.
+func (g *gpu) Close() {
+	g.pipelines.close()
+	g.Device.Close()
 }
 
 // ready replaces a lost device and installs reloaded shaders.

@@ -19,77 +19,85 @@ var (
 	wireColor       = engine.RGB(0xb4c0d0)
 )
 
+// scenePass draws surfaces, the sky, the grid and lines as linear light.
+type scenePass struct {
+	// weighted holds the surfaces that get the heat map.
+	visible, weighted drawList
+	relaying          bool
+	// prefetched is the pass for which so many kinds of part have been asked for.
+	prefetched      meshPass
+	prefetchedKinds int
+}
+
 // sceneInputs are the images that lit surfaces read. Any may be zero.
-type sceneInputs struct{ sunShadows, lampShadows, occlusion graph.Image }
+type sceneInputs struct{ sunShadows, lampShadows, occlusion graph.Resource }
 
-// addScene declares the passes that draw everything but outlines into plain.
-func (p *picture) addScene(plain graph.Image) {
-	p.scene.Cull(&batch.Query{Frustum: p.projection.Frustum(), Layer: batch.Everything, Sorted: true, Eye: p.camera.Position}, &p.visible)
-	p.gatherLights()
-	var in sceneInputs
-	in.sunShadows, in.lampShadows = p.addSunShadows(), p.addLampShadows()
-	p.uploadLamps()
-	// The graph drops these passes unless the scene reads their result.
-	occlusion := p.addOcclusion()
-	lit, env := p.mode == view.Lit, &p.environment
-	if lit && env.Occlusion > 0 && p.quality.occlusionShrink > 0 && len(p.visible.Draws) > 0 {
-		in.occlusion = occlusion
-	}
-
-	targets := vk.Targets{Colors: [2]vk.Format{vk.SRGBA8}, Depth: p.gpu.Limits.Depth, Samples: p.quality.samples}
-	var glow graph.Image
-	if lit && env.Bloom > 0 {
-		glow, targets.Colors[1] = p.borrow("glow", p.targetSpec(vk.Half4, 1)), vk.Half4
-	}
-	sampled := func(name string, format vk.Format) graph.Image {
-		spec := p.targetSpec(format, 1)
-		spec.Samples = targets.Samples
-		return p.borrow(name, spec)
-	}
-	depth := sampled("depth", targets.Depth)
-	var colorSamples, glowSamples graph.Image
-	if targets.Samples > 1 {
-		colorSamples = sampled("colour samples", vk.SRGBA8)
-		if glow != 0 {
-			glowSamples = sampled("glow samples", vk.Half4)
-		}
-	}
-	attach := func(image, samples graph.Image, clear [4]float32) vk.Attachment {
-		if samples != 0 {
-			return vk.Attachment{Image: p.images[samples], Resolve: p.images[image], Temporary: true, Load: vk.Clear, Clear: clear}
-		}
-		return vk.Attachment{Image: p.images[image], Load: vk.Clear, Clear: clear}
-	}
-	p.graph.Pass("scene", func() {
-		p.f.BeginPass(vk.Attachment{Image: p.images[depth], Load: vk.Clear, Temporary: true},
-			attach(plain, colorSamples, p.background()), attach(glow, glowSamples, [4]float32{}))
-		p.drawScene(targets, in)
-		p.f.EndPass()
-	},
-		graph.Read(in.sunShadows), graph.Read(in.lampShadows), graph.Read(in.occlusion), graph.Write(depth, resource.DepthTarget),
-		graph.Write(plain, resource.ColorTarget), graph.Write(colorSamples, resource.ColorTarget),
-		graph.Write(glow, resource.ColorTarget), graph.Write(glowSamples, resource.ColorTarget))
-	if glow != 0 {
-		p.addBloom(glow, plain)
+func (s *scenePass) cull(p *picture) {
+	q := p.query(batch.ForPicture)
+	q.Depths = p.occluders.depths()
+	p.scene.Cull(&q, &s.visible.List)
+	p.tables.add(p, &s.visible, p.target())
+	p.stats.Culling = s.visible.Culling
+	if p.heatMap.Entity != 0 {
+		q.Purpose, q.Only = batch.ForMask, p.heatMap.Entity
+		p.scene.Cull(&q, &s.weighted.List)
+		s.weighted.Draws = slices.DeleteFunc(s.weighted.Draws, func(d batch.Draw) bool { return !d.Part.Skinned || d.Part.Node.Skin != p.heatMap.Skin })
+		p.tables.add(p, &s.weighted, p.target())
 	}
 }
 
-func (p *picture) background() [4]float32 {
+// showsLitSurfaces reports whether anything in view could receive a shadow.
+func (s *scenePass) showsLitSurfaces() bool {
+	isLit := func(d batch.Draw) bool { return !d.Batch.Materials[d.Part.Material].Unlit }
+	return slices.ContainsFunc(s.visible.Draws, isLit) || slices.ContainsFunc(s.visible.Blended, isLit)
+}
+
+// add declares the pass. It returns the light of each sample and, where there
+// is to be bloom, that of each pixel.
+func (s *scenePass) add(p *picture, in sceneInputs) (light, perPixel graph.Resource) {
+	targets, spec := vk.Targets{Color: vk.Half4, Depth: p.gpu.Limits.Depth, Samples: p.quality.samples}, p.targetSpec(vk.Half4, 1)
+	spec.Samples = targets.Samples
+	light = p.borrow("light", spec)
+	var resolved graph.Resource
+	if p.mode == view.Lit && p.environment.Bloom > 0 {
+		if perPixel = light; targets.Samples > 1 {
+			resolved = p.borrow("resolved light", p.targetSpec(vk.Half4, 1))
+			perPixel = resolved
+		}
+	}
+	depth := p.keepDepth()
+	useDepth, loadDepth := graph.Write(depth, resource.DepthTarget), vk.Clear
+	if p.occluders.found {
+		useDepth, loadDepth = graph.Update(depth, resource.DepthTarget), vk.Keep
+	}
+	p.addMeshPass("scene", func() {
+		p.f.BeginPass(vk.Attachment{Image: p.images[depth], Load: loadDepth, Temporary: true},
+			vk.Attachment{Image: p.images[light], Resolve: p.images[resolved], Load: vk.Clear, Clear: backgroundOf(&p.subject)})
+		s.draw(p, targets, in)
+		p.f.EndPass()
+	}, graph.Read(in.sunShadows), graph.Read(in.lampShadows), graph.Read(in.occlusion), useDepth,
+		graph.Write(light, resource.ColorTarget), graph.Write(resolved, resource.ColorTarget))
+	return light, perPixel
+}
+
+func backgroundOf(s *subject) [4]float32 {
 	color := plainBackground
-	if p.environment.Background == engine.ColorBackground && p.mode != view.Wireframe {
-		color = p.environment.BackgroundColor
+	if s.environment.Background == engine.ColorBackground && s.mode != view.Wireframe {
+		color = s.environment.BackgroundColor
 	}
 	color.A = 255
 	return color.Linear()
 }
 
-// sceneFeatures are those that every surface in the picture gets.
-func (p *picture) sceneFeatures(in sceneInputs) features {
+// features are those that every surface in the picture gets.
+func (in sceneInputs) features(p *picture) features {
 	switch p.mode {
 	case view.Unlit:
 		return isShaded | isUnlit
 	case view.Normals:
 		return isShaded | showsNormals
+	case view.Levels:
+		return isShaded | showsLevels | isOrthographic.when(p.camera.Orthographic)
 	}
 	shadowed := in.sunShadows != 0 || in.lampShadows != 0
 	return isShaded | hasSunShadow.when(in.sunShadows != 0) | hasMoreSuns.when(len(p.lights.suns) > 1) |
@@ -101,37 +109,26 @@ func (p *picture) sceneFeatures(in sceneInputs) features {
 
 // worthRelaying weighs what varyings.glsl saves in each pixel against what it costs
 // in each triangle. On a GPU it saves nothing.
-func (p *picture) worthRelaying() bool {
+func (s *scenePass) worthRelaying(p *picture) bool {
 	pixelsPerTriangle := 24
-	if len(p.lights.cascades) > 0 {
+	if len(p.shadows.cascades) > 0 {
 		pixelsPerTriangle = 8
 	}
-	triangles := 0
-	for _, d := range p.visible.Draws {
-		triangles += len(d.Part.Surface.Indices) / 3 * d.Count
-	}
-	if p.relaying {
+	if s.relaying {
 		pixelsPerTriangle /= 2 // changing sides compiles other pipelines
 	}
-	p.relaying = p.gpu.Adapter.Kind == vk.Software && triangles*pixelsPerTriangle < p.fullPixels
-	return p.relaying
+	s.relaying = p.gpu.Limits.Software && s.visible.Triangles*pixelsPerTriangle < p.fullPixels
+	return s.relaying
 }
 
-// showsLitSurfaces reports whether anything in view could receive a shadow.
-func (p *picture) showsLitSurfaces() bool {
-	isLit := func(d batch.Draw) bool { return !d.Batch.Materials[d.Part.Material].Unlit }
-	return slices.ContainsFunc(p.visible.Draws, isLit) || slices.ContainsFunc(p.visible.Blended, isLit)
-}
-
-func (p *picture) drawScene(targets vk.Targets, in sceneInputs) {
-	glow := hasGlow.when(targets.Colors[1] != 0)
-	lightingSet := p.newLightingSet(in)
+func (s *scenePass) draw(p *picture, targets vk.Targets, in sceneInputs) {
+	lightingSet := newLightingSet(p, in)
 	bind := func() {
 		p.bindView(&p.projection)
 		p.f.Bind(lightingSet)
 	}
-	opaque := meshPass{program: shadedProgram, state: vk.State{Targets: targets, Depth: vk.WriteDepth}, features: p.sceneFeatures(in) | glow, relays: p.worthRelaying()}
-	over := vk.State{Targets: targets, Depth: vk.TestDepth, Blend: vk.Over}
+	tested, over := vk.State{Targets: targets, Depth: vk.TestDepth}, vk.State{Targets: targets, Depth: vk.TestDepth, Blend: vk.Over}
+	opaque := meshPass{program: shadedProgram, state: vk.State{Targets: targets, Depth: vk.WriteDepth}, features: in.features(p), relays: s.worthRelaying(p)}
 	blended := opaque
 	blended.state = over
 	if p.mode == view.Wireframe {
@@ -141,25 +138,36 @@ func (p *picture) drawScene(targets vk.Targets, in sceneInputs) {
 	}
 
 	bind()
-	p.drawMeshes(&opaque, p.visible.Draws)
+	opaque.draw(p, s.visible.draws)
 	// After the meshes, so that only the pixels that they leave are shaded.
-	p.drawSky(vk.State{Targets: targets, Depth: vk.TestDepth}, opaque.features&(hasEnvironmentMap|hasFog|hasGlow))
-	p.drawGrid(over, glow)
+	drawSky(p, tested, opaque.features&(hasEnvironmentMap|hasFog))
+	drawGrid(p, over)
 	bind()
-	p.drawMeshes(&blended, p.visible.Blended)
-	p.drawWeights(vk.State{Targets: targets, Depth: vk.TestDepth}, glow)
-	p.drawLines(over, glow)
+	blended.draw(p, s.visible.blended)
+	if p.heatMap.Entity != 0 {
+		heat := meshPass{program: shadedProgram, state: tested, features: isShaded | showsWeights | isOrthographic.when(p.camera.Orthographic), joint: uint32(p.heatMap.Joint)}
+		heat.draw(p, s.weighted.draws)
+	}
+	drawLines(p, over)
+	if !p.patient && !p.waitsForPipelines {
+		s.prefetch(p, opaque, blended)
+	}
 }
 
-// drawWeights paints the heat map over the surfaces that its skin deforms.
-func (p *picture) drawWeights(state vk.State, glow features) {
-	if p.heatMap.Entity == 0 {
+// prefetch has the pipelines compiled that another view of the scene would need,
+// so that flying on holds up no picture.
+func (s *scenePass) prefetch(p *picture, opaque, blended meshPass) {
+	if s.prefetched == opaque && s.prefetchedKinds == len(p.buffers.kinds) {
 		return
 	}
-	list := &p.marked[batch.Weighted]
-	p.scene.Cull(&batch.Query{Frustum: p.projection.Frustum(), Layer: batch.Weighted}, list)
-	draws := slices.DeleteFunc(list.Draws, func(d batch.Draw) bool {
-		return !d.Part.Skinned || d.Part.Node.Skin != p.heatMap.Skin || !d.Holds(p.heatMap.Entity)
-	})
-	p.drawMeshes(&meshPass{program: shadedProgram, state: state, features: isShaded | showsWeights | glow | isOrthographic.when(p.camera.Orthographic), joint: uint32(p.heatMap.Joint)}, draws)
+	s.prefetched, s.prefetchedKinds = opaque, len(p.buffers.kinds)
+	shadow := shadowMeshPass(p)
+	for kind := range p.buffers.kinds {
+		pass := &opaque
+		if kind&isBlended != 0 {
+			pass = &blended
+		}
+		p.gpu.pipelines.prefetch(pass.variant(kind))
+		p.gpu.pipelines.prefetch(shadow.variant(kind))
+	}
 }

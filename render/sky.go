@@ -13,7 +13,7 @@ import (
 	"github.com/diorama-editor/diorama/render/view"
 )
 
-var skyProgram = &program{"sky.vert", "sky.frag", sceneLayout, nil}
+var skyProgram = &program{shader: "sky.vert", fragment: "sky.frag", layout: sceneLayout}
 
 // relayedUniforms mirrors the lighting in View of scene.glsl.
 type relayedUniforms struct {
@@ -53,7 +53,7 @@ func linear(c engine.Color) mgl32.Vec3 { return mgl32.Vec4(c.Linear()).Vec3() }
 
 // newLightingSet gathers all that lit surfaces and the sky read, some of it for
 // the next bindView.
-func (p *picture) newLightingSet(in sceneInputs) vk.Set {
+func newLightingSet(p *picture, in sceneInputs) vk.Set {
 	c, l := &p.gpu.content, &p.lights
 	u := lightingUniforms{moreSunCount: int32(len(l.suns) - 1), tileTexel: 1 / float32(p.quality.tileSize), tilesAcross: float32(p.quality.tilesAcross)}
 	suns := [maxSuns]sunUniforms{{toward: mgl32.Vec4{0, 1, 0, 0}}}
@@ -66,25 +66,22 @@ func (p *picture) newLightingSet(in sceneInputs) vk.Set {
 		const block = 2 // metres, after which the grid material repeats
 		u.worldGrid[axis] = float32(math.Mod(at, block))
 	}
-	panorama, reflections := p.describeSky(&u)
-	p.describeCascades(&p.relayed)
-	input := func(image graph.Image, otherwise vk.Image, sampler vk.Sampler) vk.Binding {
+	panorama, reflections := describeSky(p, &u)
+	p.shadows.describeCascades(p, &p.relayed)
+	input := func(image graph.Resource, otherwise vk.Image, sampler vk.Sampler) vk.Binding {
 		if image != 0 {
 			otherwise = p.images[image]
 		}
 		return vk.Binding{Image: otherwise, Sampler: sampler}
 	}
-	clusters, compare := c.noWords, vk.Sampler{Compare: true}
-	if len(l.lamps) > 0 {
-		clusters = l.clusterBuffer.Buffer
-	}
+	compare := vk.Sampler{Compare: true}
 	return p.newSet(sceneLayout, lightingSet,
-		vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}, c.texels(l.lampBuffer.Buffer), vk.Binding{Data: vk.Slice{Buffer: clusters}},
+		vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}, texelsOr(l.lampBuffer.buffer, c.noTexels), texelsOr(l.clusterBuffer.buffer, c.noWords),
 		input(in.sunShadows, c.noShadow, compare), input(in.lampShadows, c.noShadow, compare), vk.Binding{Image: reflections},
 		input(in.occlusion, c.noImage, vk.Sampler{}), vk.Binding{Image: panorama, Sampler: vk.Sampler{WrapU: vk.Repeat}})
 }
 
-func (p *picture) describeSky(u *lightingUniforms) (panorama, reflections vk.Image) {
+func describeSky(p *picture, u *lightingUniforms) (panorama, reflections vk.Image) {
 	c, env, l := &p.gpu.content, &p.environment, &p.lights
 	u.mapShown = float32(env.Intensity) * p.exposure()
 	u.mapLight = u.mapShown * float32(env.Ambient)
@@ -101,7 +98,7 @@ func (p *picture) describeSky(u *lightingUniforms) (panorama, reflections vk.Ima
 		p.relayed.sky[i], u.shownSky[i] = color.Mul(u.mapLight).Vec4(0), color.Mul(u.mapShown).Vec4(0)
 	}
 	irradiance, panorama, reflections := l.gradientLight, c.noImage, c.noCube
-	irradiance[0] = irradiance[0].Add(p.bouncedSunlight(g.ground))
+	irradiance[0] = irradiance[0].Add(bouncedSunlight(p, g.ground))
 	if p.skyImage != nil && p.mode == view.Lit {
 		if s := c.sky(p.f, p.skyImage); s != nil {
 			irradiance, panorama, reflections = s.irradiance, s.panorama, s.reflections
@@ -117,7 +114,7 @@ func (p *picture) describeSky(u *lightingUniforms) (panorama, reflections vk.Ima
 
 // bouncedSunlight stands in for the sunlight that the ground and all on it throw
 // back, before exposure. Without it the shade would have only the sky's blue.
-func (p *picture) bouncedSunlight(ground mgl32.Vec3) (light mgl32.Vec3) {
+func bouncedSunlight(p *picture, ground mgl32.Vec3) (light mgl32.Vec3) {
 	const gain = 2.2
 	for _, s := range p.lights.suns {
 		for i := range light {
@@ -129,9 +126,8 @@ func (p *picture) bouncedSunlight(ground mgl32.Vec3) (light mgl32.Vec3) {
 
 // drawSky leaves an orthographic view its flat background, since all its rays
 // would meet the same point of the sky.
-func (p *picture) drawSky(state vk.State, f features) {
-	if p.mode == view.Lit && p.environment.Background != engine.ColorBackground && !p.camera.Orthographic {
-		p.gpu.pipelines.use(p.f, variant{skyProgram, f, state})
+func drawSky(p *picture, state vk.State, f features) {
+	if p.mode == view.Lit && p.environment.Background != engine.ColorBackground && !p.camera.Orthographic && p.use(variant{skyProgram, f, state}) {
 		p.f.Draw(3, 1)
 	}
 }

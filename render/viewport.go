@@ -29,35 +29,41 @@ type Viewport struct {
 	err     error
 	layout  uint64
 	changed time.Time
-	draft   bool
+	// draft is set while the picture is a quick one, of a view that is changing.
+	draft bool
 	// jittered counts the pictures in the average so far, while more are to come.
 	jittered int
 	pacer    pacer
-	// frugal is set once the GPU has run out of memory.
-	frugal   bool
-	pictures int
+	// lowMemory is set once the GPU has run out of memory.
+	lowMemory bool
+	pictures  int
+	// waiting is set while the picture is out of date for want of pipelines or
+	// levels of detail, and awaited counts the jobs that had ended by then.
+	// sceneOwed is set if more than its outlines are.
+	waiting, sceneOwed bool
+	awaited            uint64
 }
 
 var _ view.Surface = (*Viewport)(nil)
 
 // subject is all that decides the picture, but for lines and outlines.
 type subject struct {
-	camera        view.Camera
-	width, height int
-	scale         float64
-	mode          view.Mode
-	preset        view.Quality
-	msaa          int
-	showGrid      bool
-	grid          engine.Grid
-	gridFacesView bool
-	environment   engine.Environment
-	skyImage      *assets.Image
-	heatMap       view.HeatMap
-	timed         bool
-	scene         *batch.Scene
-	version       uint64
-	epoch         uint64
+	camera            view.Camera
+	width, height     int
+	scale             float64
+	mode              view.Mode
+	preset            view.Quality
+	msaa              int
+	showGrid          bool
+	grid              engine.Grid
+	gridFacesView     bool
+	environment       engine.Environment
+	skyImage          *assets.Image
+	heatMap           view.HeatMap
+	timed, fullDetail bool
+	scene             *batch.Scene
+	version           uint64
+	epoch             uint64
 }
 
 // NewViewport returns an empty viewport.
@@ -89,7 +95,7 @@ func (v *Viewport) dropScene() {
 		v.scene.World.SetViewpoint(v, engine.Viewpoint{})
 		v.scene.Close()
 	}
-	v.scene, v.shown, v.layout = nil, subject{}, math.MaxUint64
+	v.scene, v.shown = nil, subject{}
 }
 
 // sweep frees the assets on the GPU that no viewport shows.
@@ -99,9 +105,6 @@ func (r *Renderer) sweep() {
 	}
 	for _, v := range r.viewports {
 		if v.scene != nil {
-			for _, b := range v.scene.Batches {
-				r.gpu.content.keep(b)
-			}
 			r.gpu.content.keepSky(v.shown.skyImage)
 		}
 	}
@@ -115,15 +118,15 @@ func (v *Viewport) Draw(frame *view.Frame) (texture uint64, again bool, err erro
 		return uint64(v.texture), false, nil
 	}
 	err = v.renderer.attempt(func() error { return v.update(frame, interactive) })
-	if errors.Is(err, vk.ErrOutOfMemory) && !v.frugal && v.renderer.gpu != nil {
-		v.frugal = true
+	if errors.Is(err, vk.ErrOutOfMemory) && !v.lowMemory && v.renderer.gpu != nil {
+		v.lowMemory = true
 		v.renderer.options.Warn("the GPU ran out of memory; the viewport now draws at low quality")
 		v.dropPicture()
 		_ = v.renderer.gpu.Wait() // frees what was dropped; a lost device shows again below
 		return v.Draw(frame)
 	}
 	// The times of a picture's passes are known only once it is done.
-	again = err == nil && (v.draft || v.jittered > 0 || frame.Timed && v.picture.gpu.Busy())
+	again = err == nil && (v.draft || v.jittered > 0 || v.waiting || frame.Timed && v.picture.gpu.Busy())
 	return uint64(v.texture), again, err
 }
 
@@ -135,7 +138,7 @@ func (v *Viewport) Stats() view.Stats {
 	g := v.picture.gpu
 	g.Busy() // collects the times of finished frames
 	stats, memory := v.picture.stats, g.Memory()
-	stats.Passes = slices.Clone(stats.Passes)
+	stats.Passes = slices.Clone(*v.picture.passes)
 	stats.Device, stats.Draft, stats.Pictures = g.Adapter.Name, v.draft, v.pictures
 	stats.MemoryUsed, stats.MemoryReserved = memory.Used, memory.Reserved
 	return stats
@@ -154,46 +157,46 @@ const (
 func (v *Viewport) update(frame *view.Frame, why purpose) error {
 	start := time.Now()
 	if v.picture == nil || v.picture.gpu != v.renderer.gpu {
-		v.picture, v.shown = newPicture(v.renderer.gpu), subject{}
+		v.picture, v.shown, v.layout = newPicture(v.renderer.gpu), subject{}, math.MaxUint64
 	}
-	outlinesChanged := v.follow(frame)
-	next := v.subjectOf(frame)
+	p := v.picture
+	v.follow(frame)
+	fullDetail, tooHeavy := v.takeLevels(frame, why)
+	outlinesChanged := v.mark(&frame.Editor)
+	next := v.subjectOf(frame, fullDetail)
 	var lines view.Lines
 	if frame.Overlay != nil {
 		lines = frame.Overlay.Lines
 	}
 	changed := next != v.shown || !slices.Equal(lines, v.lines)
 	skyChanged := next.skyImage != v.shown.skyImage
-	v.frugal = v.frugal && (next.preset == v.shown.preset || v.shown.scene == nil)
+	v.lowMemory = v.lowMemory && (next.preset == v.shown.preset || v.shown.scene == nil)
 	v.shown, v.lines = next, append(v.lines[:0], lines...)
 	if skyChanged || v.layout != v.scene.Layout {
 		v.layout = v.scene.Layout
-		v.picture.stage.prune(false)
+		p.buffers.follow(v.scene)
 		v.renderer.sweep()
 	}
-	rested := v.draft && time.Since(v.changed) > restDelay || v.jittered > 0
-	redraw := changed || rested || why == fromScratch || v.err != nil && why != interactive
-	if !redraw && (!outlinesChanged || v.err != nil) {
+	jobs := p.gpu.pipelines.urgent.Version() + v.renderer.levels.Version()
+	retry := v.waiting && (jobs != v.awaited || outlinesChanged)
+	changed = changed || retry && v.sceneOwed && v.draft
+	rested := !v.waiting && (v.draft && time.Since(v.changed) > restDelay || v.jittered > 0)
+	redraw := changed || rested || retry && v.sceneOwed || why == fromScratch || v.err != nil && why != interactive
+	if v.awaited = jobs; tooHeavy {
+		v.waiting, v.sceneOwed, v.draft, v.jittered = true, true, p.gpu.Limits.Software && next.preset == view.Auto, 0
+		return nil
+	}
+	if !redraw && (!outlinesChanged && !retry || v.err != nil) {
 		return v.err
 	}
-	p := v.picture
 	if redraw {
-		v.draft = why == interactive && changed && next.preset == view.Auto && p.gpu.Adapter.Kind == vk.Software
+		v.draft = why == interactive && changed && next.preset == view.Auto && p.gpu.Limits.Software
 		if changed {
 			v.jittered = 0
 		}
 		v.configure(why)
-		v.pictures++
 	}
-	v.err = p.draw(start, redraw)
-	if v.err != nil {
-		v.draft, v.jittered = false, 0
-	} else if v.draft && redraw {
-		// The driver runs on this CPU, so waiting for it loses nothing.
-		v.err = p.gpu.Wait()
-		v.pacer.observe(time.Since(start))
-		v.changed = time.Now()
-	}
+	v.draw(start, redraw)
 	if t := v.renderer.texture(v.texture); t != nil && why == interactive {
 		t.owner, t.image = p.gpu, p.shownImage()
 		v.renderer.changed(t)
@@ -201,36 +204,102 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 	return v.err
 }
 
-// follow catches up with the frame's world, and reports whether outlines changed.
-func (v *Viewport) follow(frame *view.Frame) (outlinesChanged bool) {
+func (v *Viewport) draw(start time.Time, redraw bool) {
+	p := v.picture
+	v.err = p.draw(start, redraw)
+	v.waiting, v.sceneOwed = v.err == nil && p.waitsForPipelines, redraw
+	switch {
+	case v.err != nil:
+		v.draft, v.jittered = false, 0
+	case v.waiting && redraw:
+		v.jittered = p.earlier // which is still to be drawn
+	case redraw:
+		if v.pictures++; v.draft {
+			// The driver runs on this CPU, so waiting for it loses nothing.
+			v.err = p.gpu.Wait()
+			v.pacer.observe(time.Since(start))
+			v.changed = time.Now()
+		}
+	}
+}
+
+// follow catches up with the frame's world.
+func (v *Viewport) follow(frame *view.Frame) {
 	if v.scene == nil || v.scene.World != frame.World || v.scene.Library != frame.Library {
 		v.dropScene()
-		v.picture.stage.prune(true)
-		v.picture.forgetShadows()
-		v.scene = batch.New(frame.World, frame.Library)
+		v.picture.buffers.follow(nil)
+		v.picture.shadows.forget()
+		v.scene, v.layout = batch.New(frame.World, frame.Library), math.MaxUint64
 	}
 	frame.World.SetViewpoint(v, viewpointOf(frame))
 	v.scene.Sync(frame.Editor.Hidden, frame.Editor.Isolated)
+}
+
+// takeLevels gives the scene the levels of detail that are ready, and waits for
+// the rest unless the picture is interactive. Such a picture is too heavy when
+// drawing it without them would stall the interface.
+func (v *Viewport) takeLevels(frame *view.Frame, why purpose) (fullDetail, tooHeavy bool) {
+	s, store := v.scene, v.renderer.levels
+	// One picture of a scene that repeats little is drawn sooner than its models are simplified.
+	if frame.FullDetail || why == final && frame.Mode != view.Levels && s.Triangles < 4*s.ModelTriangles+heavyScene {
+		return true, false
+	}
+	waiting := s.TakeLevels(store)
+	if waiting > 0 && why != interactive {
+		store.Wait()
+		waiting = s.TakeLevels(store)
+	}
+	limit := 200_000_000
+	if v.picture.gpu.Limits.Software {
+		limit = 3_000_000
+	}
+	return false, waiting > limit+s.ModelTriangles
+}
+
+// mark reports whether outlines changed.
+func (v *Viewport) mark(editor *view.EditorOptions) bool {
 	markOne := func(layer batch.Layer, e ecs.Entity) bool {
 		if e == 0 {
 			return v.scene.Mark(layer, view.Set{})
 		}
 		return v.scene.Mark(layer, view.Set{Entities: []ecs.Entity{e}, Version: uint64(e)})
 	}
-	markOne(batch.Weighted, frame.Editor.HeatMap.Entity)
-	selected, active, hovered := v.scene.Mark(batch.Selected, frame.Editor.Selected), markOne(batch.Active, frame.Editor.Active), markOne(batch.Hovered, frame.Editor.Hovered)
+	selected, active, hovered := v.scene.Mark(batch.Selected, editor.Selected), markOne(batch.Active, editor.Active), markOne(batch.Hovered, editor.Hovered)
 	return selected || active || hovered
+}
+
+// ScreenSize is how many pixels tall a posed entity last appeared in any picture
+// of its world, and zero when neither it nor its shadow showed. It is huge when
+// nothing draws the world, or something draws it in full detail. It is meant for
+// the animation driver, whose workers may call it at once while nothing is drawn.
+func (r *Renderer) ScreenSize(w *engine.World, e ecs.Entity) float32 {
+	size := float32(-1)
+	for _, v := range r.viewports {
+		if v.scene != nil && v.scene.World == w {
+			if size = max(size, v.scene.Size(e)); v.shown.fullDetail {
+				return math.MaxFloat32
+			}
+		}
+	}
+	if size < 0 {
+		return math.MaxFloat32
+	}
+	return size
 }
 
 func viewpointOf(frame *view.Frame) engine.Viewpoint {
 	c := usable(frame.Camera)
-	return engine.Viewpoint{Eye: c.Position, Scale: float64(frame.Height) / (2 * c.HalfHeight(1)), Orthographic: c.Orthographic}
+	viewpoint := engine.Viewpoint{Eye: c.Position, Scale: float64(frame.Height) / (2 * c.HalfHeight(1)), Orthographic: c.Orthographic}
+	if frame.FullDetail {
+		viewpoint.Scale = math.Inf(1)
+	}
+	return viewpoint
 }
 
-func (v *Viewport) subjectOf(frame *view.Frame) subject {
+func (v *Viewport) subjectOf(frame *view.Frame, fullDetail bool) subject {
 	s := subject{
 		camera: usable(frame.Camera), width: frame.Width, height: frame.Height, scale: max(frame.Scale, 1),
-		mode: frame.Mode, preset: frame.Quality, msaa: frame.MSAA, showGrid: frame.Editor.Grid, heatMap: frame.Editor.HeatMap, timed: frame.Timed,
+		mode: frame.Mode, preset: frame.Quality, msaa: frame.MSAA, showGrid: frame.Editor.Grid, heatMap: frame.Editor.HeatMap, timed: frame.Timed, fullDetail: fullDetail,
 		grid: *engine.Setting[engine.Grid](frame.World), environment: *engine.Setting[engine.Environment](frame.World),
 		scene: v.scene, version: v.scene.Version, epoch: v.renderer.epoch,
 	}
@@ -270,20 +339,20 @@ func usable(c view.Camera) view.Camera {
 // configure hands the subject to the picture, at the quality and size to draw it in.
 func (v *Viewport) configure(why purpose) {
 	p := v.picture
-	p.subject, p.lines = v.shown, v.lines
+	p.subject, p.lines, p.patient = v.shown, v.lines, why != interactive
 	p.jitter, p.earlier = mgl64.Vec2{}, 0
 	shrink := 1.0
 	switch {
-	case v.frugal:
+	case v.lowMemory:
 		p.quality, p.msaa = presets[view.Low], 0
 	case v.draft:
 		p.quality, p.msaa, shrink = softwareDraft, 0, v.pacer.scale()
 	case p.preset != view.Auto:
 		p.quality = presets[p.preset]
-	case p.gpu.Adapter.Kind == vk.Software && (why != interactive || p.msaa > 0):
+	case p.gpu.Limits.Software && (why != interactive || p.msaa > 0):
 		p.quality = softwareRest
 		p.quality.samples = len(jitters)
-	case p.gpu.Adapter.Kind == vk.Software:
+	case p.gpu.Limits.Software:
 		p.quality, p.earlier = softwareRest, v.jittered
 		p.jitter = mgl64.Vec2{2 * jitters[p.earlier][0] / float64(p.width), 2 * jitters[p.earlier][1] / float64(p.height)}
 		v.jittered = (v.jittered + 1) % len(jitters)
@@ -298,6 +367,8 @@ func (v *Viewport) configure(why purpose) {
 	p.width, p.height = int(math.Ceil(float64(p.width)*shrink)), int(math.Ceil(float64(p.height)*shrink))
 	p.scale = max(p.scale*shrink, 1)
 	if why == fromScratch {
-		p.forgetShadows()
+		p.shadows.forget()
+	} else if why == final {
+		p.occluders.pause = 0
 	}
 }

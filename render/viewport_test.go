@@ -27,8 +27,11 @@ func (s *studio) viewport() (v *Viewport, draw func() view.Stats) {
 	s.Cleanup(v.Close)
 	return v, func() view.Stats {
 		s.Helper()
-		if _, _, err := v.Draw(&s.Frame); err != nil {
-			s.Fatal(err)
+		for first := true; first || v.waiting; first = false {
+			s.renderer.gpu.pipelines.urgent.Wait()
+			if _, _, err := v.Draw(&s.Frame); err != nil {
+				s.Fatal(err)
+			}
 		}
 		return v.Stats()
 	}
@@ -91,12 +94,12 @@ func TestOnlyNeededPassesRun(t *testing.T) {
 		}
 		return names
 	}
-	all := []string{"sun shadows", "occlusion depth", "occlusion", "occlusion blur", "scene", "bloom", "copy", "outline mask", "outline"}
+	all := []string{"instances", "sun shadows", "occlusion depth", "occlusion", "occlusion blur", "scene", "bloom", "tone map", "outline mask", "copy", "outline"}
 	if got := names(); !slices.Equal(got, all) {
 		t.Errorf("with everything on, the passes are %q", got)
 	}
 	s.Mode, s.Editor.Selected = view.Unlit, view.Set{}
-	if got := names(); !slices.Equal(got, []string{"scene", "copy"}) {
+	if got := names(); !slices.Equal(got, []string{"instances", "scene", "tone map", "copy"}) {
 		t.Errorf("unlit, the passes are %q", got)
 	}
 }
@@ -281,7 +284,7 @@ func TestShadersReloadAndBrokenOnesKeepTheOld(t *testing.T) {
 		}
 		return s.shoot().brightestNear(mgl64.Vec3{0.5, 0.1, 0.5})
 	}
-	s.expect("an edge after the edit", save("flat.frag", "part.oneColor", "vec4(1, 1, 0, 1)"), rgb(0xffff00), 0)
+	s.expect("an edge after the edit", save("flat.frag", "pass.oneColor", "vec4(1, 1, 0, 1)"), rgb(0xffff00), 0)
 	if !slices.Equal(reloaded, []string{"Reloaded shader flat.frag (1 pipelines)"}) {
 		t.Errorf("reloaded %q", reloaded)
 	}

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"image"
@@ -13,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -36,8 +34,10 @@ type pictureFlags struct {
 	Clip    string   `placeholder:"INDEX_OR_NAME" help:"Pose the models with this clip."`
 	Time    *float64 `placeholder:"SECONDS" help:"Pose the models at this time, clamped to the clip."`
 	Sheet   bool     `help:"Draw the clip as a contact sheet."`
-	Mode    string   `default:"lit" enum:"lit,unlit,wireframe,normals" help:"One of ${enum}."`
+	Mode    string   `default:"lit" enum:"lit,unlit,wireframe,normals,levels" help:"One of ${enum}."`
 	Grid    bool     `help:"Draw the editor's grid."`
+
+	FullDetail bool `help:"Draw every triangle in the frustum, with no levels of detail and no occlusion culling."`
 }
 
 type renderCommand struct {
@@ -45,6 +45,7 @@ type renderCommand struct {
 	Output  string       `short:"o" placeholder:"OUT.png" help:"The image to write: .png, .jpg, or .gif for a whole clip."`
 	Picture pictureFlags `embed:""`
 	Frames  *int         `placeholder:"N" help:"Time N complete frames after warming up."`
+	Moving  bool         `help:"Turn the camera and advance the animators before each timed frame."`
 	JSON    bool         `help:"Print the times as JSON."`
 }
 
@@ -61,6 +62,8 @@ func (c *renderCommand) Run(in *invocation) error {
 		return usageError{fmt.Errorf("--frames must be from 1 to %d", maxTimedFrames)}
 	case c.JSON && c.Frames == nil:
 		return usageError{errors.New("--json prints the times of --frames N, which is missing")}
+	case c.Moving && c.Frames == nil:
+		return usageError{errors.New("--moving moves the frames of --frames N, which is missing")}
 	}
 	s, d, err := in.openToRead(c.File)
 	if err != nil {
@@ -72,7 +75,7 @@ func (c *renderCommand) Run(in *invocation) error {
 		return err
 	}
 	if c.Frames != nil {
-		report, err := timeFrames(s.opened, film.Frame, *c.Frames)
+		report, err := timeFrames(s.opened, film.Frame, *c.Frames, c.Moving)
 		if err != nil {
 			return err
 		}
@@ -142,7 +145,7 @@ func (f *pictureFlags) frame(output string) (frame view.Frame, err error) {
 	case f.Time != nil && (f.Sheet || isGIF):
 		return frame, errors.New("--time picks one moment, but a GIF or a sheet shows the whole clip")
 	}
-	frame = view.Frame{Width: 1280, Height: 720, Editor: view.EditorOptions{Grid: f.Grid}}
+	frame = view.Frame{Width: 1280, Height: 720, FullDetail: f.FullDetail, Editor: view.EditorOptions{Grid: f.Grid}}
 	if isGIF {
 		frame.Width, frame.Height = 480, 480
 	}
@@ -248,61 +251,4 @@ func writePicture(film *preview.Film, flags *pictureFlags, path string) error {
 		}
 		return jpeg.Encode(w, picture, &jpeg.Options{Quality: 92})
 	})
-}
-
-// frameReport is what render --frames prints. Times are in milliseconds.
-type frameReport struct {
-	Median    float64            `json:"frame_ms"`
-	Fastest   float64            `json:"min_ms"`
-	Slowest   float64            `json:"max_ms"`
-	Prepare   float64            `json:"prepare_ms"`
-	Passes    map[string]float64 `json:"pass_ms"`
-	Frames    int                `json:"frames"`
-	Width     int                `json:"width"`
-	Height    int                `json:"height"`
-	Samples   int                `json:"msaa"`
-	Quality   string             `json:"quality"`
-	Draws     int                `json:"draws"`
-	Triangles int                `json:"triangles"`
-	Memory    int                `json:"gpu_bytes"`
-	Device    string             `json:"device"`
-}
-
-func timeFrames(renderer *render.Renderer, frame view.Frame, count int) (*frameReport, error) {
-	const warmUp = 2
-	milliseconds := func(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
-	var times []float64
-	var stats view.Stats
-	for i := range warmUp + count {
-		// Timing each pass can slow a frame, so that is left to the warm-up.
-		frame.Timed = i == warmUp-1
-		took, last, err := renderer.Measure(&frame)
-		if err != nil {
-			return nil, err
-		}
-		if frame.Timed {
-			stats = last
-		}
-		times = append(times, milliseconds(took))
-	}
-	times = slices.Sorted(slices.Values(times[warmUp:]))
-	report := &frameReport{
-		Median: (times[(count-1)/2] + times[count/2]) / 2, Fastest: times[0], Slowest: times[count-1],
-		Prepare: milliseconds(stats.Prepare), Passes: map[string]float64{}, Frames: count,
-		Width: stats.Width, Height: stats.Height, Samples: stats.Samples, Quality: frame.Quality.String(),
-		Draws: stats.Draws, Triangles: stats.Triangles, Memory: stats.MemoryUsed, Device: stats.Device,
-	}
-	for _, pass := range stats.Passes {
-		report.Passes[pass.Name] = milliseconds(pass.GPU)
-	}
-	return report, nil
-}
-
-func (r *frameReport) print(out io.Writer, asJSON bool) error {
-	if asJSON {
-		return json.NewEncoder(out).Encode(r)
-	}
-	_, err := fmt.Fprintf(out, "%.2f ms a frame (median of %d; %.2f to %.2f) at %dx%d, %d draws, %d triangles, on %s\n",
-		r.Median, r.Frames, r.Fastest, r.Slowest, r.Width, r.Height, r.Draws, r.Triangles, r.Device)
-	return err
 }

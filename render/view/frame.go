@@ -23,6 +23,10 @@ type Frame struct {
 	Quality Quality
 	MSAA    int // samples a pixel; zero leaves it to Quality
 
+	// FullDetail draws every triangle in the frustum: no levels of detail and no
+	// occlusion culling.
+	FullDetail bool
+
 	Overlay *Overlay // may be nil
 
 	// Timed measures each pass for Stats, at a small cost.
@@ -87,12 +91,26 @@ type Stats struct {
 
 	Prepare time.Duration // on the CPU, to follow the world and to cull
 	Passes  []PassStats
+	// CPU is all the time taken to prepare, record and submit, without waits for the GPU.
+	CPU time.Duration
+
+	Culling Culling
+	// HiddenLamps light nothing that can be seen. The shadows of HiddenCasters fall on nothing that can.
+	HiddenLamps, HiddenCasters int
 
 	Instances, Draws, Triangles int // Draws and Triangles are of all passes
 	Lights, ShadowMaps          int // in view, and drawn anew
 	Uploaded                    int // bytes
 	MemoryUsed, MemoryReserved  int // bytes on the GPU
 	Pictures                    int // drawn since the surface was made
+}
+
+// Culling counts the instances by what became of them in a picture.
+type Culling struct {
+	// These are not drawn: they are out of view, or behind something.
+	Outside, Hidden int
+	// These are drawn: with all their triangles, with fewer, or as one quad of a pixel or two.
+	Full, Simplified, Specks int
 }
 
 // PassStats is the cost of one pass. GPU is known only for a Timed frame, and a

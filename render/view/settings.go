@@ -15,10 +15,11 @@ const (
 	Unlit
 	Wireframe
 	Normals
+	Levels // colours each surface by its level of detail
 )
 
 // ModeNames are the names of the modes, in order.
-var ModeNames = []string{"lit", "unlit", "wireframe", "normals"}
+var ModeNames = []string{"lit", "unlit", "wireframe", "normals", "levels"}
 
 func (m Mode) String() string { return ModeNames[m] }
 

@@ -33,10 +33,3 @@ vec3 skyGradient(vec3 zenith, vec3 horizon, vec3 ground, float y, float softness
 vec3 turnToMap(vec3 d) {
   return vec3(lighting.mapTurn.x * d.x - lighting.mapTurn.y * d.z, d.y, lighting.mapTurn.y * d.x + lighting.mapTurn.x * d.z);
 }
-
-// The part of the light that the display cannot show, with a soft knee.
-vec3 excess(vec3 light) {
-  float peak = max(max(light.r, light.g), max(light.b, 1e-4));
-  float over = max(peak - 0.9, 0.0);
-  return light * (min(over * over / (over + 0.5), 12.0) / peak);
-}

@@ -9,5 +9,5 @@ layout(location = 0) out vec4 result;
 
 void main() {
   if (isMasked && baseColor().a < material.cutoff) discard;
-  result = part.oneColor;
+  result = pass.oneColor;
 }

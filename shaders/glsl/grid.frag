@@ -1,6 +1,6 @@
 #version 450
 #include "scene.glsl"
-#include "outputs.glsl"
+#include "hdr.glsl"
 
 layout(location = 0) in vec3 origin;
 layout(location = 1) in vec3 direction;
@@ -29,5 +29,5 @@ void main() {
   color = mix(color, vColor, axes.x);
   color = mix(color, uColor, axes.y);
   float fade = max(1.0 - dot(p, p) * eye.z, 0.0);
-  emit(color.rgb, vec3(0.0), color.a * fade * fade * fade);
+  emitOverlay(color.rgb, color.a * fade * fade * fade);
 }

@@ -14,16 +14,11 @@ layout(set = 1, binding = 0) uniform Material {
   UVTransform transforms[5]; // in the order of the maps
 } material;
 
-layout(push_constant) uniform Part {
-  mat3x4 node;       // rows; places a part that is not posed
+layout(push_constant) uniform Pass {
   vec4 oneColor;
-  int poseTexels;    // from one instance's pose to the next
-  int matrixTexel;   // of the part's node or first joint, in its instance's pose
-  int weightTexel;   // of its first morph weight
-  int morphTargets;
-  int vertexCount;
+  int rig; // where vertex zero would be among the rigs
   uint shownJoint;
-} part;
+} pass;
 
 vec2 mapUV(int map, vec4 uvs) {
   UVTransform t = material.transforms[map];

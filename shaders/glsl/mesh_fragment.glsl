@@ -1,12 +1,12 @@
-// Light is worked out in linear HDR and tone-mapped as each sample is written.
-// So edges resolve cleanly beside bright light, unlit colours and overlays come
-// out as typed, and no pass over the whole image is needed.
 #include "scene.glsl"
 #include "color.glsl"
 #include "material.glsl"
 #include "maps.glsl"
 #include "lighting.glsl"
-#include "outputs.glsl"
+#include "hdr.glsl"
+#ifdef LAYERED
+#include "layers.glsl"
+#endif
 
 vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
 
@@ -24,15 +24,23 @@ float worldGrid(vec3 position, vec3 normal) {
   return (0.9 + 0.1 * square.x * square.y) * (1.0 - max(0.55 * max(major.x, major.y), 0.22 * max(minor.x, minor.y)));
 }
 
-vec3 mappedNormal(vec3 normal, float side) {
-  vec3 bump = texture(normalMap, mapUV(2, uvs)).xyz * 2.0 - 1.0;
+vec3 mappedNormal(vec3 bump, vec3 normal, float side) {
   vec3 along = unit(tangent.xyz) * side;
   vec3 across = cross(normal, along) * (tangent.w < 0.0 ? -side : side);
-  return unit((along * bump.x + across * bump.y) * material.normalScale + normal * bump.z);
+  return unit(along * bump.x + across * bump.y + normal * bump.z);
 }
 
 void main() {
-  vec4 base = showsWeights ? color : baseColor();
+#ifdef LAYERED
+  Blend blend = blendLayers(color);
+  vec4 base = vec4(blend.color, 1.0);
+  vec3 bump = blend.bump;
+  vec2 metalRough = blend.metalRough;
+#else
+  vec4 base = baseColor();
+  vec3 bump = hasNormalMap ? bumpOf(texture(normalMap, mapUV(2, uvs)).xy) * vec3(vec2(material.normalScale), 1.0) : vec3(0, 0, 1);
+  vec2 metalRough = vec2(positionMetallic.w, normalRoughness.w);
+#endif
   vec3 position = positionMetallic.xyz;
   float side = isDoubleSided && !gl_FrontFacing ? -1.0 : 1.0;
 
@@ -40,38 +48,34 @@ void main() {
   s.position = position;
   s.toEye = isOrthographic ? -view.forward.xyz : -unit(position);
   s.flatNormal = unit(normalRoughness.xyz) * side;
-  s.normal = hasNormalMap ? mappedNormal(s.flatNormal, side) : s.flatNormal;
+  s.normal = hasNormalMap ? mappedNormal(bump, s.flatNormal, side) : s.flatNormal;
   if (hasWorldGrid) base.rgb *= worldGrid(position, s.flatNormal);
 
-  vec2 metalRough = vec2(positionMetallic.w, normalRoughness.w);
   if (hasMetalRoughMap) metalRough *= texture(metalRoughMap, mapUV(1, uvs)).bg;
   s.diffuse = base.rgb * (1.0 - metalRough.x);
   s.f0 = mix(vec3(0.04), base.rgb, metalRough.x);
   s.roughness = clamp(metalRough.y, 0.06, 1.0);
   s.occlusion = hasOcclusionMap ? mix(1.0, texture(occlusionMap, mapUV(3, uvs)).r, material.occlusionStrength) : 1.0;
-  vec3 emissive = isEmissive ? material.emissive : vec3(0.0);
+  vec3 emissive = isEmissive ? material.emissive * view.right.w : vec3(0.0);
   if (hasEmissiveMap) emissive *= texture(emissiveMap, mapUV(4, uvs)).rgb;
   // After all sampling, which needs the neighbouring pixels alive.
   if (isMasked && base.a < material.cutoff) discard;
 
-  vec3 shown, glow = vec3(0.0);
+  vec4 light = vec4(base.rgb + emissive, 1.0);
   if (showsNormals) {
-    shown = decodeSRGB(s.normal * 0.5 + 0.5);
-  } else if (showsWeights) {
-    shown = base.rgb * (0.35 + 0.65 * abs(dot(s.normal, s.toEye)));
-  } else if (isUnlit) {
-    shown = base.rgb + emissive;
-    glow = excess(emissive);
-  } else {
-    vec3 light = shade(s) + emissive;
-    shown = toneMap(light);
-    glow = excess(light + 0.5 * emissive);
+    light.rgb = decodeSRGB(s.normal * 0.5 + 0.5);
+  } else if (showsWeights || showsLevels) {
+    light.rgb = base.rgb * (0.35 + 0.65 * abs(dot(s.normal, s.toEye)));
+  } else if (!isUnlit) {
+    light = vec4(storable(shade(s) + emissive), 0.0);
+    // What shines by itself blooms half as much again.
+    if (isEmissive) light.a = -0.5 * min(dot(emissive, vec3(1.0)) / max(dot(light.rgb, vec3(1.0)), 1e-4), 1.0);
+  } else if (isEmissive) {
+    light.rgb = storable(light.rgb);
   }
   if (hasFog) {
     vec4 fog = RELAYED(fog);
-    float clear = exp(-length(position) * fog.w);
-    shown = mix(fog.rgb, shown, clear);
-    glow *= clear;
+    light = mix(vec4(fog.rgb, 1.0), light, exp(-length(position) * fog.w));
   }
-  emit(shown, glow, isBlended ? base.a : 1.0);
+  outColor = isBlended ? vec4(light.rgb * base.a, base.a) : light;
 }

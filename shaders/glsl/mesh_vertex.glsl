@@ -2,17 +2,19 @@
 #include "scene.glsl"
 #include "material.glsl"
 #include "varyings.glsl"
+#include "frame.glsl"
 
-layout(set = 1, binding = 7) uniform samplerBuffer poses;
-layout(set = 1, binding = 1) uniform samplerBuffer morphDeltas;
+layout(set = 0, binding = 1) uniform usamplerBuffer deformed; // by deform.comp
+layout(set = 0, binding = 2) uniform usamplerBuffer specks;   // by specks.comp
+layout(set = 0, binding = 3) uniform usamplerBuffer rigs;
 
-// The instance. Its translation is the rows' last column plus translationLow.
+// The record that gather.comp made.
 layout(location = 0) in vec4 row0;
 layout(location = 1) in vec4 row1;
 layout(location = 2) in vec4 row2;
-layout(location = 3) in vec3 translationLow;
-layout(location = 4) in vec4 tint;
-layout(location = 5) in vec2 metalRough;
+layout(location = 3) in vec4 inTint;
+layout(location = 4) in vec2 inMetalRough;
+layout(location = 5) in uint deformedOffset;
 
 layout(location = 6) in vec3 inPosition;
 layout(location = 7) in vec3 inNormal;
@@ -20,70 +22,52 @@ layout(location = 8) in vec4 inTangent;
 layout(location = 9) in vec2 inUV0;
 layout(location = 10) in vec2 inUV1;
 layout(location = 11) in vec4 inColor;
-layout(location = 12) in uvec4 joints;
-layout(location = 13) in vec4 weights;
 
-// The weight map is drawn over the same surface, and has to hit the same depth.
+// Occluders and the weight map are drawn twice, and have to hit the same depth.
 invariant gl_Position;
 
-mat3x4 poseMatrix(uint index) {
-  int at = gl_InstanceIndex * part.poseTexels + part.matrixTexel + 3 * int(index);
-  return mat3x4(texelFetch(poses, at), texelFetch(poses, at + 1), texelFetch(poses, at + 2));
-}
-
-// The cofactor matrix is the inverse transpose but for a factor, which only
-// matters by its sign, and it stays finite when a scale is zero.
-void transformFrame(mat3 rows, inout vec3 normal, inout vec4 along) {
-  mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-  float handedness = dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-  normal = normal * cofactors * handedness;
-  along = vec4(along.xyz * rows, along.w * handedness);
-}
-
-vec3 heat(float weight) {
+vec3 heat() {
+  int at = pass.rig + 4 * gl_VertexIndex;
+  uint low = texelFetch(rigs, at).w, high = texelFetch(rigs, at + 1).w;
+  uvec4 joints = uvec4(low & 0xffffu, low >> 16, high & 0xffffu, high >> 16);
+  float weight = dot(uintBitsToFloat(texelFetch(rigs, at + 3)), vec4(equal(joints, uvec4(pass.shownJoint))));
   vec3 ramp = clamp(vec3(4.0 * weight - 2.0, min(4.0 * weight, 4.0 - 4.0 * weight), 2.0 - 4.0 * weight), 0.0, 1.0);
   return ramp * ramp * mix(0.25, 1.0, min(weight * 8.0, 1.0));
 }
 
 void main() {
-  vec3 position = inPosition;
-  vec3 normal = inNormal;
-  vec4 along = inTangent;
-  if (isMorphed) {
-    for (int i = 0; i < part.morphTargets; i++) {
-      float weight = texelFetch(poses, gl_InstanceIndex * part.poseTexels + part.weightTexel + i).x;
-      if (weight != 0.0) {
-        int at = 2 * (i * part.vertexCount + gl_VertexIndex);
-        position += weight * texelFetch(morphDeltas, at).xyz;
-        normal += weight * texelFetch(morphDeltas, at + 1).xyz;
-      }
+  vec3 position = inPosition, normal = inNormal;
+  vec4 along = inTangent, tint = inTint, uv = vec4(inUV0, inUV1);
+  vec2 metalRough = inMetalRough;
+  if (isSpeck) {
+    int at = gl_VertexIndex & ~3;
+    uvec4 a = texelFetch(specks, at), b = texelFetch(specks, at + 1), paint = texelFetch(specks, at + 3);
+    vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1) * 2.0 - 1.0;
+    position = uintBitsToFloat(texelFetch(specks, at + 2).xyz) + uintBitsToFloat(a.xyz) * corner.x + uintBitsToFloat(b.xyz) * corner.y;
+    normal = unpackSnorm4x8(b.w).xyz;
+    uv = unpackUnorm2x16(a.w).xyxy;
+    tint = vec4(unpackUnorm2x16(paint.x), unpackUnorm2x16(paint.y));
+    metalRough = unpackUnorm2x16(paint.z);
+  } else {
+    if (isDeformed) {
+      uvec4 vertex = texelFetch(deformed, int(deformedOffset) + gl_VertexIndex);
+      position = uintBitsToFloat(vertex.xyz);
+      normal = unpackNormal(vertex.w);
+      if (hasNormalMap) along = unpackTangent(normal, vertex.w);
     }
+    position = vec4(position, 1.0) * mat3x4(row0, row1, row2);
+    if (isShaded) transformFrame(mat3(row0.xyz, row1.xyz, row2.xyz), normal, along);
   }
-  if (hasNode || isPosed) {
-    mat3x4 node = part.node;
-    if (isSkinned) {
-      node = weights.x * poseMatrix(joints.x) + weights.y * poseMatrix(joints.y) +
-             weights.z * poseMatrix(joints.z) + weights.w * poseMatrix(joints.w);
-    } else if (isPosed) {
-      node = poseMatrix(0u);
-    }
-    position = vec4(position, 1.0) * node;
-    transformFrame(mat3(node), normal, along);
-  }
-  mat3 rows = mat3(row0.xyz, row1.xyz, row2.xyz);
-  precise vec3 offset = (vec3(row0.w, row1.w, row2.w) - view.eyeHigh.xyz) + (translationLow - view.eyeLow.xyz);
-  position = position * rows + offset;
   gl_Position = view.toClip * vec4(position, 1.0);
 
-  if (hasColorMap) colorUV = mapUV(0, vec4(inUV0, inUV1));
-  if (hasMetalRoughMap || hasNormalMap || hasOcclusionMap || hasEmissiveMap) uvs = vec4(inUV0, inUV1);
+  if (hasColorMap) colorUV = mapUV(0, uv);
+  if (hasLayers || hasMetalRoughMap || hasNormalMap || hasOcclusionMap || hasEmissiveMap) uvs = uv;
   if (isShaded || isMasked) {
-    color = material.color * tint;
+    color = showsLevels ? tint : material.color * tint;
     if (hasColors) color *= inColor;
-    if (showsWeights) color = vec4(heat(dot(weights, vec4(equal(joints, uvec4(part.shownJoint))))), 1.0);
+    if (showsWeights) color = vec4(heat(), 1.0);
   }
   if (isShaded) {
-    transformFrame(rows, normal, along);
     positionMetallic = vec4(position, material.metallic * metalRough.x);
     normalRoughness = vec4(normal, material.roughness * metalRough.y);
     if (hasNormalMap) tangent = along;

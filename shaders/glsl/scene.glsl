@@ -2,24 +2,24 @@
 // axes but relative to the eye, which keeps them small anywhere in the world.
 #include "features.glsl"
 
-FEATURE(hasNode, 0);
-FEATURE(isPosed, 1);
-FEATURE(isSkinned, 2);
-FEATURE(isMorphed, 3);
-FEATURE(hasColors, 4);
-FEATURE(hasUVs, 5);
-FEATURE(hasColorMap, 6);
-FEATURE(hasMetalRoughMap, 7);
-FEATURE(hasNormalMap, 8);
-FEATURE(hasOcclusionMap, 9);
-FEATURE(hasEmissiveMap, 10);
-FEATURE(isMasked, 11);
-FEATURE(isBlended, 12);
-FEATURE(isUnlit, 13);
-FEATURE(hasWorldGrid, 14);
-FEATURE(isDoubleSided, 15);
-FEATURE(showsNormals, 16);
-FEATURE(showsWeights, 17);
+FEATURE(isDeformed, 0);
+FEATURE(isSpeck, 1);
+FEATURE(hasLayers, 2);
+FEATURE(hasColors, 3);
+FEATURE(hasUVs, 4);
+FEATURE(hasColorMap, 5);
+FEATURE(hasMetalRoughMap, 6);
+FEATURE(hasNormalMap, 7);
+FEATURE(hasOcclusionMap, 8);
+FEATURE(hasEmissiveMap, 9);
+FEATURE(isMasked, 10);
+FEATURE(isBlended, 11);
+FEATURE(isUnlit, 12);
+FEATURE(hasWorldGrid, 13);
+FEATURE(isDoubleSided, 14);
+FEATURE(showsNormals, 15);
+FEATURE(showsWeights, 16);
+FEATURE(showsLevels, 17);
 FEATURE(hasSunShadow, 18);
 FEATURE(hasMoreSuns, 19);
 FEATURE(hasLocalLights, 20);
@@ -28,16 +28,13 @@ FEATURE(hasSoftShadows, 22);
 FEATURE(hasEnvironmentMap, 23);
 FEATURE(hasOcclusion, 24);
 FEATURE(hasFog, 25);
-FEATURE(hasGlow, 26);
-FEATURE(isShaded, 27);
-FEATURE(isEmissive, 28);
-FEATURE(isOrthographic, 29);
+FEATURE(isShaded, 26);
+FEATURE(isEmissive, 27);
+FEATURE(isOrthographic, 28);
 
 layout(set = 0, binding = 0) uniform View {
   mat4 toClip;
-  vec4 eyeHigh; // the eye's position is the sum of these two
-  vec4 eyeLow;
-  vec4 right;   // right and up reach the image's edge one metre away
+  vec4 right;   // right and up reach the image's edge one metre away; w is the exposure
   vec4 up;
   vec4 forward; // w is 1 in perspective and 0 in an orthographic view
   vec4 pixel;   // one pixel as a fraction of the image, then the image's size

@@ -1,8 +1,7 @@
 #version 450
 #include "scene.glsl"
-#include "color.glsl"
 #include "environment.glsl"
-#include "outputs.glsl"
+#include "hdr.glsl"
 
 layout(set = 2, binding = 5) uniform samplerCube reflections;
 layout(set = 2, binding = 7) uniform sampler2D panorama;
@@ -17,7 +16,7 @@ const float pi = 3.14159265;
 
 void main() {
   vec3 d = normalize(ray);
-  vec3 shown, light;
+  vec3 light;
   if (hasEnvironmentMap) {
     vec3 m = turnToMap(d);
     if (lighting.mapBlur > 0.0) {
@@ -26,19 +25,16 @@ void main() {
       light = textureLod(panorama, vec2(atan(m.x, -m.z) / (2.0 * pi) + 0.5, acos(clamp(m.y, -1.0, 1.0)) / pi), 0.0).rgb;
     }
     light *= lighting.mapShown;
-    shown = toneMap(light);
   } else {
     float away = 1.0 - dot(d, sunToward);
     float sun = 0.0012 / (away + 0.004) + 6.0 * clamp(3.0 - away * 2e4, 0.0, 1.0);
     light = skyGradient(sky[0], sky[1], sky[2], d.y, 0.0) + sunLight * (sun * clamp(d.y * 50.0 + 1.0, 0.0, 1.0));
-    // Not tone-mapped, so that the sky has the colours that were picked for it.
-    shown = light;
   }
+  // The procedural sky has the colours that were picked for it.
+  outColor = vec4(storable(light), hasEnvironmentMap ? 0.0 : 1.0);
   if (hasFog) {
     // Seen through a layer of fog about 30 m deep.
     float clear = exp(-fog.w * 30.0 / max(abs(d.y), 1e-3) * (d.y < 0.0 ? 0.3 : 1.0));
-    shown = mix(fog.rgb, shown, clear);
-    light *= clear;
+    outColor = mix(vec4(fog.rgb, 1.0), outColor, clear);
   }
-  emit(shown, excess(light), 1.0);
 }

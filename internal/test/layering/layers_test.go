@@ -72,6 +72,7 @@ var layers = [][]string{
 		"render/internal/graph",
 		"render/internal/ibl",
 		"render/internal/lighting",
+		"render/internal/occlusion",
 		"render/internal/resource",
 		"render/internal/texture",
 		"render/internal/vk",

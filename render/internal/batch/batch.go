@@ -17,51 +17,55 @@ const pageSize = 64
 
 // Batch is the entities that draw one model with the same materials.
 type Batch struct {
-	key
-	Model     *assets.Model // nil while it loads
-	Parts     []Part
-	Materials []assets.Material
-	WorldGrid bool
+	// What culling reads comes first, to share cache lines.
 	Instances []Instance
+	pages     []page
+	tiers     []tier
+	Parts     []Part
+	rest      box // around the model
+	radius    float64
+	triangles int
+	id        uint64
+	// Index is small, and no other batch of the scene has it while this one has instances.
+	Index     int
+	noShadows bool
+	marked    [markLayers]bool
+	key
+
+	// Revision changes with Parts and Materials.
+	Revision  int
+	Model     *assets.Model // nil while it loads
+	Materials []assets.Material
+	// Layers, when set, are blended by the vertex colours.
+	Layers    *[4]assets.Material
+	WorldGrid bool
+	// Whole is the part that an instance draws when all of it is one speck.
+	Whole         Part
+	DeformedParts int
 	// PoseTexels is the length of one pose, or zero when no part needs one. A
 	// batch that is not Posed has the rest pose alone, for all its instances.
 	PoseTexels int
 
-	id        uint64
-	world     *engine.World
-	slotList  []engine.MaterialSlot
-	entities  []ecs.Entity
-	pages     []page
-	bounds    geom.Box
-	triangles int
-	layout    poseLayout
-	dirty     bool
-	// stale is set while any page has data to upload.
-	stale  bool
-	marked [markLayers]bool
+	world    *engine.World
+	slotList []engine.MaterialSlot
+	entities []ecs.Entity
+	bounds   geom.Box
+	layout   poseLayout
+	// disorder grows as instances come and move. See sortInSpace.
+	disorder int
+	dirty    bool
+	// stale is set while any page has data to upload, and waits while the batch lacks levels of detail.
+	stale, waits bool
 }
 
 type page struct {
 	box box
+	// smallest and largest are the range of its instances' scales.
+	smallest, largest float64
 	// version is the scene's when the page last changed.
 	version                             uint64
 	touched, staleInstances, stalePoses uint64
 	marks                               [markLayers]uint64
-}
-
-// Part is one surface of one node of a batch's model.
-type Part struct {
-	Surface  *assets.Surface
-	Material int // in the batch's Materials
-	Node     *assets.Node
-	// Flipped is set when the node mirrors the surface.
-	Flipped bool
-	// A Posed part takes its node's matrix, or its joints', from the instance's pose.
-	Posed, Skinned, Morphed bool
-	// Where in a pose its matrices and its morph weights start.
-	MatrixTexel, WeightTexel int
-
-	box box // in the model, at rest
 }
 
 func (b *Batch) grow() (slot int) {
@@ -73,6 +77,7 @@ func (b *Batch) grow() (slot int) {
 	if slot/pageSize == len(b.pages) {
 		b.pages = append(b.pages, page{})
 	}
+	b.disorder += addedDisorder
 	return slot
 }
 
@@ -93,57 +98,52 @@ func (b *Batch) resolve(library *assets.Library) bool {
 			materials[i] = engine.SurfaceMaterial(own, component, b.slotList, library)
 		}
 	}
-	if model == b.Model && slices.Equal(materials, b.Materials) {
+	layers := b.resolveLayers(library)
+	if model == b.Model && slices.Equal(materials, b.Materials) && layers == b.Layers {
 		return false
 	}
-	b.Model, b.Materials, b.WorldGrid = model, materials, b.material.Grid && b.material.Asset.IsZero()
-	b.Parts, b.triangles, b.layout = nil, 0, poseLayout{}
+	b.Model, b.Materials, b.Layers, b.WorldGrid = model, materials, layers, b.material.Grid && b.material.Asset.IsZero()
+	b.Parts, b.tiers, b.triangles, b.DeformedParts, b.layout = nil, nil, 0, 0, poseLayout{}
 	if model != nil {
+		b.rest = boxOf(model.Bounds)
+		b.radius = b.rest.half.Len()
 		b.listParts()
+	}
+	if len(b.Parts) > 0 {
+		b.Whole = b.wholePart()
+		b.listTiers()
 	}
 	b.PoseTexels = b.layout.texels
 	return true
 }
 
-func (b *Batch) listParts() {
-	b.layout = newPoseLayout(b.Model)
-	for index := range b.Model.Nodes {
-		node := &b.Model.Nodes[index]
-		if node.Mesh == assets.None {
-			continue
-		}
-		rest := node.Rest.To64()
-		surfaces := b.Model.Meshes[node.Mesh].Surfaces
-		for i := range surfaces {
-			s := &surfaces[i]
-			if len(s.Indices) == 0 {
-				continue
-			}
-			p := Part{
-				Surface: s, Material: s.Material, Node: node, box: boxOf(s.Bounds.Transform(&rest)),
-				Skinned: node.Skin != assets.None && s.Joints != nil, Morphed: len(s.Targets) > 0 && len(node.Weights) == len(s.Targets),
-			}
-			if p.Material == assets.None {
-				p.Material = len(b.Materials) - 1
-			}
-			p.Posed = p.Skinned || b.Posed
-			p.Flipped = rest.Determinant() < 0
-			b.layout.add(&p, index)
-			b.Parts = append(b.Parts, p)
-			b.triangles += len(s.Indices) / 3
-		}
+// resolveLayers returns the batch's present Layers unless they have changed.
+func (b *Batch) resolveLayers(library *assets.Library) *[4]assets.Material {
+	if b.layers == nil {
+		return nil
 	}
+	var layers [4]assets.Material
+	for i := range layers {
+		layers[i] = engine.SurfaceMaterial(assets.DefaultMaterial(), &b.layers[i], nil, library)
+	}
+	if b.Layers != nil && *b.Layers == layers {
+		return b.Layers
+	}
+	return &layers
 }
 
-// instanceBox encloses one instance in the world.
-func (b *Batch) instanceBox(slot int, rest *box) box {
+// instanceBox encloses one instance in the world. Its scale takes the model's
+// lengths to the world's.
+func (b *Batch) instanceBox(slot int) (bounds box, scale float64) {
+	instance := &b.Instances[slot]
 	if b.Posed {
 		if pose := b.poseOf(slot); pose != nil {
+			// A pose may scale its joints up, and their errors with them.
 			posed := boxOf(pose.Bounds)
-			return b.Instances[slot].transform(&posed)
+			return instance.transform(&posed), float64(instance.Scale) * max(1, posed.half.Len()/b.radius)
 		}
 	}
-	return b.Instances[slot].transform(rest)
+	return instance.transform(&b.rest), float64(instance.Scale)
 }
 
 func (b *Batch) settle(version uint64) {
@@ -153,14 +153,20 @@ func (b *Batch) settle(version uint64) {
 	if len(b.Parts) == 0 {
 		return
 	}
-	rest := boxOf(b.Model.Bounds)
 	for i := range b.pages {
 		p := &b.pages[i]
 		if p.touched != 0 {
 			all := geom.EmptyBox()
+			p.smallest, p.largest = math.Inf(1), 0
 			for slot := i * pageSize; slot < min((i+1)*pageSize, len(b.Instances)); slot++ {
-				one := b.instanceBox(slot, &rest)
+				one, scale := b.instanceBox(slot)
 				one.addTo(&all)
+				if scale < p.smallest {
+					p.smallest = scale
+				}
+				if scale > p.largest {
+					p.largest = scale
+				}
 			}
 			p.box, p.touched, p.version = boxOf(all), 0, version
 		}

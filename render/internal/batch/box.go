@@ -19,9 +19,13 @@ func boxOf(b geom.Box) box {
 	return box{b.Center(), b.Size().Mul(0.5)}
 }
 
-// addTo leaves out a box that is empty or too large for the GPU's numbers.
+// isFinite is false for a box that is empty or too large for the GPU's numbers.
+func (b *box) isFinite() bool {
+	return math.Abs(b.centre[0])+math.Abs(b.centre[1])+math.Abs(b.centre[2])+b.half[0]+b.half[1]+b.half[2] < math.MaxFloat32
+}
+
 func (b *box) addTo(all *geom.Box) {
-	if !(math.Abs(b.centre[0])+math.Abs(b.centre[1])+math.Abs(b.centre[2])+b.half[0]+b.half[1]+b.half[2] < math.MaxFloat32) {
+	if !b.isFinite() {
 		return
 	}
 	for axis := range 3 {
@@ -66,4 +70,34 @@ func (b *box) in(frustum *geom.Frustum) overlap {
 		}
 	}
 	return result
+}
+
+// shadowOf encloses all that a caster can shade within a scene's bounds, and
+// reports whether any of that may be in view.
+func (r *Receivers) shadowOf(caster *box, scene *geom.Box) (shadow box, seen bool) {
+	shadow = *caster
+	length := math.Inf(1)
+	for axis, way := range r.Direction {
+		shadow.half[axis] += r.Margin
+		edge := scene.Max[axis]
+		if way < 0 {
+			edge = scene.Min[axis]
+		}
+		if leaves := (math.Abs(edge-caster.centre[axis]) + shadow.half[axis]) / math.Abs(way); leaves < length {
+			length = leaves
+		}
+	}
+	for i := range r.Frustum {
+		n := &r.Frustum[i].Normal
+		reach := n[0]*shadow.centre[0] + n[1]*shadow.centre[1] + n[2]*shadow.centre[2] + r.Frustum[i].Offset +
+			math.Abs(n[0])*shadow.half[0] + math.Abs(n[1])*shadow.half[1] + math.Abs(n[2])*shadow.half[2]
+		if reach < 0 && reach+(n[0]*r.Direction[0]+n[1]*r.Direction[1]+n[2]*r.Direction[2])*length < 0 {
+			return shadow, false
+		}
+	}
+	for axis, way := range r.Direction {
+		shadow.centre[axis] += way * length / 2
+		shadow.half[axis] += math.Abs(way) * length / 2
+	}
+	return shadow, true
 }

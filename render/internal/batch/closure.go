@@ -77,7 +77,6 @@ const (
 	Selected Layer = iota
 	Active
 	Hovered
-	Weighted
 	markLayers
 	Everything = markLayers
 )

@@ -2,155 +2,293 @@ package batch
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/diorama-editor/diorama/assets"
-	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/geom"
 )
 
-// gapTriangles is about what a draw call costs, in triangles. Unseen instances
-// between two runs are drawn when that is cheaper than a second call.
-const gapTriangles = 200
+const (
+	// An instance with a radius of more than splitPixels is culled, and gets its
+	// levels, part by part. A whole level may be one model.
+	splitPixels = 128
+	// An occluder has a radius of at least occluderPixels, and all of a picture's
+	// have about occluderTriangles at most.
+	occluderPixels    = 16
+	occluderTriangles = 250_000
+	// In a batch of more than manyInstances, those of at most fewTriangles cost
+	// less to draw than to test one by one.
+	manyInstances, fewTriangles = 4096, 32
+)
 
-// Draw is one instanced call.
-type Draw struct {
-	Batch        *Batch
-	Part         *Part
-	First, Count int
-
-	distance float64
+// culler is one call of Cull, and the memory that the next one uses again.
+type culler struct {
+	Query
+	scene *Scene
+	list  *List
+	// order has, for each batch in the frustum, its distance and then its index.
+	order []uint64
+	// byTier holds the runs of the present batch, and used lists the tiers that have some.
+	byTier [][]run
+	used   []int
 }
 
-// List is what a frustum sees. Its memory is reused by the next Cull.
-type List struct {
-	// Draws are roughly from front to back in a sorted list, which then has the
-	// see-through parts in Blended, from back to front.
-	Draws, Blended []Draw
-	// Bounds encloses a layer other than Everything.
-	Bounds geom.Box
-	// Stamp is equal for two lists of a scene that draw the same thing.
-	Stamp uint64
-}
-
-// Query says what to cull.
-type Query struct {
-	Frustum geom.Frustum
-	Layer   Layer
-	// Sorted orders the list for a viewer at Eye.
-	Sorted bool
-	Eye    mgl64.Vec3
-}
-
-type ranked struct {
-	batch    *Batch
-	distance float64
-}
-
-// Cull lists the draws for what lies in a frustum. Draws name ranges of the
-// instances that the GPU already has, so a moving camera uploads nothing.
+// Cull lists the draws that a query finds. The cost follows the batches, the
+// pages in the frustum, and the instances of the pages that are partly seen.
 func (s *Scene) Cull(q *Query, list *List) {
-	clear(list.Draws)
-	clear(list.Blended)
-	*list = List{Draws: list.Draws[:0], Blended: list.Blended[:0], Bounds: geom.EmptyBox()}
-	s.order = s.order[:0]
-	for _, b := range s.Batches {
-		if all := boxOf(b.bounds); (q.Layer == Everything || b.marked[q.Layer]) && all.in(&q.Frustum) != outside {
-			// By the far side, which puts floors and walls after what stands before them.
-			s.order = append(s.order, ranked{b, all.centre.Sub(q.Eye).Len() + all.half.Len()})
+	list.reset()
+	c := &s.culler
+	c.Query, c.scene, c.list, c.order = *q, s, list, c.order[:0]
+	if q.Only != 0 {
+		if p := s.placeOf(q.Only.Index()); p.batch != nil && len(p.batch.Parts) > 0 {
+			c.addInstance(p.batch, p.slot, partly)
+			c.listRuns(p.batch)
 		}
+	} else if q.Layer == Everything || s.marks[q.Layer].count > 0 {
+		c.addBatches()
 	}
-	if q.Sorted {
-		slices.SortStableFunc(s.order, func(a, b ranked) int { return cmp.Compare(a.distance, b.distance) })
-	}
-	for _, r := range s.order {
-		s.runs = r.batch.visibleRuns(s.runs[:0], q, list)
-		r.batch.listDraws(s.runs, q, list)
-	}
-	clear(s.order)
 	slices.SortStableFunc(list.Blended, func(a, b Draw) int { return cmp.Compare(b.distance, a.distance) })
+	n := &list.Culling
+	n.Outside = s.instances - n.Hidden - n.Full - n.Simplified - n.Specks
+	c.Query, c.list = Query{}, nil
 }
 
-func (b *Batch) visibleRuns(runs []run, q *Query, list *List) []run {
-	rest, gap := boxOf(b.Model.Bounds), gapTriangles/b.triangles
-	if q.Layer != Everything {
-		gap = 0
+func (c *culler) addBatches() {
+	s := c.scene
+	sorted := c.Purpose == ForPicture || c.Purpose == ForOcclusion
+	for i := range s.boxes {
+		all := &s.boxes[i]
+		if c.Layer != Everything && !s.Batches[i].marked[c.Layer] || all.in(&c.Frustum) == outside {
+			continue
+		}
+		var distance float32
+		if sorted {
+			// By the far side, which puts floors and walls after what stands before them.
+			distance = float32(all.centre.Sub(c.Lens.Eye).Len() + all.half.Len())
+		}
+		c.order = append(c.order, uint64(math.Float32bits(distance))<<32|uint64(i))
 	}
-	for i := range b.pages {
-		p, word := &b.pages[i], b.present(i)
-		if q.Layer != Everything {
-			word &= p.marks[q.Layer]
-		}
-		if word == 0 {
+	if sorted {
+		slices.Sort(c.order)
+	}
+	for _, key := range c.order {
+		b := s.Batches[uint32(key)]
+		switch {
+		case c.Purpose == ForShadow && b.noShadows, c.Purpose == ForOcclusion && (b.Posed || c.list.Triangles > occluderTriangles):
 			continue
-		}
-		overlap := p.box.in(&q.Frustum)
-		if overlap == outside {
-			continue
-		}
-		if overlap == partly || q.Layer != Everything {
-			for left := word; left != 0; left &= left - 1 {
-				if one := b.instanceBox(i*pageSize+bits.TrailingZeros64(left), &rest); one.in(&q.Frustum) == outside {
-					word &^= left & -left
-				} else if q.Layer != Everything {
-					one.addTo(&list.Bounds)
-				}
+		case len(b.Instances) == 1:
+			c.addInstance(b, 0, inside)
+		default:
+			for i := range b.pages {
+				c.addPage(b, i)
 			}
 		}
-		if word != 0 {
-			list.Stamp = mix(mix(mix(mix(list.Stamp, b.id), uint64(i)), p.version), word)
-		}
+		c.listRuns(b)
+	}
+}
+
+func (c *culler) addPage(b *Batch, index int) {
+	p, word := &b.pages[index], b.present(index)
+	if c.Layer != Everything {
+		word &= p.marks[c.Layer]
+	}
+	if word == 0 {
+		return
+	}
+	overlap := p.box.in(&c.Frustum)
+	if overlap == outside {
+		return
+	}
+	near, far := c.Lens.pixelRange(&p.box)
+	near, far = near/p.largest, far/p.smallest
+	tier := c.tierAt(b, near)
+	if c.drops(&p.box, b.radius/near) {
+		c.countHidden(b, tier, bits.OnesCount64(word))
+		return
+	}
+	// The GPU culls specks one by one.
+	alike := tier == c.tierAt(b, far) && !splits(b, near) && c.Purpose != ForOcclusion
+	cheap := c.Depths == nil && c.Receivers == nil || len(b.Instances) > manyInstances && b.tier(tier).triangles <= fewTriangles
+	if alike && (tier == len(b.tiers)-1 || overlap == inside && cheap && c.Layer == Everything) {
+		c.cover(&p.box, p.version)
 		for word != 0 {
-			next := takeRun(&word, i)
-			if last := len(runs) - 1; last >= 0 && next.first-runs[last].first-runs[last].count <= gap {
-				runs[last].count = next.first + next.count - runs[last].first
-			} else {
-				runs = append(runs, next)
+			c.addRun(tier, takeRun(&word, index))
+		}
+		return
+	}
+	for ; word != 0; word &= word - 1 {
+		c.addInstance(b, index*pageSize+bits.TrailingZeros64(word), overlap)
+	}
+}
+
+func (c *culler) addInstance(b *Batch, slot int, overlap overlap) {
+	bounds, scale := b.instanceBox(slot)
+	if overlap != inside && bounds.in(&c.Frustum) == outside || !bounds.isFinite() {
+		return
+	}
+	pixel, _ := c.Lens.pixelRange(&bounds)
+	pixel /= scale
+	tier := c.tierAt(b, pixel)
+	if c.drops(&bounds, b.radius/pixel) {
+		c.countHidden(b, tier, 1)
+		return
+	}
+	c.cover(&bounds, b.pages[slot/pageSize].version)
+	if splits(b, pixel) {
+		c.addParts(b, slot)
+	} else if c.Purpose != ForOcclusion || occludes(b.radius/pixel, b.tier(tier).triangles) {
+		c.addRun(tier, run{slot, 1})
+	}
+}
+
+func splits(b *Batch, pixel float64) bool {
+	return len(b.Parts) > 1 && !b.Posed && b.radius > splitPixels*pixel
+}
+
+// occludes reports whether a thing with a radius in pixels may hide more than it costs.
+func occludes(radius float64, triangles int) bool { return radius*radius >= 2*float64(triangles) }
+
+func (c *culler) addParts(b *Batch, slot int) {
+	list, instance := c.list, &b.Instances[slot]
+	first := list.addRun(b, run{slot, 1})
+	count := &list.Culling.Full
+	for i := range b.Parts {
+		part := &b.Parts[i]
+		bounds := instance.transform(&part.box)
+		if bounds.in(&c.Frustum) == outside {
+			continue
+		}
+		pixel, _ := c.Lens.pixelRange(&bounds)
+		pixel /= float64(instance.Scale)
+		it, drawn := item{part: part}, true
+		if !c.FullDetail {
+			it, drawn = part.itemAt(pixel)
+		}
+		switch triangles := part.Triangles(it.level); {
+		case !drawn:
+		case c.drops(&bounds, part.radius/pixel):
+			list.HiddenTriangles += triangles
+		case c.Purpose != ForOcclusion || occludes(part.radius/pixel, triangles):
+			list.Stamp = mix(list.Stamp, uint64(i))
+			if c.addItem(b, it, first, []run{{slot, 1}}, 1); it.level != Full {
+				count = &list.Culling.Simplified
 			}
 		}
 	}
-	return runs
+	*count++
+}
+
+func (c *culler) tierAt(b *Batch, pixel float64) int {
+	if c.FullDetail {
+		return 0
+	}
+	return b.tierAt(pixel)
+}
+
+// drops reports whether a box in the frustum, which holds things of a radius in
+// pixels, can be left out.
+func (c *culler) drops(bounds *box, radius float64) bool {
+	switch {
+	case c.Purpose == ForOcclusion && !(radius >= occluderPixels):
+		return true
+	case c.Purpose == ForOcclusion && radius > c.TrustedPixels:
+		return false
+	case c.Receivers != nil:
+		shadow, seen := c.Receivers.shadowOf(bounds, &c.scene.Bounds)
+		return !seen || c.Depths != nil && c.Depths.Hides(&shadow.centre, &shadow.half)
+	}
+	return c.Depths != nil && c.Depths.Hides(&bounds.centre, &bounds.half)
+}
+
+func (c *culler) countHidden(b *Batch, tier, count int) {
+	if c.Purpose != ForOcclusion {
+		c.list.Culling.Hidden += count
+		c.list.HiddenTriangles += count * b.tier(tier).triangles
+	}
+}
+
+// cover takes note of a box that is drawn, and of its page's version.
+func (c *culler) cover(bounds *box, version uint64) {
+	if c.list.Stamp = mix(c.list.Stamp, version); c.Layer != Everything {
+		bounds.addTo(&c.list.Bounds)
+	}
+}
+
+func (c *culler) addRun(tier int, next run) {
+	for tier >= len(c.byTier) {
+		c.byTier = append(c.byTier, nil)
+	}
+	runs := c.byTier[tier]
+	if len(runs) == 0 {
+		c.used = append(c.used, tier)
+	} else if last := &runs[len(runs)-1]; last.first+last.count == next.first {
+		last.count += next.count
+		return
+	}
+	c.byTier[tier] = append(runs, next)
+}
+
+// listRuns turns a batch's runs into draws, the nearest tier first.
+func (c *culler) listRuns(b *Batch) {
+	list := c.list
+	slices.Sort(c.used)
+	for _, index := range c.used {
+		runs, first, t := c.byTier[index], list.Instances, b.tier(index)
+		for _, r := range runs {
+			list.addRun(b, r)
+		}
+		count := list.Instances - first
+		list.Stamp = mix(list.Stamp, uint64(index))
+		switch {
+		case index == len(b.tiers)-1:
+			list.Culling.Specks += count
+		case t.triangles < b.triangles:
+			list.Culling.Simplified += count
+		default:
+			list.Culling.Full += count
+		}
+		for _, it := range t.items {
+			c.addItem(b, it, first, runs, count)
+		}
+		c.byTier[index] = runs[:0]
+	}
+	c.used = c.used[:0]
+}
+
+func (l *List) addRun(b *Batch, r run) (first int) {
+	first = l.Instances
+	l.Runs, l.Instances = append(l.Runs, Run{b, r.first, r.count, first}), first+r.count
+	l.Stamp = mix(mix(l.Stamp, b.id), uint64(r.first)<<32|uint64(r.count))
+	return first
+}
+
+func (c *culler) addItem(b *Batch, it item, first int, runs []run, count int) {
+	list, part := c.list, it.part
+	if c.Purpose == ForOcclusion && (part.Alpha != assets.AlphaOpaque || part.Deformed() || it.level == Speck) {
+		return
+	}
+	list.Triangles += count * part.Triangles(it.level)
+	d := Draw{Batch: b, Part: part, First: first, Count: count, Level: it.level, Grow: it.grow}
+	switch {
+	case c.Purpose != ForPicture || part.Alpha != assets.AlphaBlend:
+		list.Draws = append(list.Draws, d)
+	case it.level == Speck:
+		d.distance = math.Inf(1) // too small for their order to show
+		list.Blended = append(list.Blended, d)
+	default:
+		d.Count = 1
+		for _, r := range runs {
+			for slot := r.first; slot < r.first+r.count; slot++ {
+				d.distance = b.Instances[slot].transform(&part.box).centre.Sub(c.Lens.Eye).Len()
+				list.Blended = append(list.Blended, d)
+				d.First++
+			}
+		}
+	}
 }
 
 func mix(hash, value uint64) uint64 {
 	high, low := bits.Mul64(hash^value^0x2545f4914f6cdd1d, 0x9e3779b97f4a7c15)
 	return high ^ low
-}
-
-func (b *Batch) listDraws(runs []run, q *Query, list *List) {
-	for i := range b.Parts {
-		part := &b.Parts[i]
-		blended := q.Sorted && b.Materials[part.Material].Alpha == assets.AlphaBlend
-		for _, r := range runs {
-			if blended {
-				for slot := r.first; slot < r.first+r.count; slot++ {
-					list.Blended = append(list.Blended, Draw{b, part, slot, 1, b.distanceOf(part, slot, q.Eye)})
-				}
-				continue
-			}
-			// A whole level may be one model, of which little is in view.
-			if r.count == 1 && len(b.Parts) > 1 && !part.Posed && !part.Morphed {
-				if one := b.Instances[r.first].transform(&part.box); one.in(&q.Frustum) == outside {
-					continue
-				}
-			}
-			list.Draws = append(list.Draws, Draw{Batch: b, Part: part, First: r.first, Count: r.count})
-		}
-	}
-}
-
-func (b *Batch) distanceOf(part *Part, slot int, eye mgl64.Vec3) float64 {
-	local := part.box
-	if part.Skinned {
-		local = boxOf(b.Model.Bounds)
-	}
-	return b.Instances[slot].transform(&local).centre.Sub(eye).Len()
-}
-
-// Holds reports whether the draw includes an entity.
-func (d *Draw) Holds(e ecs.Entity) bool {
-	return slices.Contains(d.Batch.entities[d.First:d.First+d.Count], e)
 }

@@ -27,6 +27,7 @@ type key struct {
 // source is the part of an [engine.Drawing] that can be compared.
 type source struct {
 	mesh   engine.Mesh
+	hidden engine.List[string]
 	shape  *engine.Shape
 	layers *[4]engine.Material
 	use    engine.Use
@@ -38,7 +39,7 @@ func (k *key) describe(w *engine.World, e ecs.Entity) bool {
 	if !ok || d.Use == engine.Exact {
 		return false
 	}
-	k.source = source{d.Mesh, d.Shape, d.Layers, d.Use}
+	k.source = source{d.Mesh, d.Hidden, d.Shape, d.Layers, d.Use}
 	if len(d.Slots) > 0 {
 		k.slots = fmt.Sprintf("%#v", d.Slots)
 	}
@@ -66,14 +67,16 @@ func (k *key) paintsInstances() bool {
 	return k.hasMaterial && k.material.Asset.IsZero() && k.slots == ""
 }
 
-// Instance is one entity as the vertex shader reads it.
+// Instance is one entity as instances.glsl reads it.
 type Instance struct {
 	Rows [3][4]float32
 	// Low is what the translation in Rows lost by rounding. With it, positions
 	// keep their precision far from the origin and never need to be rebased.
 	Low        [3]float32
+	Scale      float32   // of the longest axis
 	Tint       [4]uint16 // linear
 	MetalRough [2]uint16
+	_          uint32
 }
 
 func (in *Instance) place(m *geom.Affine) {
@@ -81,6 +84,7 @@ func (in *Instance) place(m *geom.Affine) {
 		in.Rows[row] = [4]float32{float32(m[row]), float32(m[3+row]), float32(m[6+row]), float32(m[9+row])}
 		in.Low[row] = float32(m[9+row] - float64(in.Rows[row][3]))
 	}
+	in.Scale = float32(longestAxis(m))
 }
 
 func (in *Instance) paint(w *engine.World, e ecs.Entity, k *key) {
@@ -104,6 +108,6 @@ func (in *Instance) paint(w *engine.World, e ecs.Entity, k *key) {
 // model is what the key draws at present: nothing while its file loads, and the
 // placeholder when that failed.
 func (k *key) model(library *assets.Library) (model *assets.Model, missing bool) {
-	model = (&engine.Drawing{Mesh: k.mesh, Shape: k.shape}).Model(library)
+	model = (&engine.Drawing{Mesh: k.mesh, Hidden: k.hidden, Shape: k.shape}).Model(library)
 	return model, model == assets.Placeholder()
 }

@@ -10,7 +10,8 @@ import (
 // weight takes one.
 type Texel = [4]float32
 
-// poseLayout lists the pieces of a pose that a model's parts read.
+// poseLayout lists the pieces of a pose that a model's parts read. Before
+// them comes one texel, the middle of the posed model.
 type poseLayout struct {
 	model  *assets.Model
 	pieces []piece
@@ -50,10 +51,6 @@ func (l *poseLayout) add(p *Part, node int) {
 	if p.Skinned {
 		skin := &l.model.Skins[p.Node.Skin]
 		p.MatrixTexel = l.start(piece{skinMatrices, p.Node.Skin}, 3*len(skin.Joints))
-		// The node's own transform is not used, so the skin says how the surface winds.
-		matrix := l.restJoint(skin, int(p.Surface.Joints[0][0]))
-		wide := matrix.To64()
-		p.Flipped = wide.Determinant() < 0
 	} else if p.Posed {
 		p.MatrixTexel = l.start(piece{nodeMatrix, node}, 3)
 	}
@@ -64,6 +61,7 @@ func (l *poseLayout) add(p *Part, node int) {
 
 func (l *poseLayout) start(p piece, texels int) int {
 	if _, listed := l.starts[p]; !listed {
+		l.texels = max(l.texels, 1)
 		l.pieces, l.starts[p] = append(l.pieces, p), l.texels
 		l.texels += texels
 	}
@@ -88,6 +86,11 @@ func (b *Batch) poseOf(slot int) *engine.Skinning {
 // AppendPose appends the PoseTexels texels of one instance's pose.
 func (b *Batch) AppendPose(texels []Texel, slot int) []Texel {
 	l, pose := &b.layout, b.poseOf(slot)
+	centre := b.rest.centre
+	if pose != nil {
+		centre = pose.Bounds.Center()
+	}
+	texels = append(texels, Texel{float32(centre[0]), float32(centre[1]), float32(centre[2])})
 	for _, p := range l.pieces {
 		switch {
 		case p.kind == nodeMatrix && pose != nil:

@@ -1,6 +1,6 @@
-// Package batch keeps a world's meshes sorted into groups that each draw with
-// one instanced call, and culls them. It follows the world through change
-// trackers, so an edit costs what it touches. It needs no GPU.
+// Package batch keeps a world's meshes sorted into groups that draw the same
+// model, culls them, and chooses their levels of detail. It follows the world
+// through change trackers, so an edit costs what it touches. It needs no GPU.
 package batch
 
 import (
@@ -20,22 +20,30 @@ type Scene struct {
 	Library *assets.Library
 	Batches []*Batch
 	Bounds  geom.Box
+	// Triangles are those of all instances in full detail, and ModelTriangles those of one of each batch.
+	Triangles, ModelTriangles int
 	// Version changes with anything that changes the picture of the world, and
 	// Layout when batches come, go or change their parts.
 	Version, Layout uint64
 
-	byKey   map[key]*Batch
-	recent  *Batch
-	places  []place // by entity index
-	dirty   []*Batch
-	nextID  uint64
-	sources sources
+	boxes        []box // around each of Batches
+	instances    int
+	spareIndices []int
+	waiting      []*Batch // for levels of detail
+	byKey        map[key]*Batch
+	recent       *Batch
+	places       []place // by entity index
+	dirty        []*Batch
+	nextID       uint64
+	sources      sources
 	// placement changes when an entity gets another slot.
 	placement        uint64
 	hidden, isolated closure
 	marks            [markLayers]closure
-	order            []ranked
-	runs             []run
+	culler           culler
+	// sizes is by entity index, and sized lists those that are set.
+	sizes []float32
+	sized []uint32
 }
 
 type place struct {
@@ -47,8 +55,8 @@ type place struct {
 type sources struct {
 	matrices, poses *ecs.Tracker
 	// looks are the stores that decide an entity's batch.
-	looks           []*ecs.Tracker
-	library, lights uint64
+	looks                   []*ecs.Tracker
+	library, lights, levels uint64
 }
 
 // New starts following a world.
@@ -74,12 +82,7 @@ func (s *Scene) Close() {
 }
 
 // Instances counts the entities that have a mesh to draw.
-func (s *Scene) Instances() (count int) {
-	for _, b := range s.Batches {
-		count += len(b.Instances)
-	}
-	return count
-}
+func (s *Scene) Instances() int { return s.instances }
 
 // Sync applies the changes in the world and the library since the last call.
 func (s *Scene) Sync(hidden, isolated view.Set) {
@@ -150,6 +153,7 @@ func (s *Scene) move(index uint32) {
 		return
 	}
 	p.batch.Instances[p.slot].place(m)
+	p.batch.disorder++
 	s.touch(p.batch, p.slot, true)
 }
 
@@ -207,7 +211,10 @@ func (s *Scene) batchFor(k *key, e ecs.Entity) *Batch {
 	b := s.byKey[*k]
 	if b == nil {
 		s.nextID++
-		b = &Batch{key: *k, id: s.nextID, world: s.World}
+		b = &Batch{key: *k, id: s.nextID, Index: len(s.Batches), noShadows: k.mesh.NoShadows, world: s.World}
+		if last := len(s.spareIndices) - 1; last >= 0 {
+			b.Index, s.spareIndices = s.spareIndices[last], s.spareIndices[:last]
+		}
 		d, _ := s.World.Drawing(e)
 		b.slotList = slices.Clone(d.Slots)
 		s.byKey[*k], s.Batches = b, append(s.Batches, b)
@@ -220,10 +227,7 @@ func (s *Scene) batchFor(k *key, e ecs.Entity) *Batch {
 // remove fills the slot with the batch's last instance.
 func (s *Scene) remove(p place) {
 	b, last := p.batch, len(p.batch.Instances)-1
-	b.Instances[p.slot], b.entities[p.slot] = b.Instances[last], b.entities[last]
-	s.places[b.entities[last].Index()].slot = p.slot
-	b.pages[p.slot/pageSize].stalePoses |= 1 << (p.slot % pageSize)
-	s.touch(b, p.slot, true)
+	s.put(b, p.slot, &b.Instances[last], b.entities[last])
 	s.touch(b, last, false)
 	b.Instances, b.entities = b.Instances[:last], b.entities[:last]
 }
@@ -240,12 +244,22 @@ func (s *Scene) touch(b *Batch, slot int, instance bool) {
 }
 
 func (s *Scene) resolve(b *Batch) {
-	if b.resolve(s.Library) {
-		s.Layout++
-		for slot := range b.Instances {
-			b.pages[slot/pageSize].stalePoses = math.MaxUint64
-			s.touch(b, slot, false)
-		}
+	if !b.resolve(s.Library) {
+		return
+	}
+	s.revise(b)
+	if s.sources.levels = 0; !b.waits {
+		b.waits, s.waiting = true, append(s.waiting, b)
+	}
+}
+
+// revise follows a change of a batch's parts.
+func (s *Scene) revise(b *Batch) {
+	s.Layout++
+	b.Revision++
+	for slot := 0; slot < len(b.Instances); slot += pageSize {
+		b.pages[slot/pageSize].stalePoses = math.MaxUint64
+		s.touch(b, slot, false)
 	}
 }
 
@@ -254,21 +268,26 @@ func (s *Scene) settle() {
 	s.Version++
 	emptied := false
 	for _, b := range s.dirty {
+		if len(b.Instances) > pageSize && b.disorder > sortAfter*len(b.Instances) {
+			s.sortInSpace(b)
+		}
 		b.settle(s.Version)
 		if len(b.Instances) == 0 {
 			delete(s.byKey, b.key)
-			emptied = true
+			emptied, s.spareIndices = true, append(s.spareIndices, b.Index)
 		}
 	}
 	clear(s.dirty)
 	s.dirty = s.dirty[:0]
 	if emptied {
 		s.Batches = slices.DeleteFunc(s.Batches, func(b *Batch) bool { return len(b.Instances) == 0 })
+		s.waiting = slices.DeleteFunc(s.waiting, func(b *Batch) bool { return len(b.Instances) == 0 })
 		s.recent = nil
 		s.Layout++
 	}
-	s.Bounds = geom.EmptyBox()
+	s.Bounds, s.boxes, s.instances, s.Triangles, s.ModelTriangles = geom.EmptyBox(), s.boxes[:0], 0, 0, 0
 	for _, b := range s.Batches {
-		s.Bounds = s.Bounds.Union(b.bounds)
+		s.Bounds, s.boxes, s.instances = s.Bounds.Union(b.bounds), append(s.boxes, boxOf(b.bounds)), s.instances+len(b.Instances)
+		s.Triangles, s.ModelTriangles = s.Triangles+b.triangles*len(b.Instances), s.ModelTriangles+b.triangles
 	}
 }

@@ -34,14 +34,16 @@ func spawn(w *engine.World, parent ecs.Entity, primitive string, at mgl64.Vec3) 
 	return e
 }
 
+var lens = Lens{Eye: mgl64.Vec3{0, 20, 0}, Scale: 600}
+
 // leftOf sees everything with a lower x.
 func leftOf(x float64) geom.Frustum {
 	return geom.Frustum{{Normal: mgl64.Vec3{-1, 0, 0}, Offset: x}}
 }
 
 func drawn(list *List) (entities []ecs.Entity) {
-	for _, d := range slices.Concat(list.Draws, list.Blended) {
-		entities = append(entities, d.Batch.entities[d.First:d.First+d.Count]...)
+	for _, r := range list.Runs {
+		entities = append(entities, r.Batch.entities[r.Slot:r.Slot+r.Count]...)
 	}
 	slices.Sort(entities)
 	return entities
@@ -109,8 +111,8 @@ func TestSceneFollowsRandomEdits(t *testing.T) {
 		isolating := slices.ContainsFunc(isolated.Entities, w.ECS.Alive)
 		var all, marked List
 		frustum := leftOf(20.2)
-		s.Cull(&Query{Frustum: frustum, Layer: Everything, Sorted: true}, &all)
-		s.Cull(&Query{Frustum: frustum, Layer: Selected}, &marked)
+		s.Cull(&Query{Frustum: frustum, Layer: Everything, Lens: lens}, &all)
+		s.Cull(&Query{Frustum: frustum, Layer: Selected, Purpose: ForMask, Lens: lens}, &marked)
 		seen, outlined := drawn(&all), drawn(&marked)
 		for _, e := range w.Meshes.Entities() {
 			shown := !w.Disabled.Has(e) && !in(hidden, e) && (!isolating || in(isolated, e))
@@ -125,7 +127,7 @@ func TestSceneFollowsRandomEdits(t *testing.T) {
 
 func TestCullingDropsWhatIsOutsideAndStampsWhatIsInside(t *testing.T) {
 	s, cubes := field(t, 10_000, 100)
-	query := &Query{Frustum: leftOf(19), Layer: Everything}
+	query := &Query{Frustum: leftOf(19), Layer: Everything, Lens: lens}
 	var list List
 	stamp := func() uint64 {
 		s.Sync(view.Set{}, view.Set{})
@@ -157,7 +159,7 @@ func stillFrame(s *Scene, list *List, frame int) (stale int) {
 			b.Fresh()
 		}
 	}
-	s.Cull(&Query{Frustum: leftOf(float64(300 + frame%100)), Layer: Everything, Sorted: true}, list)
+	s.Cull(&Query{Frustum: leftOf(float64(300 + frame%100)), Layer: Everything, Lens: lens}, list)
 	return stale
 }
 

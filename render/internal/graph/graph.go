@@ -1,5 +1,5 @@
-// Package graph plans a frame. Passes declare the images that they read and
-// write; the plan drops passes whose results nobody uses, shares memory
+// Package graph plans a frame. Passes, which draw or compute, declare the images
+// and buffers that they read and write; the plan drops passes whose results nobody uses, shares memory
 // between short-lived images and places the barriers. It needs no device.
 package graph
 
@@ -9,40 +9,40 @@ import (
 	"github.com/diorama-editor/diorama/render/internal/resource"
 )
 
-// Image names an image of one frame's graph. The zero Image is no image, and a
+// Resource names an image or a buffer of one frame's graph. The zero Resource is none, and a
 // use of it is ignored, so optional inputs need no branches.
-type Image int
+type Resource int
 
-// Use is one access of a pass to an image.
+// Use is one access of a pass to a resource.
 type Use struct {
-	Image  Image
-	Access resource.Access
-	// Whole is set when the pass replaces every pixel, so that what earlier
+	Resource Resource
+	Access   resource.Access
+	// Whole is set when the pass replaces all the contents, so that what earlier
 	// passes wrote is not needed.
 	Whole bool
 }
 
 // Read samples an image.
-func Read(image Image) Use { return Use{image, resource.Sampled, false} }
+func Read(r Resource) Use { return Use{r, resource.Sampled, false} }
 
-// Write replaces an image's contents.
-func Write(image Image, access resource.Access) Use { return Use{image, access, true} }
+// Write replaces a resource's contents.
+func Write(r Resource, access resource.Access) Use { return Use{r, access, true} }
 
-// Update uses an image's present contents, and may change them.
-func Update(image Image, access resource.Access) Use { return Use{image, access, false} }
+// Update uses a resource's present contents, and may change them.
+func Update(r Resource, access resource.Access) Use { return Use{r, access, false} }
 
 // Graph is one frame's passes in the order of their declaration. D describes a
 // transient image: two with equal descriptions may share memory.
 type Graph[D comparable] struct {
-	images []image[D]
-	passes []pass
-	uses   []Use
-	plan   Plan[D]
+	resources []entry[D]
+	passes    []pass
+	uses      []Use
+	plan      Plan[D]
 	// busyUntil holds, for each target, the last pass that uses it.
 	busyUntil []int
 }
 
-type image[D comparable] struct {
+type entry[D comparable] struct {
 	name        string
 	description D
 	imported    bool
@@ -76,36 +76,36 @@ type Step struct {
 	Run      func()
 }
 
-// Barrier makes an image ready for an access. With Discard its contents may be lost.
+// Barrier makes a resource ready for an access. With Discard its contents may be lost.
 type Barrier struct {
-	Image   Image
-	To      resource.Access
-	Discard bool
+	Resource Resource
+	From, To resource.Access // From is Unused before the first use in the frame
+	Discard  bool
 }
 
 // Reset empties the graph and keeps its memory.
-func (g *Graph[D]) Reset() { g.images, g.passes, g.uses = g.images[:0], g.passes[:0], g.uses[:0] }
+func (g *Graph[D]) Reset() { g.resources, g.passes, g.uses = g.resources[:0], g.passes[:0], g.uses[:0] }
 
 // Transient declares an image that lives only while passes use it.
-func (g *Graph[D]) Transient(name string, description D) Image {
-	g.images = append(g.images, image[D]{name: name, description: description, target: -1})
-	return Image(len(g.images))
+func (g *Graph[D]) Transient(name string, description D) Resource {
+	g.resources = append(g.resources, entry[D]{name: name, description: description, target: -1})
+	return Resource(len(g.resources))
 }
 
-// Import declares an image that outlives the frame.
-func (g *Graph[D]) Import(name string) Image {
-	g.images = append(g.images, image[D]{name: name, imported: true, target: -1})
-	return Image(len(g.images))
+// Import declares an image or a buffer that outlives the frame.
+func (g *Graph[D]) Import(name string) Resource {
+	g.resources = append(g.resources, entry[D]{name: name, imported: true, target: -1})
+	return Resource(len(g.resources))
 }
 
-// Output marks an image as a result of the frame.
-func (g *Graph[D]) Output(image Image) { g.at(image).output = true }
+// Output marks a resource as a result of the frame.
+func (g *Graph[D]) Output(r Resource) { g.at(r).output = true }
 
 // Pass declares a pass.
 func (g *Graph[D]) Pass(name string, run func(), uses ...Use) {
 	from := len(g.uses)
 	for _, use := range uses {
-		if use.Image != 0 {
+		if use.Resource != 0 {
 			g.uses = append(g.uses, use)
 		}
 	}
@@ -114,9 +114,9 @@ func (g *Graph[D]) Pass(name string, run func(), uses ...Use) {
 
 // Target is the index in Plan.Targets that holds a transient image, or -1 for
 // an image that is imported or was dropped.
-func (g *Graph[D]) Target(image Image) int { return g.at(image).target }
+func (g *Graph[D]) Target(r Resource) int { return g.at(r).target }
 
-func (g *Graph[D]) at(image Image) *image[D] { return &g.images[image-1] }
+func (g *Graph[D]) at(r Resource) *entry[D] { return &g.resources[r-1] }
 
 // Plan works out the frame. It is called once after the declarations.
 func (g *Graph[D]) Plan() (*Plan[D], error) {
@@ -130,17 +130,17 @@ func (g *Graph[D]) Plan() (*Plan[D], error) {
 		}
 		first := len(plan.barriers)
 		for _, use := range g.uses[p.from:p.to] {
-			img := g.at(use.Image)
-			if !img.imported && !img.written {
+			e := g.at(use.Resource)
+			if !e.imported && !e.written {
 				if !use.Whole {
-					return nil, fmt.Errorf("pass %q reads %q before any pass writes it", p.name, img.name)
+					return nil, fmt.Errorf("pass %q reads %q before any pass writes it", p.name, e.name)
 				}
-				g.place(img, index)
+				g.place(e, index)
 			}
-			if resource.NeedsBarrier(img.state, use.Access) {
-				plan.barriers = append(plan.barriers, Barrier{use.Image, use.Access, use.Whole})
+			if resource.NeedsBarrier(e.state, use.Access) {
+				plan.barriers = append(plan.barriers, Barrier{use.Resource, e.state, use.Access, use.Whole})
 			}
-			img.state, img.written = use.Access, true
+			e.state, e.written = use.Access, true
 		}
 		plan.Steps = append(plan.Steps, Step{p.name, plan.barriers[first:], p.run})
 	}
@@ -149,38 +149,38 @@ func (g *Graph[D]) Plan() (*Plan[D], error) {
 
 // markLivePasses walks back from the outputs.
 func (g *Graph[D]) markLivePasses() {
-	for i := range g.images {
-		img := &g.images[i]
-		img.needed, img.lastPass = img.output, -1
-		if img.output {
-			img.lastPass = len(g.passes)
+	for i := range g.resources {
+		e := &g.resources[i]
+		e.needed, e.lastPass = e.output, -1
+		if e.output {
+			e.lastPass = len(g.passes)
 		}
 	}
 	for index := len(g.passes) - 1; index >= 0; index-- {
 		p := &g.passes[index]
 		uses := g.uses[p.from:p.to]
 		for _, use := range uses {
-			p.live = p.live || use.Access.Writes() && g.at(use.Image).needed
+			p.live = p.live || use.Access.Writes() && g.at(use.Resource).needed
 		}
 		if !p.live {
 			continue
 		}
 		for _, use := range uses {
-			img := g.at(use.Image)
-			img.needed, img.lastPass = !use.Whole, max(img.lastPass, index)
+			e := g.at(use.Resource)
+			e.needed, e.lastPass = !use.Whole, max(e.lastPass, index)
 		}
 	}
 }
 
 // place finds a target that is free from a pass on, or adds one.
-func (g *Graph[D]) place(img *image[D], from int) {
+func (g *Graph[D]) place(e *entry[D], from int) {
 	for target, description := range g.plan.Targets {
-		if description == img.description && g.busyUntil[target] < from {
-			img.target, g.busyUntil[target] = target, img.lastPass
+		if description == e.description && g.busyUntil[target] < from {
+			e.target, g.busyUntil[target] = target, e.lastPass
 			return
 		}
 	}
-	img.target = len(g.plan.Targets)
-	g.plan.Targets = append(g.plan.Targets, img.description)
-	g.busyUntil = append(g.busyUntil, img.lastPass)
+	e.target = len(g.plan.Targets)
+	g.plan.Targets = append(g.plan.Targets, e.description)
+	g.busyUntil = append(g.busyUntil, e.lastPass)
 }

@@ -47,9 +47,9 @@ func TestBarriersStandBetweenHazardsOnly(t *testing.T) {
 	g.Pass("blended", nil, Read(shadow), Update(out, color))
 	p, _ := plan(t, &g)
 	for i, want := range [][]Barrier{
-		{{shadow, resource.DepthTarget, false}},
-		{{shadow, resource.Sampled, false}, {out, color, true}},
-		{{out, color, false}},
+		{{shadow, resource.Unused, resource.DepthTarget, false}},
+		{{shadow, resource.DepthTarget, resource.Sampled, false}, {out, resource.Unused, color, true}},
+		{{out, color, color, false}},
 	} {
 		if !slices.Equal(p.Steps[i].Barriers, want) {
 			t.Errorf("before %s: %v, want %v", p.Steps[i].Name, p.Steps[i].Barriers, want)
@@ -61,8 +61,8 @@ func TestTransientsShareTargetsOnlyWhenAlikeAndApartInTime(t *testing.T) {
 	var g Graph[int]
 	for range 2 {
 		g.Reset()
-		var chain []Image
-		var last Image
+		var chain []Resource
+		var last Resource
 		for i, description := range []int{1, 1, 1, 2} {
 			chain = append(chain, g.Transient(fmt.Sprint(i), description))
 			g.Pass("blur", nil, Read(last), Write(chain[i], color))
@@ -84,5 +84,22 @@ func TestReadingWhatNobodyWroteIsAnError(t *testing.T) {
 	g.Pass("blur", nil, Read(g.Transient("glow", 1)), Write(out, color))
 	if _, err := g.Plan(); err == nil || !strings.Contains(err.Error(), `"blur" reads "glow"`) {
 		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestComputedBuffersAreOrderedAndDroppedLikeImages(t *testing.T) {
+	var g Graph[int]
+	out, vertices, unread := g.Import("out"), g.Import("vertices"), g.Import("unread")
+	g.Output(out)
+	g.Pass("skin", nil, Write(vertices, resource.Computed))
+	g.Pass("unread", nil, Write(unread, resource.Computed))
+	g.Pass("shadow", nil, Update(vertices, resource.DrawInput), Write(out, color))
+	g.Pass("scene", nil, Update(vertices, resource.DrawInput), Update(out, color))
+	p, names := plan(t, &g)
+	if !slices.Equal(names, []string{"skin", "shadow", "scene"}) {
+		t.Fatalf("passes %q", names)
+	}
+	if p.Steps[1].Barriers[0] != (Barrier{vertices, resource.Computed, resource.DrawInput, false}) || len(p.Steps[2].Barriers) != 1 {
+		t.Errorf("barriers %v, then %v", p.Steps[1].Barriers, p.Steps[2].Barriers)
 	}
 }

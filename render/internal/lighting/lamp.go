@@ -17,6 +17,9 @@ type Lamp struct {
 	Range        float64
 	Light        mgl32.Vec3 // linear
 	Shadows      bool
+	// Importance ranks the lamps of a view. FirstTile is in the shadow atlas, or -1.
+	Importance float64
+	FirstTile  int
 }
 
 // IsSpot reports whether the lamp shines in a cone.
@@ -67,4 +70,16 @@ func (l *Lamp) Projection(tile, resolution int) Projection {
 	right, down := basis(forward)
 	tangent, a, b := l.Lens(resolution)
 	return Projection{l.Position, right.Mul(1 / tangent).Vec4(0), down.Mul(1 / tangent).Vec4(0), forward.Mul(a).Vec4(b), forward.Vec4(0)}
+}
+
+// TileBounds encloses all the points that may read one of the lamp's shadow maps.
+func (l *Lamp) TileBounds(tile int) (centre, half mgl64.Vec3) {
+	centre, radius := l.Sphere()
+	half = mgl64.Vec3{radius, radius, radius}
+	if !l.IsSpot() {
+		// A point is lifted off its surface before it picks its map, hence the margin.
+		centre[tile/2] += float64(1-tile%2*2) * radius / 2
+		half[tile/2] = radius * 0.55
+	}
+	return centre, half
 }

@@ -40,6 +40,13 @@ func (p *Projection) Matrix() (m mgl32.Mat4) {
 	return m
 }
 
+// From is the same projection for positions relative to another origin.
+func (p Projection) From(origin mgl64.Vec3) Projection {
+	at := p.Clip(origin)
+	p.Origin, p.X[3], p.Y[3], p.Z[3], p.W[3] = origin, at[0], at[1], at[2], at[3]
+	return p
+}
+
 // Clip projects a point of the world.
 func (p *Projection) Clip(point mgl64.Vec3) mgl64.Vec4 {
 	v := point.Sub(p.Origin).Vec4(1)

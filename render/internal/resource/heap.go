@@ -10,14 +10,24 @@ func AlignUp(n, alignment int) int { return (n + alignment - 1) / alignment * al
 
 // Heap hands out ranges of one block of memory, first fit.
 type Heap struct {
-	free []span // by offset, never touching
-	used int
+	free       []span // by offset, never touching
+	size, used int
 }
 
 type span struct{ start, end int }
 
 // NewHeap returns a heap of size free bytes.
-func NewHeap(size int) *Heap { return &Heap{free: []span{{0, size}}} }
+func NewHeap(size int) *Heap { return &Heap{free: []span{{0, size}}, size: size} }
+
+// Size is the length of the block.
+func (h *Heap) Size() int { return h.size }
+
+// Grow lengthens the block. The zero Heap is an empty block.
+func (h *Heap) Grow(size int) {
+	h.used += size - h.size
+	h.Give(h.size, size-h.size)
+	h.size = size
+}
 
 // Used is the number of bytes handed out.
 func (h *Heap) Used() int { return h.used }

@@ -27,7 +27,6 @@ const (
 	Add
 	// Cover is Over for colour, and only takes away from the target's alpha.
 	Cover
-	Screen // adds less the brighter the target already is
 )
 
 // DepthMode says how a pipeline uses the depth target. Views store depth
@@ -44,7 +43,7 @@ const (
 
 // Targets describes the attachments of a pass. Unused formats are zero.
 type Targets struct {
-	Colors  [2]Format
+	Color   Format
 	Depth   Format
 	Samples int
 }
@@ -190,20 +189,18 @@ func (s State) describeTargets(a *arena, info *C.VkGraphicsPipelineCreateInfo) {
 		blendEnable: boolean(s.Blend != Replace), colorWriteMask: 0xf,
 		srcColorBlendFactor: C.VK_BLEND_FACTOR_ONE, srcAlphaBlendFactor: C.VK_BLEND_FACTOR_ONE, dstAlphaBlendFactor: C.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
 		dstColorBlendFactor: [...]C.VkBlendFactor{
-			Over: C.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, Cover: C.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, Add: C.VK_BLEND_FACTOR_ONE, Screen: C.VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR,
+			Over: C.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, Cover: C.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, Add: C.VK_BLEND_FACTOR_ONE,
 		}[s.Blend],
 	}
 	if s.Blend == Cover {
 		blend.srcAlphaBlendFactor = C.VK_BLEND_FACTOR_ZERO
 	}
 	var formats []C.VkFormat
-	for _, format := range s.Colors {
-		if format != 0 {
-			formats = append(formats, C.VkFormat(format))
-		}
+	if s.Color != 0 {
+		formats = append(formats, C.VkFormat(s.Color))
 	}
 	info.pColorBlendState = put(a, C.VkPipelineColorBlendStateCreateInfo{
-		sType: C.VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, attachmentCount: C.uint32_t(len(formats)), pAttachments: put(a, blend, blend),
+		sType: C.VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, attachmentCount: C.uint32_t(len(formats)), pAttachments: put(a, blend),
 	})
 	info.pNext = unsafe.Pointer(put(a, C.VkPipelineRenderingCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, colorAttachmentCount: C.uint32_t(len(formats)),

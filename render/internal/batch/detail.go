@@ -1,0 +1,167 @@
+package batch
+
+import (
+	"math"
+	"slices"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/asset/lod"
+)
+
+// Level is a level of detail: Full, then those of a part's Chain from 1 on, and Speck.
+type Level uint8
+
+const (
+	// Full is the surface as it was made.
+	Full Level = 0
+	// Speck is one quad of the same area and colour, for what is at most two pixels across.
+	Speck Level = lod.MaxLevels + 1
+)
+
+// A tier is what a model draws from some size of a pixel on, measured in the
+// model's own units. The instances in one tier are drawn together.
+type tier struct {
+	from float64
+	// items is nil until the tier is first used.
+	items     []item
+	triangles int
+}
+
+type item struct {
+	part  *Part
+	level Level
+	// grow widens a speck that also stands for others that were left out.
+	grow float32
+}
+
+// itemAt is the coarsest form of a part whose error is within a pixel.
+func (p *Part) itemAt(pixel float64) (it item, drawn bool) {
+	it = item{part: p, grow: 1}
+	if pixel >= p.radius && !p.Deformed() {
+		// Of parts much smaller than a pixel only some are drawn, and larger.
+		share := min(2*p.radius/pixel, 1)
+		_, lot := math.Modf(float64(p.Index) * math.Phi)
+		it.level, it.grow = Speck, float32(1/share)
+		return it, lot < share*share
+	}
+	if p.Chain != nil {
+		for i := range p.Chain.Levels {
+			if float64(p.Chain.Levels[i].Error)*p.scale > pixel {
+				break
+			}
+			it.level++
+		}
+	}
+	return it, true
+}
+
+// listTiers starts a tier wherever some part changes its level, but for those
+// that lie close together. The first tier is full detail, and the last one speck.
+func (b *Batch) listTiers() {
+	const apart = 1.2
+	var changes []float64
+	smallest := b.radius
+	for i := range b.Parts {
+		p := &b.Parts[i]
+		smallest = min(smallest, p.radius)
+		if p.Chain != nil {
+			for _, level := range p.Chain.Levels {
+				changes = append(changes, float64(level.Error)*p.scale)
+			}
+		}
+	}
+	for size := max(smallest, b.radius/4096); size < b.radius; size *= 1.5 {
+		changes = append(changes, size)
+	}
+	slices.Sort(changes)
+	b.tiers = []tier{{from: -1}}
+	first := -1.0
+	for _, size := range changes {
+		switch {
+		case size >= b.radius/apart:
+		case size > first*apart:
+			first, b.tiers = size, append(b.tiers, tier{from: size})
+		default:
+			b.tiers[len(b.tiers)-1].from = size
+		}
+	}
+	b.tiers = append(b.tiers, tier{from: b.radius, items: []item{{&b.Whole, Speck, 1}}, triangles: 2})
+}
+
+func (b *Batch) tierAt(pixel float64) int {
+	index := len(b.tiers) - 1
+	for index > 0 && !(pixel >= b.tiers[index].from) {
+		index--
+	}
+	return index
+}
+
+func (b *Batch) tier(index int) *tier {
+	t := &b.tiers[index]
+	if t.items == nil {
+		t.items = make([]item, 0, len(b.Parts))
+		for i := range b.Parts {
+			if it, drawn := b.Parts[i].itemAt(t.from); drawn {
+				t.items, t.triangles = append(t.items, it), t.triangles+it.part.Triangles(it.level)
+			}
+		}
+	}
+	return t
+}
+
+// wholePart stands for all of the model in its last tier, with the material of its largest part.
+func (b *Batch) wholePart() Part {
+	largest := &b.Parts[0]
+	for i := range b.Parts {
+		if p := &b.Parts[i]; p.radius > largest.radius {
+			largest = p
+		}
+	}
+	root := assets.NewNode("", assets.None)
+	return Part{Index: len(b.Parts), Surface: largest.Surface, Material: largest.Material, Alpha: largest.Alpha, Node: &root, box: b.rest}
+}
+
+// wantsLevels is false for stand-ins, which come in levels of their own, and for
+// small generated shapes, of which a drag makes a new one in every frame.
+func (b *Batch) wantsLevels() bool {
+	return len(b.Parts) > 0 && b.use != engine.StandIn && (b.shape == nil || b.triangles > 2000)
+}
+
+// TakeLevels asks a store for the levels of detail that batches lack, after
+// Sync. It returns the triangles of the instances that still wait for some.
+func (s *Scene) TakeLevels(store *lod.Store) (waiting int) {
+	if version := store.Version() + 1; version != s.sources.levels {
+		s.sources.levels = version
+		s.waiting = slices.DeleteFunc(s.waiting, func(b *Batch) bool {
+			b.waits = b.wantsLevels() && !s.takeLevels(b, store)
+			return !b.waits
+		})
+		if len(s.dirty) > 0 {
+			s.settle()
+		}
+	}
+	for _, b := range s.waiting {
+		waiting += b.triangles * len(b.Instances)
+	}
+	return waiting
+}
+
+func (s *Scene) takeLevels(b *Batch, store *lod.Store) (complete bool) {
+	complete, changed := true, false
+	for i := range b.Parts {
+		p := &b.Parts[i]
+		if p.Chain != nil {
+			continue
+		}
+		chain := store.Chain(p.Surface)
+		if complete = complete && chain != nil; chain != nil && len(chain.Levels) > 0 {
+			p.Chain, changed = chain, true
+		}
+	}
+	if changed {
+		b.listTiers()
+		s.revise(b)
+	}
+	return complete
+}

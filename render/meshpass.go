@@ -1,0 +1,198 @@
+package render
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/render/internal/batch"
+	"github.com/diorama-editor/diorama/render/internal/vk"
+)
+
+func meshProgram(vertex, fragment string) *program {
+	return &program{shader: vertex, fragment: fragment, layout: sceneLayout, streams: meshStreams}
+}
+
+var (
+	// These three shade alike, and differ as varyings.glsl says.
+	shadedProgram  = meshProgram("mapped.vert", "mapped.frag")
+	plainProgram   = meshProgram("plain.vert", "plain.frag")
+	relayedProgram = meshProgram("relayed.vert", "relayed.frag")
+
+	layeredProgram = meshProgram("mapped.vert", "layered.frag")
+	flatProgram    = meshProgram("mapped.vert", "flat.frag")
+	cutoutProgram  = meshProgram("mapped.vert", "cutout.frag")
+	depthProgram   = meshProgram("depth.vert", "")
+)
+
+func meshStreams(f features) []vk.Stream {
+	speck, rigid := f&isSpeck != 0, f&(isSpeck|isDeformed) == 0
+	stream := func(format vk.Format, read bool) vk.Stream {
+		return vk.Stream{Attributes: []vk.Format{format}, Absent: speck || !read}
+	}
+	return []vk.Stream{
+		{Attributes: []vk.Format{vk.Float4, vk.Float4, vk.Float4, vk.RGBA16, vk.RG16, vk.Uint}, PerInstance: true, Absent: speck},
+		stream(vk.Float3, rigid), stream(vk.Float3, rigid && f&isShaded != 0), stream(vk.Float4, rigid && f&hasNormalMap != 0),
+		stream(vk.Float2, f&hasUVs != 0), stream(vk.Float2, f&hasUVs != 0), stream(vk.Float4, f&hasColors != 0),
+	}
+}
+
+const (
+	// shapeFeatures place the vertices, and cutFeatures decide which pixels exist.
+	shapeFeatures = isDeformed | isSpeck
+	cutFeatures   = isMasked | hasUVs | hasColorMap | hasColors
+	notForSpecks  = isDeformed | hasColors | hasNormalMap | isDoubleSided | hasWorldGrid
+	// lightFeatures matter only to a lit surface.
+	lightFeatures = hasMetalRoughMap | hasNormalMap | hasOcclusionMap | hasSunShadow | hasMoreSuns | hasLocalLights |
+		hasLocalShadows | hasSoftShadows | hasEnvironmentMap | hasOcclusion | isOrthographic
+)
+
+// meshPass says how a pass draws meshes.
+type meshPass struct {
+	program  *program
+	state    vk.State
+	features features
+	// bothSides draws back faces whatever the material says.
+	bothSides bool
+	// solid draws without cutting holes.
+	solid bool
+	// relays asks for relayedProgram where a surface is lit.
+	relays bool
+	color  mgl32.Vec4
+	joint  uint32
+}
+
+// passConstants mirrors Pass in material.glsl.
+type passConstants struct {
+	color mgl32.Vec4
+	rig   int32
+	joint uint32
+}
+
+// featuresOf is all that a part could need.
+func featuresOf(b *batch.Batch, part *batch.Part, m *material) features {
+	s := part.Surface
+	f := isDeformed.when(part.Deformed()) | hasColors.when(s.Colors != nil) | isMasked.when(m.Alpha == assets.AlphaMask) |
+		isBlended.when(m.Alpha == assets.AlphaBlend) | isUnlit.when(m.Unlit) | isDoubleSided.when(m.DoubleSided) |
+		hasWorldGrid.when(b.WorldGrid) | hasLayers.when(m.layers != nil)
+	for _, use := range m.maps {
+		feature := hasColorMap << use.slot
+		if m.layers != nil {
+			feature = [...]features{hasColorMap, hasNormalMap}[use.slot%2]
+		}
+		f |= (hasUVs | feature).when(s.UVs[0] != nil)
+	}
+	if m.Unlit || m.Emissive == (mgl32.Vec3{}) {
+		f &^= hasEmissiveMap
+	} else {
+		f |= isEmissive
+	}
+	return f &^ hasNormalMap.when(s.Tangents == nil)
+}
+
+// variant leaves out every feature that the pass would not show, which keeps
+// both the shaders and the number of pipelines small.
+func (pass *meshPass) variant(f features) variant {
+	v := variant{program: pass.program, features: f | pass.features, State: pass.state}
+	switch {
+	case pass.program != shadedProgram:
+		// A see-through surface casts shadows where it is mostly opaque.
+		cut := !pass.solid && (f&isMasked != 0 || f&isBlended != 0 && pass.program == depthProgram)
+		v.features = f&shapeFeatures | (f&cutFeatures | isMasked).when(cut)
+		if cut && pass.program == depthProgram {
+			v.program = cutoutProgram
+		}
+		return v
+	case v.features&(showsWeights|showsLevels) != 0:
+		v.features, v.Blend = f&shapeFeatures|pass.features, vk.Replace
+	case v.features&showsNormals != 0:
+		v.features &= shapeFeatures | cutFeatures | pass.features | hasNormalMap | isDoubleSided | hasLayers
+	case v.features&isUnlit != 0:
+		v.features &^= lightFeatures
+	case v.features&isBlended != 0:
+		v.features &^= hasOcclusion // which belongs to what lies behind
+		v.Blend = vk.Cover          // see hdr.glsl
+	}
+	switch {
+	case v.features&hasLayers != 0:
+		v.program = layeredProgram
+	case pass.relays && v.features&(isUnlit|showsNormals|showsLevels) == 0:
+		v.program = relayedProgram
+	case v.features&hasUVs == 0:
+		v.program = plainProgram
+	}
+	return v
+}
+
+// draw records a range of the picture's commands. Those that need the same state
+// and material go in one call, and a pass that reads no material ignores that.
+func (pass *meshPass) draw(p *picture, commands span) {
+	f, t := p.f, &p.tables
+	var state drawState
+	var bound *material
+	var ready, readsMaterial bool
+	for i, end := commands.start, commands.start+commands.count; i < end && !f.Fail(nil); {
+		part := &t.parts[i]
+		if i == commands.start || part.drawState != state {
+			v := pass.variant(part.features)
+			if state, ready, readsMaterial = part.drawState, p.use(v), v.features&(isShaded|isMasked) != 0; ready {
+				pass.setState(p, part)
+			}
+		}
+		count := 1
+		for ; i+count < end && t.parts[i+count].drawState == state && pass.features&showsWeights == 0; count++ {
+			if readsMaterial && t.parts[i+count].material != part.material {
+				break
+			}
+		}
+		if ready {
+			if m := part.material; m != bound && (readsMaterial || bound == nil) {
+				p.bindMaterial(m)
+				bound = m
+			}
+			if pass.features&showsWeights != 0 {
+				pass.setState(p, part)
+			}
+			t.call(p, i, count)
+		}
+		i += count
+	}
+}
+
+func (p *picture) bindMaterial(m *material) {
+	if m.checked != p.gpu.submissions {
+		p.gpu.prepareMaterial(p.f, m, p.quality.anisotropy)
+	}
+	if p.f.Bind(m.set); m.layerSet != (vk.Set{}) {
+		p.f.Bind(m.layerSet)
+	}
+}
+
+func (pass *meshPass) setState(p *picture, part *commandPart) {
+	f, constants := p.f, passConstants{color: pass.color, joint: pass.joint}
+	if pool := part.pool; pool != nil {
+		f.Faces(part.cullBack && !pass.bothSides, part.clockwise)
+		f.Vertices(0, vk.Slice{Buffer: p.tables.recordBuffer.buffer})
+		f.Vertices(1, pool.streams[:]...)
+		f.Indices(pool.indices, 4)
+		constants.rig = int32(part.mesh.rig.start - rigTexels*part.mesh.vertices.start)
+	} else {
+		// Specks read no stream, but each must have a buffer.
+		q := vk.Slice{Buffer: p.gpu.content.quads}
+		f.Vertices(0, q, q, q, q, q, q, q)
+		f.Indices(q, 2)
+	}
+	f.Push(vk.BytesOf(&constants))
+}
+
+// call runs some commands that share all state.
+func (t *drawTables) call(p *picture, first, count int) {
+	if t.parts[first].pool == nil || count > 1 && p.gpu.Limits.MultiDraw {
+		p.f.DrawIndirect(t.commandBuffer.buffer, first, count)
+		p.stats.Draws++
+		return
+	}
+	for _, c := range t.commands[first : first+count] {
+		p.f.DrawIndexed(int(c.FirstIndex), int(c.Indices), int(c.BaseVertex), int(c.FirstInstance), int(c.Instances))
+		p.stats.Draws++
+	}
+}
