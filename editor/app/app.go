@@ -16,7 +16,7 @@ import (
 
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/assimp"
-	"github.com/diorama-editor/diorama/internal/scene/scenefile"
+	"github.com/diorama-editor/diorama/internal/base/suggest"
 )
 
 // Options adds a game to the editor. The zero value is plain Diorama.
@@ -128,7 +128,7 @@ func explainUsage(err error, parser *kong.Kong, args []string) error {
 	if _, missing := os.Stat(args[0]); missing == nil {
 		return err
 	}
-	return fmt.Errorf("there is no command %q%s", args[0], scenefile.Suggest(args[0], commands))
+	return fmt.Errorf("there is no command %q%s", args[0], suggest.Hint(args[0], commands))
 }
 
 // version is set by the Makefile.

@@ -37,7 +37,10 @@ func (c *editCommand) Run(in *invocation) (err error) {
 		title = filepath.Base(c.Path)
 		load = func(progress core.Progress) (*core.Document, error) { return s.editor.Load(c.Path, progress) }
 	}
-	if err = shell.Start(title, load); err == nil {
+	if c.Path != "" || !shell.Resume() {
+		err = shell.Start(title, load)
+	}
+	if err == nil {
 		err = screen.Run(shell, s.editor)
 	}
 	screen.Hide()

@@ -91,7 +91,23 @@ func runSet(d *Document, args Args) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return nil, d.setPart("Set "+name, owners, path, part)
+	return nil, d.setPart(FieldStepName(path.field, d.World(), owners), owners, path, part)
+}
+
+// FieldStepName names the step that sets a field: "Move Gate", "Set light.range of Torch".
+func FieldStepName(f *engine.Field, w *engine.World, owners []ecs.Entity) string {
+	if isTransform(f.Schema()) {
+		return StepName([...]string{"Move", "Rotate", "Scale"}[f.Index()], w, owners)
+	}
+	return stepOn("Set "+f.Path(), w, owners)
+}
+
+// stepOn names the owners after a verb and its object, unless they are the scene itself.
+func stepOn(step string, w *engine.World, owners []ecs.Entity) string {
+	if len(owners) == 1 && owners[0] == w.Root() {
+		return step
+	}
+	return StepName(step+" of", w, owners)
 }
 
 func (d *Document) setPart(step string, owners []ecs.Entity, path fieldPath, part engine.Value) error {
@@ -199,7 +215,7 @@ func runReset(d *Document, args Args) (any, error) {
 			return nil, err
 		}
 	}
-	return nil, d.Edit("Reset "+name, func(*Tx) error {
+	return nil, d.Edit(stepOn("Reset "+name, d.World(), owners), func(*Tx) error {
 		for _, path := range paths {
 			if err := d.setPart("", owners, path, path.leaf.Default); err != nil {
 				return err
@@ -217,7 +233,7 @@ func runAdd(d *Document, args Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, d.editEach("Add "+s.Name, func(tx *Tx, e ecs.Entity) error { return tx.Add(e, s) })
+	return nil, d.editEach("Add "+s.Name+" to", func(tx *Tx, e ecs.Entity) error { return tx.Add(e, s) })
 }
 
 func runRemove(d *Document, args Args) (any, error) {
@@ -226,7 +242,7 @@ func runRemove(d *Document, args Args) (any, error) {
 	}
 	w, name := d.World(), args.Words[0]
 	s := w.Registry.Lookup(name)
-	return nil, d.editEach("Remove "+name, func(tx *Tx, e ecs.Entity) error {
+	return nil, d.editEach("Remove "+name+" from", func(tx *Tx, e ecs.Entity) error {
 		if s != nil && w.Has(e, s) {
 			return tx.Remove(e, s)
 		}
@@ -242,7 +258,7 @@ func (d *Document) editEach(step string, change func(*Tx, ecs.Entity) error) err
 	if len(selected) == 0 {
 		return ErrNoSelection
 	}
-	return d.Edit(step, func(tx *Tx) error {
+	return d.Edit(StepName(step, d.World(), selected), func(tx *Tx) error {
 		for _, e := range selected {
 			if err := change(tx, e); err != nil {
 				return err

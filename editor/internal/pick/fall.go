@@ -25,23 +25,30 @@ func (x *Index) Fall(root ecs.Entity, ground float64, accept Filter) float64 {
 	}
 	bound := gap
 	gap = math.Inf(1)
+	lower := func(t *triangle) {
+		column, ok := t.column(min(t[0][1], t[1][1], t[2][1])-min(gap, bound)-margin, ceiling+margin, margin)
+		if !ok {
+			return
+		}
+		tree.Within(&column, func(id uint32, _ bool) bool {
+			if other := x.world.ECS.EntityAt(id); accept(x.world.Owner(other)) {
+				if floor, ok := x.solid(other); ok {
+					gap = min(gap, t.gapTo(floor, &column))
+				}
+			}
+			return true
+		})
+	}
 	for e := range x.world.Subtree(root) {
 		for own := range x.solidsOf(e) {
 			own.triangles(&geom.Frustum{}, func(t *triangle, _ bool) bool {
-				bottom := min(t[0][1], t[1][1], t[2][1])
-				lowest = min(lowest, bottom)
-				column, ok := t.column(bottom-min(gap, bound)-margin, ceiling+margin, margin)
-				if !ok {
-					return true
-				}
-				tree.Within(&column, func(id uint32, _ bool) bool {
-					if other := x.world.ECS.EntityAt(id); accept(x.world.Owner(other)) {
-						if floor, ok := x.solid(other); ok {
-							gap = min(gap, t.gapTo(floor, &column))
-						}
+				lowest = min(lowest, t[0][1], t[1][1], t[2][1])
+				if lower(t); t.isUpright() {
+					// A kit's wall has no underside, and stands on the edges of its faces.
+					for i := range t {
+						lower(t.sliver(i, 100*margin))
 					}
-					return true
-				})
+				}
 				return true
 			})
 		}
@@ -55,6 +62,16 @@ func (x *Index) Fall(root ecs.Entity, ground float64, accept Filter) float64 {
 		return bound
 	}
 	return box.Min[1] - ground
+}
+
+// isUpright reports whether t covers next to nothing when seen from above.
+func (t *triangle) isUpright() bool { return math.Abs(geom.Unit(t.normal())[1]) < 0.05 }
+
+// sliver returns a thin triangle that lies along one edge of an upright t, on its inner side.
+func (t *triangle) sliver(edge int, width float64) *triangle {
+	a, b, n := t[edge], t[(edge+1)%3], t.normal()
+	inward := geom.Unit(mgl64.Vec3{-n[0], 0, -n[2]})
+	return &triangle{a, b, a.Add(b).Mul(0.5).Add(inward.Mul(width))}
 }
 
 // column returns the space between two heights that t covers when seen from above.

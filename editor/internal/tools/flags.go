@@ -165,7 +165,7 @@ func setFlag(step, field string, on bool) func(*core.Document, core.Args) (any, 
 			return nil, core.ErrNoSelection
 		}
 		schema := engine.SchemaOf[engine.EditorFlags](w.Registry)
-		return nil, d.Edit(step, func(tx *core.Tx) error {
+		return nil, d.Edit(core.StepName(step, w, entities), func(tx *core.Tx) error {
 			for _, e := range entities {
 				if err := writeFlag(tx, e, schema.Field(field), on); err != nil {
 					return err

@@ -69,10 +69,17 @@ func gridValue(d *core.Document, field *engine.Field, text string) (engine.Value
 	return engine.FloatValue(core.Round(w.Matrix(active).Translation()[gridAxis(w)])), nil
 }
 
+func draws(w *engine.World, e ecs.Entity) bool {
+	for range w.DrawnBy(e) {
+		return true
+	}
+	return false
+}
+
 // runBlockout puts the grid material on the selected meshes, or takes it off when all have it.
 func runBlockout(d *core.Document, _ core.Args) (any, error) {
 	w := d.World()
-	meshes := slices.DeleteFunc(slices.Clone(d.Selection().Entities()), func(e ecs.Entity) bool { return !w.Meshes.Has(e) && !w.Models.Has(e) })
+	meshes := slices.DeleteFunc(slices.Clone(d.Selection().Entities()), func(e ecs.Entity) bool { return !draws(w, e) })
 	if len(meshes) == 0 {
 		return nil, errors.New("select a mesh or a model first")
 	}

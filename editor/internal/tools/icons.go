@@ -76,7 +76,7 @@ func (s *Scene) iconKind(e ecs.Entity) (IconKind, bool) {
 func visibleIcons(v *Viewport) []Icon {
 	w, l, flags := v.Doc.World(), v.Lens(), v.currentFlags()
 	// The sum changes whenever a term does, since versions only grow.
-	content := w.Matrices.Version() + w.Links.Version() + w.Meshes.Version() + w.Models.Version() + w.Lights.Version() + w.Cameras.Version()
+	content := w.Matrices.Version() + w.Links.Version() + w.Meshes.Version() + w.Models.Version() + w.Pieces.Version() + w.Lights.Version() + w.Cameras.Version()
 	key := iconKey{w, l, [4]uint64{content, v.Doc.Library().Version(), flags.hidden.Version, flags.isolated.Version}, v.Index().Ready()}
 	if key == v.selecting.icons.key {
 		return v.selecting.icons.icons

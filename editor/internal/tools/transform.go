@@ -42,7 +42,7 @@ type pivotCache struct {
 // SelectionBounds encloses the selected entities and their descendants.
 func (s *Scene) SelectionBounds() geom.Box {
 	w, selection := s.Doc.World(), s.Doc.Selection()
-	key := [5]uint64{selection.Version() + 1, w.Matrices.Version(), w.Meshes.Version() + w.Models.Version(), w.Skinnings.Version(), s.Doc.Library().Version()}
+	key := [5]uint64{selection.Version() + 1, w.Matrices.Version(), w.Meshes.Version() + w.Models.Version() + w.Pieces.Version(), w.Skinnings.Version(), s.Doc.Library().Version()}
 	if key != s.pivot.key {
 		s.pivot.key, s.pivot.bounds = key, s.Index().SubtreeBounds(pick.All, selection.Roots()...)
 	}

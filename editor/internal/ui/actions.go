@@ -82,7 +82,12 @@ func (s *Shell) registerActions() {
 	withScene(action{Name: "find", Title: "Find in Hierarchy", Menu: "Select", Keys: key("Ctrl+F"),
 		Help: "Searches the hierarchy by name, or by component with c:NAME."}, func(*core.Document) { s.hierarchy.Find() })
 	add(action{Name: "reset-layout", Title: "Reset Layout", Menu: "Window", Help: "Puts the panels back where they started."},
-		func() { s.dock.reset = true })
+		func() { s.dock.reset, s.dock.maximized = true, false })
+	withScene(action{Name: "maximize", Title: "Maximise Viewport", Menu: "Window", Keys: key("F11", "Shift+Space"),
+		Help: "Gives the viewport the whole window; again, it brings the panels back.", Checked: func(*core.Document) bool { return s.dock.maximized }},
+		func(*core.Document) { s.dock.maximized = !s.dock.maximized })
+	add(action{Name: "preferences", Title: "Preferences…", Menu: "Edit", Keys: key("Ctrl+,"), Help: "Shows the settings of the interface and the viewport."},
+		func() { s.preferencesOpen = true })
 	add(action{Name: "palette", Title: "Command Palette…", Menu: "Help", Keys: key("Ctrl+P"), Help: "Finds and runs any command."}, s.palette.Open)
 	add(action{Name: "shortcuts", Title: "Keyboard Shortcuts…", Menu: "Help", Keys: key("F1"), Help: "Lists and changes the shortcuts."}, s.sheet.Open)
 	add(action{Name: "welcome", Title: "Welcome", Menu: "Help", Help: "Shows the recent projects and the samples."},

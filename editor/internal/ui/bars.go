@@ -52,13 +52,55 @@ func (s *Shell) drawMenuBar() {
 	imgui.PushStyleVarVec2(imgui.StyleVarItemSpacing, kit.V(kit.Px(8), kit.Px(8)))
 	s.commands.DrawMenus(s.drawRecentMenu)
 	imgui.PopStyleVar()
-	s.drawTabs()
+	start := imgui.CursorScreenPos().X + kit.Px(18)
+	beside := imgui.WindowWidth()-start >= s.tabsWidth()
+	if beside {
+		s.drawTabs(start)
+	}
 	imgui.EndMainMenuBar()
+	if !beside {
+		beginBar("tabs", imgui.DirUp, kit.ColorBackdrop, kit.Px(4))
+		s.drawTabs(kit.Px(8))
+		imgui.End()
+	}
 }
 
+// drawToolbar gives the panels' items a second line when one would push Play off the edge.
 func (s *Shell) drawToolbar() {
+	widths := &s.toolbarWidths
+	measured := func(i int, draw func()) {
+		start := imgui.CursorPosX()
+		draw()
+		if width := imgui.CursorPosX() - start; width != widths[i] {
+			widths[i] = width
+			s.host.Redraw()
+		}
+	}
 	beginBar("toolbar", imgui.DirUp, kit.ColorBackdrop, kit.Px(5))
-	defer imgui.End()
+	tools := s.showsScene() && len(s.host.Toolbar) > 0
+	oneLine := widths[0]+widths[1]+widths[2]+kit.Px(76) <= imgui.WindowWidth()
+	measured(0, s.drawOwnButtons)
+	imgui.Dummy(kit.V(0, 0))
+	if tools && oneLine {
+		kit.Divider()
+		measured(1, func() { drawEach(s.host.Toolbar) })
+		imgui.Dummy(kit.V(0, 0))
+	}
+	if s.showsScene() {
+		aligned("center", imgui.WindowWidth()/2, 0.5, func() { measured(2, func() { drawEach(s.host.ToolbarCenter) }) })
+	}
+	s.drawPaletteButton()
+	imgui.End()
+	if tools && !oneLine {
+		beginBar("tools", imgui.DirUp, kit.ColorBackdrop, kit.Px(3))
+		measured(1, func() { drawEach(s.host.Toolbar) })
+		imgui.Dummy(kit.V(0, 0))
+		imgui.End()
+	}
+}
+
+// drawOwnButtons stays on its line.
+func (s *Shell) drawOwnButtons() {
 	for i, group := range [][]string{{"new-scene", "open-dialog", "save-scene", "import-dialog"}, {"undo", "redo"}} {
 		for j, line := range group {
 			if j > 0 {
@@ -76,14 +118,8 @@ func (s *Shell) drawToolbar() {
 		}
 		imgui.SetNextWindowPos(kit.V(imgui.ItemRectMin().X, imgui.ItemRectMax().Y+kit.Px(4)))
 		kit.Menu("create", func() { s.commands.DrawMenu("Create") })
-		if len(s.host.Toolbar) > 0 {
-			kit.Divider()
-			drawEach(s.host.Toolbar)
-			imgui.Dummy(kit.V(0, 0))
-		}
-		aligned("center", imgui.WindowWidth()/2, 0.5, func() { drawEach(s.host.ToolbarCenter) })
 	}
-	s.drawPaletteButton()
+	imgui.SameLineV(0, 0)
 }
 
 func (s *Shell) drawPaletteButton() {
@@ -118,7 +154,7 @@ func (s *Shell) drawDiskProblem() {
 	defer imgui.End()
 	imgui.AlignTextToFramePadding()
 	text := "The file on disk cannot be loaded: " + d.DiskProblem().Error()
-	kit.Colored(kit.ColorWarning, kit.Fit(kit.IconWarning.Label(text), imgui.ContentRegionAvail().X-kit.Px(260)))
+	kit.Colored(kit.ColorWarning, kit.FitSentence(kit.IconWarning.Label(text), imgui.ContentRegionAvail().X-kit.Px(260)))
 	kit.Tooltip(text)
 	aligned("choices", imgui.WindowWidth()-kit.Px(8), 1, func() {
 		if imgui.Button("Save As…") {

@@ -36,6 +36,9 @@ type dock struct {
 	saved string
 	scale float32
 	reset bool
+	// maximized shows the central panel alone, and leaves the layout as it is.
+	maximized bool
+	room      centerRoom
 	// frames counts those in which the panels were drawn.
 	frames int
 	// center is the middle of the layout, where notices go.
@@ -102,6 +105,7 @@ func (d *dock) find(title string) *dockedPanel {
 func (d *dock) show(title string) {
 	if p := d.find(title); p != nil {
 		p.open, p.raise = true, true
+		d.maximized = d.maximized && p.Place() == kit.Center
 	}
 }
 
@@ -152,15 +156,18 @@ func (d *dock) draw(ed *core.Editor, visible bool) (overScene bool) {
 	screen := imgui.MainViewport()
 	d.center = imgui.Rect{Min: screen.WorkPos(), Max: screen.WorkPos().Add(screen.WorkSize())}
 	flags := imgui.DockNodeFlagsNone
-	if !visible {
+	alone := d.maximized && !d.reset
+	if !visible || alone {
 		flags = imgui.DockNodeFlagsKeepAliveOnly
 	} else if d.reset && imgui.FrameCount() > 1 { // the bars' heights are known after one frame
 		d.build()
+		d.room = centerRoom{}
 		d.reset = false
 	}
 	if d.reset {
 		return false
 	}
+	d.room.keep(screen.WorkSize())
 	// The gaps between panels show the backdrop.
 	imgui.PushStyleColorU32(imgui.ColWindowBg, kit.ColorBackdrop.U32())
 	imgui.PushStyleColorU32(imgui.ColBorder, kit.ColorBackdrop.U32())
@@ -171,12 +178,12 @@ func (d *dock) draw(ed *core.Editor, visible bool) (overScene bool) {
 	if !visible {
 		return false
 	}
-	if node := imgui.InternalDockBuilderGetCentralNode(dockID); node.CData != nil {
+	if node := imgui.InternalDockBuilderGetCentralNode(dockID); node.CData != nil && !alone {
 		d.center = imgui.Rect{Min: node.Pos(), Max: node.Pos().Add(node.Size())}
 	}
 	d.frames++
 	for _, p := range d.panels {
-		if p.open && ed.Active() != nil {
+		if p.open && ed.Active() != nil && (!alone || p.Place() == kit.Center) {
 			overScene = d.drawPanel(p) && p.SceneKeys || overScene
 		}
 	}
@@ -198,9 +205,16 @@ func (d *dock) drawPanel(p *dockedPanel) (hovered bool) {
 		imgui.SetNextWindowFocus()
 	}
 	imgui.SetNextWindowSizeV(kit.V(kit.Px(420), kit.Px(360)), imgui.CondFirstUseEver)
+	label := p.label()
+	if d.maximized {
+		label += " alone" // another window, so that the docked one keeps its place
+		flags |= imgui.WindowFlagsNoDecoration | imgui.WindowFlagsNoMove | imgui.WindowFlagsNoDocking | imgui.WindowFlagsNoSavedSettings | imgui.WindowFlagsNoBringToFrontOnFocus
+		imgui.SetNextWindowPos(d.center.Min)
+		imgui.SetNextWindowSize(d.center.Max.Sub(d.center.Min))
+	}
 	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, padding)
 	imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, kit.V(kit.Px(10), kit.Px(6)))
-	visible := imgui.BeginV(p.label(), open, flags)
+	visible := imgui.BeginV(label, open, flags)
 	imgui.PopStyleVarV(2)
 	defer imgui.End()
 	if p.raise {

@@ -49,12 +49,16 @@ entities:
 `
 
 // emptyViewport stands in the middle of the layout.
-type emptyViewport struct{ fault *bool }
+type emptyViewport struct {
+	fault *bool
+	size  *imgui.Vec2
+}
 
 func (emptyViewport) Title() string             { return "Viewport" }
 func (emptyViewport) Place() kit.Place          { return kit.Center }
 func (emptyViewport) Options() kit.PanelOptions { return kit.PanelOptions{SceneKeys: true} }
 func (v emptyViewport) Draw() {
+	*v.size = imgui.WindowSize()
 	if *v.fault {
 		imgui.BeginChildStr("left open")
 		imgui.PushIDStr("left pushed")
@@ -78,6 +82,8 @@ type fixture struct {
 	scale float32
 	next  time.Duration
 	fault bool
+	// viewport is the size of the central panel.
+	viewport imgui.Vec2
 }
 
 func newEditor(t testing.TB, dir string) *core.Editor {
@@ -95,7 +101,10 @@ func newEditor(t testing.TB, dir string) *core.Editor {
 // launch starts the shell with no scene. Its preferences are in dir, so a second launch there finds the first one's.
 func launch(t testing.TB, dir string) *fixture {
 	f := &fixture{Harness: kittest.New(t), t: t, dir: dir, editor: newEditor(t, dir), scale: 1}
-	f.Host.AddPanel(emptyViewport{&f.fault})
+	f.Host.AddPanel(emptyViewport{&f.fault, &f.viewport})
+	// As wide as the viewport's items and play's.
+	f.Host.Toolbar = append(f.Host.Toolbar, func() { imgui.ButtonV("Tool Items", kit.V(kit.Px(680), 0)) })
+	f.Host.ToolbarCenter = append(f.Host.ToolbarCenter, func() { imgui.ButtonV("Transport", kit.V(kit.Px(104), 0)) })
 	f.shell = ui.NewShell(f.editor, f.Host, ui.Options{Store: f.store()})
 	f.editor.Clipboard = &memoryClipboard{}
 	f.Before = func() {

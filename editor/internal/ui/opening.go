@@ -23,6 +23,8 @@ type opening struct {
 	permille atomic.Int64
 	// first marks the scene that the editor was started on, whose failure ends it.
 	first, cancelled bool
+	// resumed marks one of the last tabs, which come back in their order.
+	resumed bool
 
 	// document and err are set when finished is closed.
 	finished chan struct{}
@@ -49,7 +51,11 @@ func (s *Shell) Open(path string) {
 		s.switchTo(d)
 		return
 	}
-	s.startOpening(filepath.Base(path), func(progress core.Progress) (*core.Document, error) { return s.editor.Load(path, progress) })
+	s.startOpening(filepath.Base(path), s.loader(path))
+}
+
+func (s *Shell) loader(path string) Loader {
+	return func(progress core.Progress) (*core.Document, error) { return s.editor.Load(path, progress) }
 }
 
 // Opening reports whether a scene is still being loaded.
@@ -72,15 +78,22 @@ func (s *Shell) startOpening(title string, load Loader) *opening {
 }
 
 func (s *Shell) finishOpening() {
+	waiting := false // for an earlier one of the last tabs
 	s.opening = slices.DeleteFunc(s.opening, func(o *opening) bool {
 		select {
 		case <-o.finished:
-			s.adopt(o)
-			return true
+			if !o.resumed || !waiting {
+				s.adopt(o)
+				return true
+			}
 		default:
-			return false
 		}
+		waiting = waiting || o.resumed && !o.cancelled
+		return false
 	})
+	if s.resuming != nil && !waiting {
+		s.finishResuming()
+	}
 }
 
 func (s *Shell) adopt(o *opening) {
@@ -99,7 +112,9 @@ func (s *Shell) adopt(o *opening) {
 	default:
 		s.editor.Show(o.document)
 		s.remember(o.document)
-		s.offerRecovery(o.document.Path(), o.first)
+		if !o.resumed {
+			s.offerRecovery(o.document.Path(), o.first)
+		}
 	}
 }
 

@@ -51,13 +51,19 @@ type Shell struct {
 
 	opening []*opening
 	recent  []string
+	// tabs is what was last stored, and resuming what is being opened again.
+	tabs     prefs.Tabs
+	resuming *prefs.Tabs
 	// importDir is where the last import came from.
 	importDir string
 	// welcome shows the welcome page in place of the document that was active when it was asked for.
-	welcome      *core.Document
-	userScale    float64
-	done         bool
-	startupError error
+	welcome                     *core.Document
+	userScale                   float64
+	forgetTabs, preferencesOpen bool
+	// toolbarWidths are those of the shell's buttons, the panels' and the middle ones, in the last frame.
+	toolbarWidths [3]float32
+	done          bool
+	startupError  error
 }
 
 // NewShell adds the shell's own panels and actions. Every other panel and action must be there already.
@@ -77,7 +83,7 @@ func NewShell(ed *core.Editor, host *kit.Host, options Options) *Shell {
 	s.dock.init(append(panels, s.console, history.New(ed)), options.Store.Layout(), ed.Log)
 	s.registerActions()
 	preferences, err := options.Store.Preferences()
-	s.userScale = preferences.Scale
+	s.userScale, s.forgetTabs = preferences.Scale, preferences.ForgetTabs
 	for _, problem := range []error{err, s.commands.Load(preferences.Keys)} {
 		if problem != nil {
 			ed.Log.Warn("%v", problem)
@@ -128,12 +134,14 @@ func (s *Shell) Draw() time.Duration {
 	s.drawProgress()
 	s.palette.Draw()
 	s.sheet.Draw()
+	s.drawPreferences()
 	s.notices.draw(s.editor.Log, s.host, s.dock.center)
 	s.dialogs.draw(s.places)
 
 	requests := s.host.TakeRequests()
 	s.commands.HandleKeys(commands.Focus{OverScene: overScene, Taken: requests.KeysTaken})
 	ran := s.commands.Flush()
+	s.rememberTabs()
 	s.dialogs.add(requests)
 	for _, title := range requests.Show {
 		s.dock.show(title)

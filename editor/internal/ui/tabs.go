@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -9,23 +10,63 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 )
 
-// drawTabs fills the rest of the menu bar with a tab for each open scene.
-func (s *Shell) drawTabs() {
+// A tab is at least leastTabWidth wide, which leaves room for a name, and the buttons after the tabs take tabsEnd.
+const (
+	leastTabWidth = 120
+	tabsEnd       = 40
+)
+
+func tabWidth(d *core.Document) float32 { return min(kit.TextWidth(d.Title())+kit.Px(68), kit.Px(240)) }
+
+// tabsWidth is the least room in which every tab shows its name.
+func (s *Shell) tabsWidth() float32 {
+	return float32(len(s.editor.Documents()))*kit.Px(leastTabWidth+3) + kit.Px(tabsEnd)
+}
+
+// drawTabs fills the rest of a bar with a tab for each open scene. When
+// there are too many, those around the active one show, and a menu lists all.
+func (s *Shell) drawTabs(left float32) {
 	documents := s.editor.Documents()
-	at := kit.V(imgui.CursorScreenPos().X+kit.Px(18), imgui.WindowPos().Y+kit.Px(4))
-	height, gap := imgui.WindowHeight()-kit.Px(5), kit.Px(3)
-	widest := (imgui.WindowWidth()-at.X-kit.Px(40))/float32(max(len(documents), 1)) - gap
-	for i, d := range documents {
-		width := max(min(kit.TextWidth(d.Title())+kit.Px(68), kit.Px(240), widest), kit.Px(32))
+	at := kit.V(left, imgui.WindowPos().Y+kit.Px(4))
+	height, gap, room := imgui.WindowHeight()-kit.Px(5), kit.Px(3), imgui.WindowWidth()-left-kit.Px(tabsEnd)
+	shown := documents
+	if imgui.WindowWidth()-left < s.tabsWidth() && len(documents) > 1 {
+		room -= imgui.FrameHeight()
+		count := min(max(int(room/kit.Px(leastTabWidth+3)), 1), len(documents))
+		first := max(slices.Index(documents, s.editor.Active())+1-count, 0)
+		shown = documents[first : first+count]
+	}
+	widest := room/float32(max(len(shown), 1)) - gap
+	for i, d := range shown {
+		width := float32(int(max(min(tabWidth(d), widest), kit.Px(32))))
 		imgui.PushIDInt(int32(i))
-		s.drawTab(d, at, kit.V(float32(int(width)), height))
+		s.drawTab(d, at, kit.V(width, height))
 		imgui.PopID()
-		at.X += float32(int(width)) + gap
+		at.X += width + gap
 	}
 	imgui.SetCursorScreenPos(at.Add(kit.V(0, (height-imgui.FrameHeight())/2)))
+	if len(shown) < len(documents) {
+		s.drawTabMenu()
+		imgui.SameLineV(0, 0)
+	}
 	if kit.IconButton(kit.IconPlus, "New scene") {
 		s.commands.RunLine("new-scene")
 	}
+}
+
+func (s *Shell) drawTabMenu() {
+	if kit.IconButton(kit.IconDown, "All open scenes") {
+		imgui.OpenPopupStr("scenes")
+	}
+	kit.Menu("scenes", func() {
+		for i, d := range s.editor.Documents() {
+			imgui.PushIDInt(int32(i))
+			if kit.MenuItem(kit.IconScene, kit.Fit(d.Title(), kit.Px(320)), true) {
+				s.commands.Later(func() { s.switchTo(d) })
+			}
+			imgui.PopID()
+		}
+	})
 }
 
 func (s *Shell) drawTab(d *core.Document, at, size imgui.Vec2) {

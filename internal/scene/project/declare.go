@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/base/suggest"
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
@@ -54,7 +55,7 @@ func (p *parser) refuseOthers(n *yamltext.Node, advice string, known ...string) 
 		if slices.Contains(known, entry.Key) {
 			continue
 		}
-		hint := scenefile.Suggest(entry.Key, known)
+		hint := suggest.Hint(entry.Key, known)
 		if hint == "" {
 			hint = advice
 		}

@@ -83,6 +83,7 @@ func (p *Panel) drawTimeline() {
 	if room.X < names+kit.Px(60) || room.Y < head+kit.Px(4) {
 		return
 	}
+	names = kit.Column(imgui.IDStr("names"), names+kit.Px(5), origin, room) - kit.Px(5)
 	ruler := area{origin.Add(kit.V(names+kit.Px(4), 0)), origin.Add(kit.V(room.X, head))}
 	body := area{kit.V(ruler.min.X, ruler.max.Y), origin.Add(room)}
 	kit.Fill(origin, body.max, kit.ColorSunken)

@@ -29,10 +29,11 @@ var menuLayout = map[string][][]string{
 	"Edit": {
 		{"undo", "redo"},
 		{"cut", "copy", "paste", "paste-component"},
-		{"rename-inline", "duplicate", "delete"},
+		{"rename-inline", "duplicate", "replace-dialog", "delete"},
 		{"group", "ungroup", "parent", "Order", "Reset"},
+		{"$", "preferences"},
 	},
-	"Window": {{"panel"}, {"tab"}, {"Interface Scale", "reset-layout"}},
+	"Window": {{"panel"}, {"tab"}, {"maximize", "Interface Scale", "reset-layout"}},
 	"Help":   {{"palette", "shortcuts"}, {"welcome", "about"}},
 }
 
@@ -52,6 +53,7 @@ var icons = map[string]kit.Icon{
 	"reset-layout": kit.IconTiles, "frame": kit.IconFrame, "hide": kit.IconEyeClosed, "lock": kit.IconLock,
 	"show": kit.IconEye, "unlock": kit.IconUnlock, "find": kit.IconSearch, "Grid": kit.IconGrid, "Bookmarks": kit.IconBookmark,
 	"look-through": kit.IconCamera, "measure": kit.IconRuler, "scatter": kit.IconBrush, "Array": kit.IconTiles,
+	"preferences": kit.IconSettings, "replace-dialog": kit.IconSwap, "Views": kit.IconViews, "make-variant": kit.IconPrefab, "Spline": kit.IconSpline,
 	"play": kit.IconPlay, "pause": kit.IconPause, "step": kit.IconStep, "stop": kit.IconStop, "make-prefab": kit.IconPrefab,
 }
 

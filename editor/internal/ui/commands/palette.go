@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
-	"github.com/sahilm/fuzzy"
 
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/internal/base/suggest"
 )
 
 const (
@@ -33,6 +33,7 @@ type Palette struct {
 type choice struct {
 	icon           kit.Icon
 	title, group   string
+	line           string // the script line that does the same, or its command
 	shortcut, help string
 	enabled        bool
 	run            func()
@@ -44,13 +45,16 @@ func (p *Palette) Open() { p.opening = true }
 func (p *Palette) choices() []choice {
 	var choices []choice
 	for _, c := range p.Set.all {
-		choices = append(choices, choice{iconOf(c), c.Title, strings.ReplaceAll(c.Menu, "/", " › "), c.Shortcut(),
+		choices = append(choices, choice{iconOf(c), c.Title, strings.ReplaceAll(c.Menu, "/", " › "), c.line, c.Shortcut(),
 			c.Action.Help, p.Set.Enabled(c), func() { p.Set.Run(c) }})
 	}
 	for _, action := range p.Set.editor.Actions() {
+		c := choice{kit.IconTerminal, action.Name, "Script", action.Name, "", action.Help, p.Set.editor.Active() != nil, func() { p.Script(action.Name) }}
 		if action.Usage != "" {
-			choices = append(choices, choice{kit.IconTerminal, action.Name + " " + action.Usage, "Script", "",
-				action.Help, p.Set.editor.Active() != nil, func() { p.Compose(action.Name + " ") }})
+			c.title, c.run = action.Name+" "+action.Usage, func() { p.Compose(action.Name + " ") }
+		}
+		if action.Usage != "" || action.Title == "" {
+			choices = append(choices, c)
 		}
 	}
 	return choices
@@ -69,7 +73,7 @@ func (p *Palette) search() {
 	// Words after a script command's name are its arguments, unless they spell a command's title.
 	name, rest, _ := core.CutWord(query)
 	if action := p.Set.editor.Action(name); action != nil && action.Usage != "" && rest != "" {
-		typed := choice{kit.IconTerminal, query, "Run as a script line", "", action.Help, true, func() { p.Script(query) }}
+		typed := choice{kit.IconTerminal, query, "Run as a script line", query, "", action.Help, true, func() { p.Script(query) }}
 		// A usage goes first only while its placeholders are being typed, as in "move X Y".
 		hasPlaceholder := strings.ToLower(rest) != rest
 		place := slices.IndexFunc(p.found, func(c choice) bool {
@@ -85,40 +89,47 @@ func (p *Palette) search() {
 	}
 }
 
-// rank puts whole titles before titles that start with the query, then those that hold its words, then loose matches.
+// rank keeps the choices that match, the closest first: by title or script line, then with the menu's name too.
 func rank(choices []choice, query string) []choice {
-	texts := make([]string, len(choices))
-	for i, c := range choices {
-		texts[i] = c.group + " " + c.title
-	}
 	type ranked struct {
 		choice
-		class, score int
-	}
-	scores := map[int]int{}
-	for _, match := range fuzzy.Find(strings.ReplaceAll(query, " ", ""), texts) {
-		scores[match.Index] = match.Score
+		class int
 	}
 	var found []ranked
-	for i, c := range choices {
-		score, loose := scores[i]
-		title, wanted := strings.ToLower(strings.TrimSuffix(c.title, "…")), strings.ToLower(query)
-		class := slices.Index([]bool{title == wanted, strings.HasPrefix(title, wanted), kit.Matches(title, query),
-			kit.Matches(texts[i], query), loose}, true)
-		if class < 0 {
-			continue
+	for _, c := range choices {
+		match := suggest.Rate(query, strings.TrimRight(c.title, ".…"))
+		class := 2 * int(match)
+		if inMenu := suggest.Rate(query, c.group+" "+c.title); inMenu < match {
+			match, class = inMenu, 2*int(max(inMenu, suggest.Words))+1
 		}
-		if class *= 2; c.icon == kit.IconTerminal || !c.enabled {
+		// A script line counts for less than a title, which is what the list shows.
+		if byLine := suggest.Rate(query, c.line); byLine <= suggest.Start && 2*int(byLine)+3 < class {
+			match, class = byLine, 2*int(byLine)+3
+		}
+		if c.icon == kit.IconTerminal || !c.enabled {
 			class += 5
 		}
-		found = append(found, ranked{c, class, score})
+		if match != suggest.None {
+			found = append(found, ranked{c, class})
+		}
 	}
-	slices.SortStableFunc(found, func(a, b ranked) int { return cmp.Or(a.class-b.class, b.score-a.score) })
+	slices.SortStableFunc(found, func(a, b ranked) int { return cmp.Or(a.class-b.class, len(a.title)-len(b.title)) })
 	choices = choices[:0]
 	for _, r := range found {
 		choices = append(choices, r.choice)
 	}
 	return choices
+}
+
+// names lists what a mistyped query may have meant.
+func (p *Palette) names() (names []string) {
+	for _, c := range p.Set.all {
+		names = append(names, strings.TrimRight(c.Title, ".…"))
+	}
+	for _, action := range p.Set.editor.Actions() {
+		names = append(names, action.Name)
+	}
+	return names
 }
 
 // Draw shows the palette while it is open.
@@ -154,12 +165,14 @@ func (p *Palette) Draw() {
 	if p.drawChoices(changed || appearing, screen.Y*0.6) || entered {
 		p.choose()
 	}
-	help := "No command matches."
+	var help string
 	if len(p.found) > 0 {
 		help = p.found[p.row].help
+	} else {
+		help = "No command matches" + cmp.Or(suggest.Hint(strings.TrimSpace(p.query), p.names()), ".")
 	}
 	kit.PushFont(kit.Small)
-	kit.Colored(kit.ColorFaint, kit.Fit(help, imgui.ContentRegionAvail().X))
+	kit.Colored(kit.ColorFaint, kit.FitSentence(help, imgui.ContentRegionAvail().X))
 	imgui.PopFont()
 }
 

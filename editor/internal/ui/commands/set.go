@@ -43,13 +43,15 @@ type Set struct {
 	all    []*Command
 	byLine map[string]*Command
 	menus  []*menu
+	// redirected holds, until the keys are next handled, what some shortcuts do instead.
+	redirected map[string]func()
 	// ready runs at the end of this frame and waiting at the end of the next.
 	ready, waiting []func()
 }
 
 // NewSet returns a set without commands; call Load when all actions are registered.
 func NewSet(ed *core.Editor, store prefs.Store) *Set {
-	return &Set{editor: ed, store: store, Handlers: map[string]func([]string){}}
+	return &Set{editor: ed, store: store, Handlers: map[string]func([]string){}, redirected: map[string]func(){}}
 }
 
 // Load collects the commands and gives them the user's shortcuts. It reports those that it cannot read.

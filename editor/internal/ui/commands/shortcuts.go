@@ -17,8 +17,12 @@ type Focus struct {
 	Taken bool
 }
 
+// Redirect has the shortcut of the command with that script line run do instead, in this frame.
+func (s *Set) Redirect(line string, do func()) { s.redirected[line] = do }
+
 // HandleKeys runs the command whose shortcut was pressed. Call it after the panels are drawn.
 func (s *Set) HandleKeys(focus Focus) {
+	defer clear(s.redirected)
 	chord, repeated := keys.Pressed()
 	if chord == 0 || imgui.InternalTopMostPopupModal().CData != nil {
 		return
@@ -35,7 +39,11 @@ func (s *Set) HandleKeys(focus Focus) {
 		outOfScope := c.Action.Scope == core.OverScene && (busy || !focus.OverScene)
 		if slices.Contains(c.Chords, chord) && !fieldsOwn && !outOfScope && (!repeated || stepsHistory) &&
 			(s.Enabled(c) || typing && !stepsHistory) {
-			s.Run(c)
+			if do := s.redirected[c.line]; do != nil {
+				s.Later(do)
+			} else {
+				s.Run(c)
+			}
 			return
 		}
 	}

@@ -156,8 +156,6 @@ func (d *Dialog) accept() {
 func (d *Dialog) save(path string) {
 	info, err := os.Stat(path)
 	switch {
-	case !isDir(filepath.Dir(path)):
-		d.problem = fmt.Errorf("there is no folder %s", filepath.Dir(path))
 	case err != nil && !errors.Is(err, os.ErrNotExist):
 		d.problem = explain(path, err)
 	case err == nil && info.IsDir():
@@ -165,6 +163,10 @@ func (d *Dialog) save(path string) {
 	case err == nil && d.replacing != path:
 		d.replacing, d.problem = path, nil
 	default:
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			d.problem = explain(filepath.Dir(path), err)
+			return
+		}
 		d.finish(path)
 	}
 }

@@ -154,6 +154,19 @@ func (f *frame) drawSearch() {
 		f.host.Redraw()
 	}
 	f.rows = &f.search.rowList
+	if imgui.IsWindowHoveredV(imgui.HoveredFlagsChildWindows) {
+		f.commands.Redirect("select --all", f.selectMatches)
+	}
+}
+
+func (f *frame) selectMatches() {
+	if f.search == nil {
+		return
+	}
+	for busy := true; busy; {
+		busy = f.search.update()
+	}
+	f.selectRange(0, max(f.rows.len-1, 0), false)
 }
 
 // drawSceneRow stands for the scene itself: clicking it shows the scene's settings.
@@ -282,7 +295,7 @@ func (f *frame) drawMenus() {
 	}
 	kit.Menu(createMenu, func() { f.commands.DrawMenu("Create") })
 	kit.Menu(entityMenu, func() {
-		f.commands.DrawItems("rename-inline", "duplicate", "delete")
+		f.commands.DrawItems("rename-inline", "duplicate", "replace-dialog", "delete")
 		imgui.Separator()
 		f.commands.DrawItems("cut", "copy", "paste", "paste --into")
 		imgui.Separator()
@@ -297,7 +310,7 @@ func (f *frame) drawMenus() {
 		f.commands.DrawItems("paste")
 		imgui.Separator()
 		if f.search != nil && kit.MenuItem(kit.IconSelect, "Select All Matches", f.rows.len > 0) {
-			f.selectRange(0, f.rows.len-1, false)
+			f.selectMatches()
 		}
 		if kit.MenuItem(kit.IconDown, "Unfold All", true) {
 			f.tree.unfold(f.doc.World().Root(), true, true)

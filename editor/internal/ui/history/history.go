@@ -27,7 +27,9 @@ func (p *Panel) Title() string { return "History" }
 func (p *Panel) Place() kit.Place { return kit.Right }
 
 // Options implements kit.Optioned.
-func (p *Panel) Options() kit.PanelOptions { return kit.PanelOptions{Icon: kit.IconClock} }
+func (p *Panel) Options() kit.PanelOptions {
+	return kit.PanelOptions{Icon: kit.IconClock, SceneKeys: true}
+}
 
 // Draw implements kit.Panel.
 func (p *Panel) Draw() {

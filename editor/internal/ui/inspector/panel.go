@@ -41,7 +41,7 @@ type Panel struct {
 // New returns the panel.
 func New(ed *core.Editor, host *kit.Host) *Panel {
 	p := &Panel{editor: ed, host: host}
-	host.PickAsset = p.pickAsset
+	host.PickAsset, host.ListAssets = p.pickAsset, p.listAssets
 	host.EditMaterial = p.showMaterial
 	return p
 }
@@ -53,7 +53,9 @@ func (p *Panel) Title() string { return Title }
 func (p *Panel) Place() kit.Place { return kit.Right }
 
 // Options implements kit.Optioned.
-func (p *Panel) Options() kit.PanelOptions { return kit.PanelOptions{Icon: kit.IconSettings} }
+func (p *Panel) Options() kit.PanelOptions {
+	return kit.PanelOptions{Icon: kit.IconSettings, SceneKeys: true}
+}
 
 func (p *Panel) active() ecs.Entity { return p.owners[len(p.owners)-1] }
 

@@ -126,10 +126,14 @@ func (p *Panel) pickAsset(file, none string, accept func(path string) bool) (str
 			return dragged, true
 		}
 	}
-	chosen, ok := p.picker.draw(clicked, p.host, func(query string) []option {
+	chosen, ok := p.listAssets(clicked, accept)
+	return chosen, ok || cleared
+}
+
+func (p *Panel) listAssets(open bool, accept func(path string) bool) (string, bool) {
+	return p.picker.draw(open, p.host, func(query string) []option {
 		return appendFiles(nil, projectFiles(p.editor.Active(), accept), query)
 	})
-	return chosen, ok || cleared
 }
 
 func appendFiles(options []option, files []string, query string) []option {

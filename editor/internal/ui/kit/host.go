@@ -84,9 +84,13 @@ type Host struct {
 	Choices map[string]func() []string
 	// EditMaterial shows a material file in the inspector until the selection changes. The inspector sets it.
 	EditMaterial func(path string)
-	// PickAsset draws a field that shows file, with the searchable list of the accepted files under it, and
-	// reports a choice. An empty one is None. The inspector sets it.
-	PickAsset func(file, none string, accept func(path string) bool) (chosen string, ok bool)
+	// PickAsset draws a field that shows file, with ListAssets under it, and reports a choice; an empty
+	// one is None. ListAssets opens a searchable list of the accepted files under the last item, and
+	// shows it while it is open. The inspector sets both.
+	PickAsset  func(file, none string, accept func(path string) bool) (chosen string, ok bool)
+	ListAssets func(open bool, accept func(path string) bool) (chosen string, ok bool)
+	// Preferences functions draw parts of the Preferences window, after the shell's own.
+	Preferences []func()
 
 	requests Requests
 	held     map[imgui.Key]bool

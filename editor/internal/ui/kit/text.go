@@ -2,6 +2,7 @@ package kit
 
 import (
 	"fmt"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode"
@@ -77,23 +78,33 @@ func ShowTooltip(text string) {
 // TextWidth measures text in the current font.
 func TextWidth(text string) float32 { return imgui.CalcTextSizeV(text, false, -1).X }
 
-// Fit shortens text to one line no wider than width, ending it with an ellipsis when it was cut.
+// longestLine is more characters than any row shows.
+const longestLine = 1024
+
+// Fit shortens a name to one line no wider than width. The ellipsis goes in the
+// middle, since names that share a prefix are told apart by their ends.
 func Fit(text string, width float32) string {
-	const longest = 1024 // more bytes than any row shows
-	text = OneLine(text[:min(len(text), longest)])
-	if TextWidth(text) <= width {
+	if len(text) > longestLine {
+		text = strings.ToValidUTF8(text[:longestLine/2]+"…"+text[len(text)-longestLine/2:], "")
+	}
+	return shorten(text, width, func(runes []rune, keep int) string {
+		head := keep / 3
+		return string(runes[:head]) + "…" + string(runes[len(runes)-(keep-head):])
+	})
+}
+
+// FitSentence is Fit for prose, which is cut at its end.
+func FitSentence(text string, width float32) string {
+	return shorten(text[:min(len(text), longestLine)], width, func(runes []rune, keep int) string { return string(runes[:keep]) + "…" })
+}
+
+// shorten finds the most characters that cut can keep.
+func shorten(text string, width float32, cut func(runes []rune, keep int) string) string {
+	if text = OneLine(text); TextWidth(text) <= width {
 		return text
 	}
 	runes := []rune(text)
-	low, high := 0, len(runes)
-	for low < high {
-		if mid := (low + high + 1) / 2; TextWidth(string(runes[:mid])+"…") <= width {
-			low = mid
-		} else {
-			high = mid - 1
-		}
-	}
-	return string(runes[:low]) + "…"
+	return cut(runes, sort.Search(len(runes), func(keep int) bool { return TextWidth(cut(runes, keep+1)) > width }))
 }
 
 // DrawText paints text into the current window without making an item. It fades when disabled.

@@ -133,10 +133,14 @@ func BeginCombo(id, preview string) bool {
 	top := round((side - imgui.FontSize()) / 2)
 	list.AddTextVec2(at.Add(V(Px(7), top)), text, Fit(preview, width-side-Px(7)))
 	list.AddTextVec2(at.Add(V(width-side+Px(2), top)), ink, IconDown.String())
+	if open && Dismissed() {
+		imgui.CloseCurrentPopup()
+	}
 	return open
 }
 
 // Combo chooses one of the options and reports a change. An index outside them shows a dash.
+// While it is open, the arrow keys and Enter choose too.
 func Combo(id string, index *int, options []string) bool {
 	preview := Mixed
 	if *index >= 0 && *index < len(options) {
@@ -146,11 +150,24 @@ func Combo(id string, index *int, options []string) bool {
 		return false
 	}
 	defer imgui.EndCombo()
+	storage, key := imgui.StateStorage(), imgui.IDStr("row")
+	if imgui.IsWindowAppearing() {
+		storage.SetInt(key, int32(*index))
+	}
+	row, moved := ArrowKeys(int(storage.Int(key)), len(options))
+	storage.SetInt(key, int32(row))
+	entered := imgui.IsKeyPressedBoolV(imgui.KeyEnter, false) || imgui.IsKeyPressedBoolV(imgui.KeyKeypadEnter, false)
+	if entered {
+		imgui.CloseCurrentPopup()
+	}
 	changed := false
 	for i, option := range options {
 		imgui.PushIDInt(int32(i))
-		if imgui.SelectableBoolV(Label(option), i == *index, 0, V(0, 0)) && i != *index {
+		if (imgui.SelectableBoolV(Label(option), i == row, 0, V(0, 0)) || entered && i == row) && i != *index {
 			*index, changed = i, true
+		}
+		if i == row && (moved || imgui.IsWindowAppearing()) {
+			imgui.SetScrollHereY()
 		}
 		imgui.PopID()
 	}
@@ -168,7 +185,7 @@ func Placeholder(icon Icon, hint string) {
 		y += Px(40)
 	}
 	for line := range strings.SplitSeq(hint, "\n") {
-		line = Fit(line, room.X)
+		line = FitSentence(line, room.X)
 		DrawText(V(at.X+(room.X-TextWidth(line))/2, y), ColorFaint, line)
 		y += imgui.TextLineHeightWithSpacing()
 	}
@@ -220,6 +237,30 @@ func Header(icon Icon, c Color, title string) bool {
 	return !folded
 }
 
+// propertyColumn is where each window stores how much its forms' labels were widened.
+const propertyColumn imgui.ID = 0xC01
+
+// Column returns the width of the first of two columns that share a place, and lets the user
+// drag its edge. A double click gives it its usual width again. The cursor stays where it is.
+func Column(key imgui.ID, usual float32, at, size imgui.Vec2) float32 {
+	storage, cursor := imgui.StateStorage(), imgui.CursorScreenPos()
+	limit := func(width float32) float32 { return round(max(min(width, size.X-Px(80)), min(usual, Px(50)))) }
+	width := limit(usual + Px(storage.Float(key)))
+	imgui.SetCursorScreenPos(V(at.X+width-Px(6), at.Y))
+	imgui.InvisibleButton("column", V(Px(6), max(size.Y, 1)))
+	if imgui.IsItemHovered() || imgui.IsItemActive() {
+		imgui.SetMouseCursor(imgui.MouseCursorResizeEW)
+		imgui.WindowDrawList().AddRectFilled(V(at.X+width-Px(4), at.Y), V(at.X+width-Px(2), at.Y+size.Y), ColorAccent.U32())
+	}
+	if imgui.IsItemHovered() && imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) {
+		storage.SetFloat(key, 0)
+	} else if imgui.IsItemActive() && imgui.IsMouseDragging(imgui.MouseButtonLeft) {
+		storage.SetFloat(key, (limit(imgui.MousePos().X+Px(3)-at.X)-usual)/Scale())
+	}
+	imgui.SetCursorScreenPos(cursor)
+	return width
+}
+
 // Property starts a row of a form: a label at the left, and room for one widget that fills the rest.
 // The label is the last item, so a context menu can be opened on it.
 func Property(label, tooltip string) { PropertyIn(ColorDim, label, tooltip) }
@@ -228,7 +269,10 @@ func Property(label, tooltip string) { PropertyIn(ColorDim, label, tooltip) }
 func PropertyIn(c Color, label, tooltip string) {
 	at := imgui.CursorScreenPos()
 	indent := imgui.CursorPosX() - imgui.CursorStartPos().X
-	column := min(max(round((imgui.ContentRegionAvail().X+indent)*0.38), Px(70)), Px(170))
+	room := imgui.ContentRegionAvail().X + indent
+	imgui.PushIDStr(label)
+	column := Column(propertyColumn, min(max(round(room*0.38), Px(70)), Px(170)), V(at.X-indent, at.Y), V(room, imgui.FrameHeight()))
+	imgui.PopID()
 	width := max(column-indent, Px(24))
 	imgui.Dummy(V(width, imgui.FrameHeight()))
 	shown := Fit(label, width-Px(8))

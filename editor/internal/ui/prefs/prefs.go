@@ -1,5 +1,5 @@
 // Package prefs stores what the window keeps between launches: the user's preferences,
-// which a person may edit, and the layout and recent scenes.
+// which a person may edit, and the layout, the open scenes and the recent ones.
 package prefs
 
 import (
@@ -31,6 +31,8 @@ const (
 type Preferences struct {
 	// Scale multiplies the display's own scale.
 	Scale float64 `yaml:"scale"`
+	// ForgetTabs starts the editor on the sample, and not on the scenes that were open.
+	ForgetTabs bool `yaml:"forget_tabs,omitempty"`
 	// Keys replaces the shortcuts of commands, which are named by their script lines.
 	Keys map[string][]string `yaml:"keys,omitempty"`
 }
@@ -45,6 +47,12 @@ type Layout struct {
 	// Docking is ImGui's description of the panels, made at the scale Scale.
 	Docking string  `yaml:"docking"`
 	Scale   float32 `yaml:"scale"`
+}
+
+// Tabs are the scenes that were open, and the one that showed.
+type Tabs struct {
+	Scenes []string `yaml:"scenes"`
+	Active string   `yaml:"active"`
 }
 
 type recent struct {
@@ -84,6 +92,15 @@ func (s Store) Layout() Layout {
 func (s Store) SaveLayout(layout Layout) error {
 	return write(filepath.Join(s.StateDir, "layout.yaml"), layout)
 }
+
+// Tabs returns none when they cannot be read.
+func (s Store) Tabs() Tabs {
+	tabs, _ := read(filepath.Join(s.StateDir, "tabs.yaml"), Tabs{})
+	return tabs
+}
+
+// SaveTabs stores the tabs.
+func (s Store) SaveTabs(tabs Tabs) error { return write(filepath.Join(s.StateDir, "tabs.yaml"), tabs) }
 
 // Recent lists scene files, the latest first.
 func (s Store) Recent() []string {

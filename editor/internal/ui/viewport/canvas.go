@@ -147,7 +147,7 @@ func (c canvas) caption(caption tools.Caption) {
 		kit.PushFont(kit.Small)
 		defer imgui.PopFont()
 	}
-	at, text := c.at(caption.At), kit.Fit(caption.Text, c.size.X-kit.Px(24))
+	at, text := c.at(caption.At), kit.FitSentence(caption.Text, c.size.X-kit.Px(24))
 	if caption.Beside {
 		at.X += kit.TextWidth(text) / 2
 	}

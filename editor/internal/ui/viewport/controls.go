@@ -241,7 +241,7 @@ func (p *Panel) drawFooter(c canvas, v *tools.Viewport, hint string) {
 	kit.PushFont(kit.Small)
 	defer imgui.PopFont()
 	pad := kit.V(kit.Px(8), kit.Px(4))
-	hint = kit.Fit(hint, c.size.X-4*pad.X)
+	hint = kit.FitSentence(hint, c.size.X-4*pad.X)
 	at := whole(c.origin.Add(kit.V(2*pad.X, c.size.Y-imgui.FontSize()-pad.X-pad.Y)))
 	c.plate(at.Sub(pad), at.Add(kit.V(kit.TextWidth(hint), imgui.FontSize())).Add(pad))
 	c.list.AddTextVec2(at, kit.ColorText.U32(), hint)

@@ -125,8 +125,8 @@ func (p *Panel) drawButton(c core.Command) {
 	kit.Tooltip(c.Action.Help)
 }
 
-// DrawPreferences is the viewport's part of the Preferences window.
-func (p *Panel) DrawPreferences() {
+// drawPreferences is the viewport's part of the Preferences window.
+func (p *Panel) drawPreferences() {
 	imgui.SeparatorText("Navigation")
 	p.optionRows("trackpad", "fly-speed")
 	imgui.SeparatorText("Picture")

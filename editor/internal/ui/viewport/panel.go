@@ -36,6 +36,8 @@ type Panel struct {
 	grid    gridEdit
 	// bookmark is the name being typed for a new one.
 	bookmark string
+	// replacing asks for the list of what can replace the selection.
+	replacing bool
 }
 
 const (
@@ -56,6 +58,17 @@ func Add(host *kit.Host, t *tools.Tools, newSurface func() view.Surface) *Panel 
 	p := &Panel{host: host, tools: t, editor: t.Editor(), newSurface: newSurface, array: arrayForm{count: 3}}
 	host.AddPanel(p)
 	host.Toolbar = append(host.Toolbar, p.drawToolbar)
+	host.Preferences = append(host.Preferences, p.drawPreferences)
+	p.editor.Register(core.Action{
+		Name: "replace-dialog", Title: "Replace With…", Menu: "Edit", Keys: []string{"Shift+R"}, Scope: core.OverScene, Enabled: core.HasSelection,
+		Help: "Lists the project's models and scenes, to replace the selection with one.",
+		Run: func(d *core.Document, _ core.Args) (any, error) {
+			if p.replacing = core.HasSelection(d); !p.replacing {
+				return nil, core.ErrNoSelection
+			}
+			return nil, nil
+		},
+	})
 	return p
 }
 

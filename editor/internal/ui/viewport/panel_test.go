@@ -202,3 +202,28 @@ func TestRendererFailureIsShownAndLoggedOnce(t *testing.T) {
 		t.Errorf("the log is %v", entries)
 	}
 }
+
+func TestTheStripShowsTheModesOptions(t *testing.T) {
+	w := open(t, "create cube A", "tool brush")
+	w.ClickAt(w.After("Radius")[0].Center())
+	w.Enter("5")
+	w.Click("Spacing")
+	if radius, _ := w.tools.Option("brush-radius"); *radius.Number != 5 || w.doc.World().Len() != 1 {
+		t.Errorf("the radius is %v, and the scene has %d entities", *radius.Number, w.doc.World().Len())
+	}
+}
+
+func TestFourViewsAndTheCameraInset(t *testing.T) {
+	w := open(t, "create camera Eye", "move 0 1 7")
+	if f := w.surface.frame; f.Camera.Position != (mgl64.Vec3{0, 1, 7}) || f.Editor.Grid {
+		t.Errorf("the last picture is not the inset: %+v", f)
+	}
+	w.ClickAt(w.Find("Eye").Add(kit.V(20, 40)))
+	w.Expect("Looking through")
+	w.Click("Looking through")
+	w.Click("Perspective")
+	w.Click("Four Views")
+	if f := w.surface.frame; !f.Camera.Orthographic || f.Width > 320 || f.Height > 400 {
+		t.Errorf("the last of four pictures is %+v", f)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/diorama-editor/diorama/editor/internal/replace"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 )
 
@@ -44,6 +45,16 @@ func (p *Panel) drawToolbar() {
 	}
 	imgui.SameLineV(0, kit.Px(2))
 	popupBelow("arrange", kit.IconButton(kit.IconTiles, "Align, distribute and array"), p.drawArrangeForm)
+	imgui.SameLineV(0, kit.Px(2))
+	if kit.IconButton(kit.IconSwap, "Replace the selection with a model or prefab (Shift+R)") {
+		p.editor.Do("replace-dialog")
+	}
+	if p.host.ListAssets != nil {
+		if file, ok := p.host.ListAssets(p.replacing, replace.Accepts); ok {
+			p.editor.Do("replace", file)
+		}
+	}
+	p.replacing = false
 }
 
 // flatButton is a tool bar button with text, at least as wide as widest so that its neighbours stay put.
