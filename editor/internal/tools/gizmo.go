@@ -5,9 +5,9 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
-	"github.com/diorama-editor/diorama/editor/internal/pick"
 	"github.com/diorama-editor/diorama/gizmo"
 	"github.com/diorama-editor/diorama/internal/base/shape2d"
+	"github.com/diorama-editor/diorama/internal/scene/pick"
 )
 
 // While one of these is held, a drag that starts anywhere snaps to vertices or to surfaces.

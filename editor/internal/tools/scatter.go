@@ -10,10 +10,10 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
-	"github.com/diorama-editor/diorama/editor/internal/pick"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/gizmo"
+	"github.com/diorama-editor/diorama/internal/scene/pick"
 )
 
 // scatterGroup names the root entity that holds what the brush adds. The brush

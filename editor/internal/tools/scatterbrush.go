@@ -9,9 +9,9 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
-	"github.com/diorama-editor/diorama/editor/internal/pick"
 	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/internal/base/shape2d"
+	"github.com/diorama-editor/diorama/internal/scene/pick"
 )
 
 // scatterBrush paints copies of the selection on surfaces.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
-	"github.com/diorama-editor/diorama/editor/internal/pick"
+	"github.com/diorama-editor/diorama/internal/scene/pick"
 )
 
 // Scene is a document as all its viewports see it: where things are, and what is

@@ -11,8 +11,8 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
-	"github.com/diorama-editor/diorama/editor/internal/pick"
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/scene/pick"
 )
 
 // maxSnapVertices bounds the selection for snap-to-vertex, which searches around each.

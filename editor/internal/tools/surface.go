@@ -7,10 +7,10 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
-	"github.com/diorama-editor/diorama/editor/internal/pick"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/gizmo"
+	"github.com/diorama-editor/diorama/internal/scene/pick"
 )
 
 // SurfaceAt returns the surface at a pixel: a mesh, or else the grid, which has no entity.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
-	"github.com/diorama-editor/diorama/editor/internal/pick"
 	"github.com/diorama-editor/diorama/gizmo"
+	"github.com/diorama-editor/diorama/internal/scene/pick"
 )
 
 // How far from the pointer a vertex is found, in pixels at 100%: to snap to it,

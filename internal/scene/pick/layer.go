@@ -2,9 +2,9 @@ package pick
 
 import (
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/editor/internal/pick/bvh"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/scene/pick/bvh"
 )
 
 // backgroundSize is the number of entities from which a build would stall a frame.

@@ -1,16 +1,17 @@
 package pick
 
 import (
+	"iter"
+
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
-	"iter"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/editor/internal/pick/bvh"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/scene/pick/bvh"
 )
 
 const (

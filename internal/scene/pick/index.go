@@ -9,9 +9,9 @@ package pick
 import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/editor/internal/pick/bvh"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/scene/pick/bvh"
 )
 
 // Filter reports whether a query should consider an entity.
