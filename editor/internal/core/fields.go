@@ -44,7 +44,10 @@ func fieldActions() []Action {
 func implied(w *engine.World, e ecs.Entity, s *engine.Schema) bool {
 	switch s.Name {
 	case "material":
-		return w.Meshes.Has(e) || w.Models.Has(e)
+		return slices.ContainsFunc([]string{"mesh", "model", "block", "spline"}, func(name string) bool {
+			drawn := w.Registry.Lookup(name)
+			return drawn != nil && w.Has(e, drawn)
+		})
 	case "animator":
 		return w.Models.Has(e)
 	}

@@ -16,10 +16,10 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/prefabs"
 	"github.com/diorama-editor/diorama/editor/internal/tools"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/engine/sim"
 	"github.com/diorama-editor/diorama/gizmo"
 	"github.com/diorama-editor/diorama/internal/base/shape2d"
 	"github.com/diorama-editor/diorama/render/view"
+	"github.com/diorama-editor/diorama/scenes"
 )
 
 type (
@@ -63,9 +63,7 @@ func (h *Harness) Restart() {
 	if h.Tools != nil {
 		h.Must(h.Editor().CloseAll())
 	}
-	registry := engine.NewRegistry()
-	h.Must(sim.Register(registry))
-	ed := core.New(core.Options{Registry: registry})
+	ed := core.New(core.Options{Registry: scenes.NewRegistry()})
 	prefabs.Install(ed)
 	h.Tools = tools.New(ed, tools.Options{ConfigDir: filepath.Join(h.Dir, ".config"), StateDir: filepath.Join(h.Dir, ".state")})
 	for _, install := range h.install {

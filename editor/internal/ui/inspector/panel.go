@@ -83,9 +83,19 @@ func (p *Panel) Draw() {
 	visible := imgui.BeginChildStrV(fmt.Sprint("components", p.showsScene()), kit.V(imgui.WindowWidth(), 0), imgui.ChildFlagsAlwaysUseWindowPadding, 0)
 	imgui.PopStyleVar()
 	if visible {
+		p.drawProblems()
 		p.drawBody(summary)
 	}
 	imgui.EndChild()
+}
+
+// drawProblems says why what the active entity generates is missing.
+func (p *Panel) drawProblems() {
+	for e, problem := range p.world.GeneratorProblems() {
+		if e == p.active() {
+			kit.Banner(kit.IconWarning, kit.ColorWarning, problem.Error())
+		}
+	}
 }
 
 func (p *Panel) runAfterwards() {

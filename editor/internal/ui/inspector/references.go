@@ -42,7 +42,7 @@ func (p *Panel) drawAsset(f *engine.Field, v engine.Value, m mixed, none string)
 	clicked, cleared := pickerButton(badge, ink, text, m != 0 || !v.Asset().IsZero())
 	kit.Tooltip(help)
 	id, suffixes := imgui.ItemID(), kit.Suffixes(f.AssetType)
-	if dragged, ok := kit.DraggedAsset(); ok && kit.HasSuffix(dragged, suffixes) {
+	if dragged, ok := kit.DraggedAsset(); ok && takesFile(f, dragged) {
 		if _, dropped := kit.DropTarget(true); dropped {
 			return p.useAsset(dragged)
 		}
@@ -110,7 +110,11 @@ func projectFiles(d *core.Document, accept func(path string) bool) (files []stri
 
 func (p *Panel) assetOptions(f *engine.Field, query string) []option {
 	options := []option{noneOption, {Badge: look.Badge{Icon: kit.IconFolderOpen, Color: kit.ColorDim}, title: "Browse…", value: browse, aside: true}}
-	return appendFiles(options, projectFiles(p.doc, func(file string) bool { return kit.HasSuffix(file, kit.Suffixes(f.AssetType)) }), query)
+	return appendFiles(options, projectFiles(p.doc, func(file string) bool { return takesFile(f, file) }), query)
+}
+
+func takesFile(f *engine.Field, file string) bool {
+	return kit.HasSuffix(file, kit.Suffixes(f.AssetType)) && f.Check(engine.AssetValue(assets.Ref{Path: file})) == nil
 }
 
 // pickAsset is the same field for other panels.
