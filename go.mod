@@ -10,7 +10,6 @@ require (
 	github.com/go-gl/mathgl v1.0.0
 	github.com/google/uuid v1.6.0
 	github.com/klauspost/compress v1.20.5
-	github.com/sahilm/fuzzy v0.1.3
 	github.com/zeebo/xxh3 v1.1.0
 	golang.org/x/image v0.48.0
 	golang.org/x/sys v0.50.0

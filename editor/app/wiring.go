@@ -8,6 +8,8 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/play"
 	"github.com/diorama-editor/diorama/editor/internal/prefabs"
 	"github.com/diorama-editor/diorama/editor/internal/preview"
+	"github.com/diorama-editor/diorama/editor/internal/replace"
+	"github.com/diorama-editor/diorama/editor/internal/splines"
 	"github.com/diorama-editor/diorama/editor/internal/thumbnail"
 	"github.com/diorama-editor/diorama/editor/internal/tools"
 	"github.com/diorama-editor/diorama/editor/internal/ui/animation"
@@ -34,12 +36,14 @@ func (s *session) addActions() {
 	s.editor.Register(merges.Actions()...)
 	s.editor.Register(s.mergeDriverAction())
 	inspectops.Register(s.editor)
+	s.editor.Register(replace.Action())
 
 	var folders tools.Options
 	if s.purpose == forWindow {
 		folders = tools.Options{ConfigDir: userdirs.Config(), StateDir: userdirs.State()}
 	}
 	s.tools = tools.New(s.editor, folders)
+	splines.Install(s.tools)
 
 	preview.Register(s.editor)
 	s.tools.Extend(tools.Extension{

@@ -52,10 +52,14 @@ func (s *Sim) driftOn(b *Body, a *agent) {
 		return
 	}
 	if m.state == roaming {
-		if m.state, a.thinkAt = resting, s.now+min(p.pause, tickRate); a.goal.Sub(b.feet()).FlatLen() <= a.within+0.05 {
+		pause := p.pause
+		if s.passesThrough(p, m) {
+			pause = 0
+		}
+		if m.state, a.thinkAt = resting, s.now+min(pause, tickRate); a.goal.Sub(b.feet()).FlatLen() <= a.within+0.05 {
 			m.waypoint++
 		}
-		m.until = s.now + p.pause
+		m.until = s.now + pause
 	}
 	if s.now < m.until {
 		return

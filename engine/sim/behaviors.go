@@ -121,6 +121,9 @@ func (t *thought) wander() {
 
 // waypoint returns a patrol's next stop, going round to the first after the last.
 func (s *Sim) waypoint(p *plan, m *mind) (stop mark, ok bool) {
+	if route, ok := s.splineRouteOf(p); ok {
+		return s.nextStop(route, m)
+	}
 	var e ecs.Entity
 	if len(p.waypoints) > 0 {
 		m.waypoint %= uint32(len(p.waypoints))
@@ -155,6 +158,19 @@ func (t *thought) patrol() {
 		return
 	}
 	stop, ok := t.waypoint(t.p, m)
+	for tries := 0; ok && t.passesThrough(t.p, m); tries++ {
+		if tries == 4 { // the way is shut, so it looks further along next time
+			t.rest()
+			return
+		}
+		// It turns to the next stop before it arrives, since arriving halts it for a tick.
+		if t.distanceTo(stop.feet) > passingGap && t.goTo(stop.feet, contactGap, false) == underway {
+			m.state, t.a.thinkAt = roaming, t.now+passingTicks
+			return
+		}
+		m.waypoint++
+		stop, ok = t.waypoint(t.p, m)
+	}
 	if !ok {
 		t.complain(missingWaypoint)
 	} else if t.goTo(stop.feet, t.arrival(stop), false) == underway {

@@ -53,7 +53,7 @@ type Character struct {
 // Behavior steers an NPC.
 type Behavior struct {
 	Type      string      `enum:"idle,wander,chase,patrol,flee,follow,guard,attack" doc:"What it does."`
-	Target    uuid.UUID   `doc:"Whom to chase, flee, follow or attack; the post to guard; or the parent of a patrol's waypoints. Without one, chase, flee and follow use the player."`
+	Target    uuid.UUID   `doc:"Whom to chase, flee, follow or attack; the post to guard; or a patrol's spline or the parent of its waypoints. Without one, chase, flee and follow use the player."`
 	Radius    float64     `unit:"m" min:"0" max:"10000" doc:"How far it wanders from home, or a guard strays from its post."`
 	Distance  float64     `unit:"m" min:"0" max:"10000" doc:"The distance that a follower keeps."`
 	Sight     float64     `unit:"m" min:"0" max:"200" doc:"How far it sees enemies and calls allies, and the distance at which one that flees is safe."`

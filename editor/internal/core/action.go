@@ -1,11 +1,12 @@
 package core
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/sahilm/fuzzy"
+	"github.com/diorama-editor/diorama/internal/base/suggest"
 )
 
 // Scope is where an action's keys work.
@@ -159,10 +160,7 @@ func (ed *Editor) lookup(name string) (*Action, error) {
 	for _, action := range ed.actions {
 		names = append(names, action.Name)
 	}
-	if near := fuzzy.Find(strings.ToLower(name), names); len(near) > 0 {
-		return nil, fmt.Errorf("unknown command %q; did you mean %s?", name, near[0].Str)
-	}
-	return nil, fmt.Errorf("unknown command %q; help lists them", name)
+	return nil, fmt.Errorf("unknown command %q%s", name, cmp.Or(suggest.Hint(name, names), "; help lists them"))
 }
 
 func (ed *Editor) run(action *Action, args Args) (any, error) {

@@ -33,6 +33,9 @@ func actions() []core.Action {
 		Enabled: func(d *core.Document) bool { return !d.Playing() && core.HasSelection(d) },
 		Help:    "Moves the selection into a new scene file (by default in prefabs/), which the next save writes, and selects an instance in its place. Result: the instance's id.",
 	}, {
+		Name: "make-variant", Usage: "[PATH]", Title: "Make Variant...", Menu: menu, Enabled: inPrefab, Run: runMakeVariant,
+		Help: "Saves the selected instance with its overrides as a new prefab that still follows the first, and selects an instance of that in its place. Result: the instance's id.",
+	}, {
 		Name: "open-prefab", Title: "Open Prefab", Menu: menu, Enabled: inPrefab, Run: runOpen,
 		Help: "Opens the source of the active entity's prefab and makes it the current scene.",
 	}, {
@@ -67,12 +70,16 @@ func runMake(d *core.Document, args core.Args) (any, error) {
 	case len(args.Words) == 0:
 		args.Words = []string{SuggestPath(d)}
 	}
-	path, err := newPath(d, args.Words[0])
+	return makeFrom(d, "Make Prefab of", roots, args.Words[0])
+}
+
+func makeFrom(d *core.Document, verb string, roots []ecs.Entity, typed string) (any, error) {
+	path, err := newPath(d, typed)
 	if err != nil {
 		return nil, err
 	}
 	var id uuid.UUID
-	err = d.Edit(core.StepName("Make Prefab of", d.World(), roots), func(tx *core.Tx) error {
+	err = d.Edit(core.StepName(verb, d.World(), roots), func(tx *core.Tx) error {
 		instance, err := makePrefab(tx, roots, path)
 		if err == nil {
 			d.Selection().Set(instance)

@@ -33,8 +33,12 @@ func SuggestPath(d *core.Document) string {
 	if name == "" || len(name) > 100 {
 		name = "Prefab"
 	}
+	return freePath(d, Folder, name)
+}
+
+func freePath(d *core.Document, folder, name string) string {
 	for n, numbered := 2, name; ; n++ {
-		if candidate := path.Join(Folder, numbered+core.SceneSuffix); !exists(d, candidate) {
+		if candidate := path.Join(folder, numbered+core.SceneSuffix); !exists(d, candidate) {
 			return candidate
 		}
 		numbered = fmt.Sprint(name, " ", n)

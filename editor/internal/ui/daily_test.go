@@ -12,6 +12,7 @@ import (
 
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/internal/test/assettest"
 )
 
 func TestSelectAllOverASearchTakesTheMatches(t *testing.T) {
@@ -165,4 +166,16 @@ func TestTheViewportIsMaximisedWithOneKey(t *testing.T) {
 	f.equal("alone", []any{f.viewport.X, f.Sees("Hierarchy")}, "[1280 false]")
 	f.Press(imgui.ModShift, imgui.KeySpace)
 	f.equal("docked again", []any{f.viewport, f.Sees("Hierarchy")}, []any{docked, true})
+}
+
+func TestANewSceneBelongsToTheProject(t *testing.T) {
+	f := open(t, room, "diorama.yaml", "diorama: 1\n", "tri.glb", string(assettest.Triangle(1)))
+	root := f.editor.Active().Root()
+	f.run("create tri.glb", "copy")
+	f.Press(imgui.ModCtrl, imgui.KeyN)
+	f.run("paste")
+	d := f.editor.Active()
+	f.equal("the new scene's project", []string{d.Path(), d.Root()}, []string{"", root})
+	_, _, err := d.Library().Resolve(f.value("tri", "model", "asset").Asset())
+	f.equal("finding the pasted model", err, nil)
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/base/suggest"
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
@@ -150,7 +151,7 @@ func (p *parser) mapping(n *yamltext.Node, of string) bool {
 func (p *parser) warnOthers(n *yamltext.Node, known ...string) {
 	for entry := range n.Children() {
 		if !slices.Contains(known, entry.Key) {
-			p.warnings.Add(entry.KeyStart, "unknown key %s is ignored%s", yamltext.Quoted(entry.Key), scenefile.Suggest(entry.Key, known))
+			p.warnings.Add(entry.KeyStart, "unknown key %s is ignored%s", yamltext.Quoted(entry.Key), suggest.Hint(entry.Key, known))
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/base/suggest"
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
 )
 
@@ -277,7 +278,7 @@ func within(name string, err error) error {
 
 func (r *valueReader) warnUnknown(entry *node, what string, known func() []string) {
 	if r.thorough && len(r.warnings) < maxProblems {
-		r.warnings.Add(entry.KeyStart, "unknown %s %s is kept as it is%s", what, yamltext.Quoted(entry.Key), Suggest(entry.Key, known()))
+		r.warnings.Add(entry.KeyStart, "unknown %s %s is kept as it is%s", what, yamltext.Quoted(entry.Key), suggest.Hint(entry.Key, known()))
 	}
 }
 
@@ -288,35 +289,4 @@ func fieldNames(fields []*engine.Field) func() []string {
 		}
 		return names
 	}
-}
-
-// Suggest returns "; did you mean X?" where one of the known names is at most two slips from word.
-func Suggest(word string, known []string) string {
-	best, fewest := "", min(3, 1+len(word)/2)
-	for _, name := range known {
-		if len(word) < len(name)+fewest {
-			if slips := editDistance(strings.ToLower(word), strings.ToLower(name)); slips < fewest {
-				best, fewest = "; did you mean "+name+"?", slips
-			}
-		}
-	}
-	return best
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

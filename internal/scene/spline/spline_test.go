@@ -16,6 +16,7 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 	"github.com/diorama-editor/diorama/internal/scene/spline"
 	"github.com/diorama-editor/diorama/internal/test/assettest"
 	"github.com/diorama-editor/diorama/scenes"
@@ -215,5 +216,27 @@ func BenchmarkDragAPoint(b *testing.B) {
 				drag(float64(i % 8))
 			}
 		})
+	}
+}
+
+func TestChangesToDifferentPointsMerge(t *testing.T) {
+	scene := func(xs string) scenefile.Source {
+		text := "diorama: 1\nentities:\n  - id: 00000000-0000-4000-8000-000000000001\n    components:\n      spline:\n        points:\n"
+		for _, x := range xs {
+			text += fmt.Sprintf("          - [%c, 0, 0]\n", x)
+		}
+		return scenefile.Source{Name: xs, Data: []byte(text)}
+	}
+	for _, c := range []struct {
+		ours, theirs, want string
+		conflicts          int
+	}{
+		{"1934", "1284", "1984", 0}, {"01234", "12345", "012345", 0}, {"134", "12394", "1394", 0}, {"12345", "82345", "82345", 0},
+		{"1934", "7834", "7934", 1}, {"12345", "12346", "12345", 1}, {"134", "1934", "134", 1},
+	} {
+		merged, conflicts, err := scenefile.Merge(scene("1234"), scene(c.ours), scene(c.theirs), scenes.NewRegistry())
+		if err != nil || conflicts != c.conflicts || !strings.HasSuffix(string(merged), strings.TrimPrefix(string(scene(c.want).Data), "diorama: 1\n")) {
+			t.Errorf("%s and %s give %d conflicts (%v) and\n%s", c.ours, c.theirs, conflicts, err, merged)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
@@ -25,27 +26,30 @@ func Add(host *kit.Host, ed *core.Editor) {
 	u := &ui{host, ed}
 	host.Markers = append(host.Markers, u)
 	host.Sections = append(host.Sections, kit.Section{Draw: u.drawMember}, kit.Section{Component: "prefab", Draw: u.drawInstance})
-	action := ed.Action("make-prefab")
+	u.askForPath(ed.Action("make-prefab"), prefabs.SuggestPath)
+	u.askForPath(ed.Action("make-variant"), prefabs.SuggestVariantPath)
+}
+
+// askForPath has an action that makes a prefab open the file dialog when it is given no path.
+func (u *ui) askForPath(action *core.Action, suggest func(*core.Document) string) {
 	makeNow := action.Run
 	action.Run = func(d *core.Document, args core.Args) (any, error) {
 		// A project that has never been saved has no folder to choose in.
-		if len(args.Words) > 0 || ed.Scripted() || d.Path() == "" || !action.Enabled(d) {
+		if len(args.Words) > 0 || u.editor.Scripted() || !d.InProject() || !action.Enabled(d) {
 			return makeNow(d, args)
 		}
-		u.askForPath(d)
+		folder, name := path.Split(suggest(d))
+		// The dialog makes a folder that is not there yet, once the name is accepted.
+		dir := filepath.Join(d.Root(), folder)
+		if _, err := os.Stat(dir); err != nil {
+			dir, name = d.Root(), folder+name
+		}
+		u.host.ChooseFile(kit.FileRequest{
+			Title: strings.TrimRight(action.Title, "."), Mode: kit.SaveFile, Button: "Make", Dir: dir, Name: name, Suffixes: []string{core.SceneSuffix},
+			Done: func(path string) { u.editor.Do(action.Name, path) },
+		})
 		return nil, nil
 	}
-}
-
-func (u *ui) askForPath(d *core.Document) {
-	suggested, dir := prefabs.SuggestPath(d), filepath.Join(d.Root(), prefabs.Folder)
-	if _, err := os.Stat(dir); err != nil {
-		dir = d.Root()
-	}
-	u.host.ChooseFile(kit.FileRequest{
-		Title: "Make Prefab", Mode: kit.SaveFile, Button: "Make", Dir: dir, Name: path.Base(suggested), Suffixes: []string{core.SceneSuffix},
-		Done: func(path string) { u.editor.Do("make-prefab", path) },
-	})
 }
 
 func (u *ui) open() {
