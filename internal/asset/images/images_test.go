@@ -118,12 +118,5 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Add(radiance)
 	f.Add(losslessWebP(color.NRGBA{A: 1}))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if width, height, _ := Size(data); width*height > 1<<16 {
-			return // it would only be slow
-		}
-		if p, err := Decode(data); err == nil && len(p.Pix)/4+len(p.HDR)/3 != p.Width*p.Height {
-			t.Fatalf("%d x %d has %d and %d values", p.Width, p.Height, len(p.Pix), len(p.HDR))
-		}
-	})
+	f.Fuzz(checkAnyImage)
 }
