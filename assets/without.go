@@ -46,7 +46,8 @@ func (m *Model) without(names []string) *Model {
 	}
 	variant := &Model{
 		Name: m.Name, Nodes: nodes, Meshes: m.Meshes, Materials: m.Materials, Skins: m.Skins, Clips: slices.Clone(m.Clips),
-		Cameras: m.Cameras, Lights: m.Lights, Warnings: m.Warnings, BoneMap: m.BoneMap, whole: m.Whole(),
+		Cameras: m.Cameras, Lights: m.Lights, Warnings: m.Warnings, BoneMap: m.BoneMap,
+		Copyright: m.Copyright, Extras: m.Extras, Omitted: m.Omitted, whole: m.Whole(),
 	}
 	morphsHidden := func(t Track) bool { return t.Property == Weights && hidden[t.Node] }
 	for i, clip := range variant.Clips {
