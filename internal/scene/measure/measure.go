@@ -41,6 +41,9 @@ func (r *Report) Warn(warnings ...string) {
 	}
 }
 
+// maxRemembered is the most triangles of a model that are kept for its other instances.
+const maxRemembered = 10_000
+
 // World measures w in its present pose. Its models must have finished loading
 // and its matrices must be up to date.
 func World(w *engine.World, library *assets.Library) Report {
@@ -61,18 +64,23 @@ func World(w *engine.World, library *assets.Library) Report {
 			return
 		}
 		triangles, seen := rest[model]
-		if !seen {
-			triangles = slices.Collect(anim.Triangles(model, nil))
-		}
-		if !seen && d.Shape == nil { // a large terrain would not fit
+		if !seen && d.Shape == nil { // generated shapes are many, and each is drawn once
+			if model.Triangles() <= maxRemembered {
+				triangles = slices.Collect(anim.Triangles(model, nil))
+			}
 			rest[model] = triangles
 			report.describe(model, ref)
 		}
-		if pose := w.Skinnings.Get(e); pose != nil {
-			triangles = slices.Collect(anim.Triangles(model, pose))
+		toWorld := w.Matrix(e)
+		if pose := w.Skinnings.Get(e); pose != nil || triangles == nil {
+			for corners := range anim.Triangles(model, pose) {
+				sum.add(&corners, toWorld)
+			}
+			return
 		}
-		report.Triangles += len(triangles)
-		sum.add(triangles, w.Matrix(e))
+		for i := range triangles {
+			sum.add(&triangles[i], toWorld)
+		}
 	}
 	for owner := range w.Descendants(w.Root()) {
 		for e := range w.DrawnBy(owner) {
@@ -82,7 +90,7 @@ func World(w *engine.World, library *assets.Library) Report {
 	for e, err := range w.GeneratorProblems() {
 		report.Warn(fmt.Sprintf("%q: %v", w.Name(e), err))
 	}
-	if report.Triangles > 0 {
+	if report.Triangles = sum.count; sum.count > 0 {
 		report.Min, report.Max, report.Centroid = sum.box.Min, sum.box.Max, sum.centroid()
 	}
 	return report
@@ -99,18 +107,18 @@ func (r *Report) describe(model *assets.Model, ref assets.Ref) {
 
 type surfaceSum struct {
 	box    geom.Box
+	count  int
 	area   float64
 	moment mgl64.Vec3
 }
 
-func (s *surfaceSum) add(triangles [][3]mgl64.Vec3, toWorld *geom.Affine) {
-	for _, corners := range triangles {
-		a, b, c := toWorld.Point(corners[0]), toWorld.Point(corners[1]), toWorld.Point(corners[2])
-		area := b.Sub(a).Cross(c.Sub(a)).Len() / 2
-		s.box = s.box.Extend(a).Extend(b).Extend(c)
-		s.area += area
-		s.moment = s.moment.Add(a.Add(b).Add(c).Mul(area / 3))
-	}
+func (s *surfaceSum) add(corners *[3]mgl64.Vec3, toWorld *geom.Affine) {
+	a, b, c := toWorld.Point(corners[0]), toWorld.Point(corners[1]), toWorld.Point(corners[2])
+	area := b.Sub(a).Cross(c.Sub(a)).Len() / 2
+	s.box = s.box.Extend(a).Extend(b).Extend(c)
+	s.count++
+	s.area += area
+	s.moment = s.moment.Add(a.Add(b).Add(c).Mul(area / 3))
 }
 
 func (s *surfaceSum) centroid() mgl64.Vec3 {
