@@ -1,7 +1,6 @@
 package app
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -14,7 +13,6 @@ import (
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/base/atomicfile"
 	"github.com/diorama-editor/diorama/internal/scene/export"
-	"github.com/diorama-editor/diorama/internal/scene/project"
 )
 
 type exportCommand struct {
@@ -98,41 +96,4 @@ func drawsFile(d *core.Document, path string) bool {
 		}
 	}
 	return false
-}
-
-type bakeCommand struct {
-	Dir    string `arg:"" help:"The project's folder."`
-	Output string `short:"o" required:"" placeholder:"OUT.zip" help:"The file to write."`
-}
-
-func (c *bakeCommand) Run(in *invocation) error {
-	if err := wantSuffix(c.Output, ".zip"); err != nil {
-		return usageError{err}
-	}
-	if info, err := os.Stat(c.Dir); err != nil || !info.IsDir() {
-		return errors.New(c.Dir + ": no such folder; bake takes a project's folder")
-	}
-	registry, err := in.newRegistry()
-	if err != nil {
-		return err
-	}
-	options := assetOptions(forReading)
-	library, err := assets.OpenLibrary(project.Find(c.Dir), options)
-	if err != nil {
-		return err
-	}
-	defer library.Close()
-	var baked export.Baked
-	err = atomicfile.Write(c.Output, func(out io.Writer) (err error) {
-		baked, err = export.Bake(out, library, options, registry)
-		return err
-	})
-	for _, warning := range baked.Warnings {
-		fmt.Fprintln(in.stderr, "warning:", warning)
-	}
-	if err == nil {
-		fmt.Fprintf(in.stdout, "%s: %s, with %s and %s\n", c.Output, kit.Count(baked.Files, "file", "files"),
-			kit.Count(baked.Scenes, "scene", "scenes"), kit.Count(baked.Models, "model", "models"))
-	}
-	return err
 }

@@ -14,6 +14,9 @@ func FromEntity(w *engine.World, e ecs.Entity) Camera {
 	c := DefaultCamera()
 	if lens := w.Cameras.Get(e); lens != nil {
 		c.FOV, c.Near, c.Far = lens.FOV, lens.Near, lens.Far
+		if lens.Orthographic {
+			c.Orthographic, c.Height = true, lens.Height
+		}
 	}
 	if m := w.Matrix(e); m != nil {
 		c.Position = m.Translation()

@@ -18,8 +18,8 @@ type background struct {
 	canceled  int // how often
 }
 
-// later runs work in the background, and then what it returns between frames. A script runs both at once.
-func (o *Ops) later(d *core.Document, work func() (then func())) {
+// Later runs work in the background, and then what it returns between frames. A script runs both at once.
+func (o *Ops) Later(d *core.Document, work func() (then func())) {
 	if !o.editor.Interactive() {
 		work()()
 		return

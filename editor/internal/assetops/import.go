@@ -156,7 +156,7 @@ func (o *Ops) runImport(d *core.Document, args core.Args) (any, error) {
 		imported, err := importAll(c, request.paths, titled)
 		return imported, finish(imported, err)
 	}
-	o.later(d, func() func() {
+	o.Later(d, func() func() {
 		imported, err := importAll(c, request.paths, titled)
 		return func() { o.editor.Log.Error(finish(imported, err)) }
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/asset/vfs"
+	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 	"github.com/diorama-editor/diorama/undo"
 )
 
@@ -116,7 +117,7 @@ func findProblems(d *core.Document) []Problem {
 // namedPaths returns the paths that a world's references hold, those of prefab members included.
 func namedPaths(w *engine.World) map[string]bool {
 	named := map[string]bool{}
-	eachField(w, true, func(_ ecs.Entity, _ *engine.Field, v engine.Value) {
+	scenefile.EachAssetField(w, true, func(_ ecs.Entity, _ *engine.Field, v engine.Value) {
 		v.Map(engine.KindAsset, func(v engine.Value) engine.Value {
 			named[v.Asset().String()] = true
 			return v

@@ -1,17 +1,12 @@
 package assetops
 
 import (
-	"strings"
-
-	"github.com/google/uuid"
-
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/asset/materialfile"
-	"github.com/diorama-editor/diorama/internal/base/yamltext"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
@@ -31,63 +26,10 @@ func remembered[T any](ask func(assets.Ref) T) func(assets.Ref) T {
 	}
 }
 
-// eachField visits the fields that can hold references. The values of prefab members are derived.
-func eachField(w *engine.World, withMembers bool, visit func(ecs.Entity, *engine.Field, engine.Value)) {
-	for _, schema := range w.Registry.All() {
-		for _, field := range schema.Fields {
-			if schema.Hidden || !field.Holds(engine.KindAsset) && !field.Holds(engine.KindYAML) {
-				continue
-			}
-			for _, e := range w.With(schema) {
-				if withMembers || !w.Members.Has(e) {
-					visit(e, field, w.Get(e, field))
-				}
-			}
-		}
-	}
-}
-
-func redirectValue(v engine.Value, to redirect) engine.Value {
-	v = v.Map(engine.KindAsset, func(v engine.Value) engine.Value {
-		if v.Asset().IsZero() {
-			return v
-		}
-		return engine.AssetValue(to(v.Asset()))
-	})
-	return v.Map(engine.KindYAML, func(v engine.Value) engine.Value { return engine.YAMLValue(redirectYAML(v.Text, to)) })
-}
-
-// redirectYAML handles prefab overrides, which hold their values as text of any shape.
-func redirectYAML(text string, to redirect) string {
-	if !strings.Contains(text, ".") {
-		return text
-	}
-	value := yamltext.Fragment(text)
-	if changed := redirectNode(value, to); !yamltext.Equal(changed, value) {
-		return yamltext.Inline(changed)
-	}
-	return text
-}
-
-func redirectNode(n *yamltext.Node, to redirect) *yamltext.Node {
-	ref := assets.Ref{Path: n.Text}
-	if n.Kind == yamltext.Map && n.Decode(&ref) != nil || catalog.TypeOf(ref.Path) == catalog.Unknown {
-		return n.MapChildren(func(child *yamltext.Node) *yamltext.Node { return redirectNode(child, to) })
-	}
-	switch other := to(ref); {
-	case other == ref:
-		return n
-	case other.ID == uuid.Nil:
-		return yamltext.String(other.Path)
-	default:
-		return yamltext.With(yamltext.With(nil, yamltext.String(other.Path), "path"), yamltext.Word(other.ID.String()), "id")
-	}
-}
-
 // eachRef visits every reference that a world's file holds.
 func eachRef(w *engine.World, visit func(ecs.Entity, *engine.Field, assets.Ref)) {
-	eachField(w, false, func(e ecs.Entity, f *engine.Field, v engine.Value) {
-		redirectValue(v, func(ref assets.Ref) assets.Ref {
+	scenefile.EachAssetField(w, false, func(e ecs.Entity, f *engine.Field, v engine.Value) {
+		scenefile.RedirectAssets(v, func(ref assets.Ref) assets.Ref {
 			visit(e, f, ref)
 			return ref
 		})
@@ -102,8 +44,8 @@ type fieldEdit struct {
 
 func plannedEdits(w *engine.World, to redirect) (edits []fieldEdit) {
 	to = remembered(to)
-	eachField(w, false, func(e ecs.Entity, f *engine.Field, v engine.Value) {
-		if changed := redirectValue(v, to); !changed.Equal(v) {
+	scenefile.EachAssetField(w, false, func(e ecs.Entity, f *engine.Field, v engine.Value) {
+		if changed := scenefile.RedirectAssets(v, to); !changed.Equal(v) {
 			edits = append(edits, fieldEdit{e, f, changed})
 		}
 	})

@@ -218,7 +218,7 @@ func (s *search) searchMaterial(name string, data []byte) {
 // FindUses searches the project for the uses of an asset or a folder, and calls done between frames.
 func (o *Ops) FindUses(d *core.Document, target string, done func([]Use)) {
 	s := o.startSearch(d, target)
-	o.later(d, func() func() {
+	o.Later(d, func() func() {
 		uses := s.finish()
 		return func() { done(uses) }
 	})

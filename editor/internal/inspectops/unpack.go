@@ -57,6 +57,12 @@ func unpack(tx *core.Tx, e ecs.Entity) error {
 		if err := errors.Join(tx.SetTransform(made[i], transformOf(node)), u.addMesh(made[i], node), u.addLight(made[i], node), u.addCamera(made[i], node)); err != nil {
 			return err
 		}
+		if err := u.fill(made[i], nodeProperties(model, &node)); err != nil {
+			return err
+		}
+	}
+	if err := u.fill(e, parseProperties(sceneOwner, model.Extras)); err != nil {
+		return err
 	}
 	return errors.Join(tx.Remove(e, w.Registry.Lookup("model")), tx.Remove(e, w.Registry.Lookup("material")))
 }
@@ -141,8 +147,8 @@ func (u *unpacker) addLight(e ecs.Entity, node assets.Node) error {
 		"type": engine.EnumValue(string(unit.Type)), "color": engine.ColorValue(engine.Color{R: c[0], G: c[1], B: c[2], A: 255}),
 		"intensity": engine.FloatValue(core.Round(float64(light.Intensity) / unit.Photometric())),
 	}
-	if light.Range > 0 {
-		values["range"] = engine.FloatValue(widen(light.Range))
+	if light.Type != assets.DirectionalLight {
+		values["range"] = engine.FloatValue(widen(light.Range)) // zero is unlimited in both
 	}
 	if light.Type == assets.SpotLight && light.OuterAngle > 0 {
 		values["angle"] = engine.FloatValue(widen(2 * light.OuterAngle))
@@ -156,7 +162,8 @@ func (u *unpacker) addCamera(e ecs.Entity, node assets.Node) error {
 		return nil
 	}
 	camera, values := u.model.Cameras[node.Camera], map[string]engine.Value{}
-	for name, v := range map[string]float32{"fov": camera.FOV, "near": camera.Near, "far": camera.Far} {
+	values["orthographic"] = engine.BoolValue(camera.Orthographic)
+	for name, v := range map[string]float32{"fov": camera.FOV, "near": camera.Near, "far": camera.Far, "height": camera.Height, "width": camera.Width} {
 		if v > 0 {
 			values[name] = engine.FloatValue(widen(v))
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -16,8 +17,11 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/asset/materialfile"
+	"github.com/diorama-editor/diorama/internal/asset/vfs"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
@@ -25,20 +29,21 @@ import (
 // Baked counts what [Bake] packed.
 type Baked struct {
 	Scenes, Models, Files int
+	Unused                int // models, images and materials that were left out
 	Warnings              []string
 }
 
-// Bake packs a project as a zip that a game can load without cgo: its scenes,
-// images and materials, any other file that a scene refers to, and every model
-// as a GLB with its import settings applied. The same project gives the same bytes.
+// Bake packs a project as a zip that a game can load without cgo: its scenes and what they use,
+// or with all set every asset. Each model becomes a GLB with its import settings applied.
+// The same project gives the same bytes.
 //
 // It declares the project's components in registry. It fails when a scene
 // cannot be read, has merge conflicts, or uses a file that is missing or broken.
-func Bake(out io.Writer, library *assets.Library, options assets.Options, registry *engine.Registry) (Baked, error) {
+func Bake(out io.Writer, library *assets.Library, options assets.Options, registry *engine.Registry, all bool) (Baked, error) {
 	files := catalog.Of(library.FS())
 	b := baker{
-		archive: zip.NewWriter(out), library: library, files: files, index: files.Index(), registry: registry,
-		renamed: map[string]string{}, users: map[string]string{}, packed: map[string]bool{},
+		archive: zip.NewWriter(out), library: library, options: options, files: files, index: files.Index(), registry: registry,
+		renamed: map[string]string{}, users: map[string]string{}, textures: newSharedTextures(), wanted: map[string]bool{}, packed: map[string]bool{},
 	}
 	if b.index.Truncated {
 		return Baked{}, fmt.Errorf("the folder holds more than %d files; is it the project's?", catalog.MaxEntries)
@@ -47,9 +52,11 @@ func Bake(out io.Writer, library *assets.Library, options assets.Options, regist
 	if len(scenes) == 0 {
 		return Baked{}, errors.New("it holds no *.scene.yaml; make a project with: diorama new DIR")
 	}
-	if _, err := project.Load(library.FS(), registry); err != nil {
+	declared, err := project.Load(library.FS(), registry)
+	if err != nil {
 		return Baked{}, err
 	}
+	b.wantMentioned(engine.YAMLValue(string(declared.Text)))
 	b.nameModels()
 	var errs []error
 	for _, name := range scenes {
@@ -58,32 +65,48 @@ func Bake(out io.Writer, library *assets.Library, options assets.Options, regist
 	if err := errors.Join(errs...); err != nil {
 		return Baked{}, err
 	}
-	// A few at a time keeps the processors busy and the memory bounded.
-	for names := range slices.Chunk(b.index.OfType(catalog.Model), 8) {
-		errs = append(errs, b.models(names, options))
+	for _, e := range b.index.Entries {
+		if e.Type == catalog.Material && (all || b.wanted[e.Path]) {
+			b.wantTextures(e.Path)
+		}
 	}
-	others := slices.Concat(b.index.OfType(catalog.Image), b.index.OfType(catalog.Material), slices.Sorted(maps.Keys(b.users)))
+	for _, e := range b.index.Entries {
+		if !b.wanted[e.Path] && (e.Type == catalog.Model || e.Type == catalog.Image || e.Type == catalog.Material) {
+			if all {
+				b.wanted[e.Path] = true
+			} else {
+				b.Unused++
+			}
+		}
+	}
 	if files.IsFile(project.FileName) {
-		others = append(others, project.FileName)
+		b.wanted[project.FileName] = true
 	}
-	for _, name := range others {
-		if !b.packed[name] && catalog.TypeOf(name) != catalog.Model {
+	var models []string
+	for _, name := range slices.Sorted(maps.Keys(b.wanted)) {
+		if catalog.TypeOf(name) == catalog.Model {
+			models = append(models, name)
+		} else if !b.packed[name] {
 			errs = append(errs, b.copy(name))
 		}
 	}
-	return b.Baked, errors.Join(append(errs, b.archive.Close())...)
+	errs = append(errs, b.models(models), b.archive.Close())
+	return b.Baked, errors.Join(errs...)
 }
 
 type baker struct {
 	Baked
 	archive  *zip.Writer
 	library  *assets.Library
+	options  assets.Options
 	files    *catalog.Catalog
 	index    *catalog.Index
 	registry *engine.Registry
 	renamed  map[string]string // the GLB of each model in another format
 	users    map[string]string // a scene that refers to each file
+	wanted   map[string]bool
 	packed   map[string]bool
+	textures sharedTextures
 }
 
 // nameModels gives x.fbx the name x.glb or, where another model has a claim to that, x.fbx.glb.
@@ -128,7 +151,7 @@ func (b *baker) scene(name string) error {
 			found, _, err := b.library.Resolve(ref)
 			if paths[ref] = found; err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", name, err))
-			} else if b.users[found] = name; b.renamed[found] != "" {
+			} else if b.users[found], b.wanted[found] = name, true; b.renamed[found] != "" {
 				paths[ref] = b.renamed[found]
 			}
 		}
@@ -151,6 +174,16 @@ func (b *baker) scene(name string) error {
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
+	scenefile.EachAssetField(w, false, func(_ ecs.Entity, f *engine.Field, v engine.Value) {
+		if f.Holds(engine.KindYAML) {
+			b.wantMentioned(v)
+		}
+	})
+	for _, unknown := range w.Unknowns.Values() {
+		for _, entry := range unknown.Entries {
+			b.wantMentioned(engine.YAMLValue(string(entry.Value)))
+		}
+	}
 	if text, err = file.Bytes(); err != nil {
 		return err
 	}
@@ -158,16 +191,60 @@ func (b *baker) scene(name string) error {
 	return b.add(name, text, b.index.Meta(name))
 }
 
-func (b *baker) models(names []string, options assets.Options) error {
-	library := assets.NewLibrary(b.library.FS(), options)
-	defer library.Close()
-	for _, name := range names {
-		library.Model(assets.Ref{Path: name})
+// wantMentioned packs the assets that are named in text with no schema: an override, a component that
+// only the game knows, or the project's file. Such a name may mean something else, so it need not exist.
+func (b *baker) wantMentioned(v engine.Value) { scenefile.RedirectAssets(v, b.want) }
+
+func (b *baker) want(ref assets.Ref) assets.Ref {
+	if found, _, err := b.library.Resolve(ref); err == nil && !vfs.IsAbs(found) {
+		b.wanted[found] = true
 	}
-	library.Wait()
+	return ref
+}
+
+func (b *baker) wantTextures(material string) {
+	data, _, err := b.files.Read(material)
+	if err != nil {
+		return // copying it reports this
+	}
+	file, _, err := materialfile.Parse(material, data)
+	if err != nil {
+		b.Warnings = append(b.Warnings, err.Error())
+		return
+	}
+	for _, ref := range file.Refs() {
+		if ref := assets.Ref(*ref); !ref.IsZero() {
+			b.want(ref)
+		}
+	}
+}
+
+// loaded yields models a few at a time, which keeps the processors busy and the memory bounded.
+func (b *baker) loaded(names []string) iter.Seq2[string, *assets.Handle[assets.Model]] {
+	return func(yield func(string, *assets.Handle[assets.Model]) bool) {
+		for few := range slices.Chunk(names, 8) {
+			library := assets.NewLibrary(b.library.FS(), b.options)
+			for _, name := range few {
+				library.Model(assets.Ref{Path: name})
+			}
+			library.Wait()
+			stopped := slices.ContainsFunc(few, func(name string) bool { return !yield(name, library.Model(assets.Ref{Path: name})) })
+			if library.Close(); stopped {
+				return
+			}
+		}
+	}
+}
+
+// models loads them twice: which textures they share is known only once all have been seen.
+func (b *baker) models(names []string) error {
+	for _, handle := range b.loaded(names) {
+		if handle.Get() != nil {
+			b.textures.count(handle.Get())
+		}
+	}
 	var errs []error
-	for _, name := range names {
-		handle := library.Model(assets.Ref{Path: name})
+	for name, handle := range b.loaded(names) {
 		switch {
 		case handle.Get() != nil:
 			errs = append(errs, b.model(name, handle.Get()))
@@ -182,14 +259,25 @@ func (b *baker) models(names []string, options assets.Options) error {
 
 func (b *baker) model(name string, model *assets.Model) error {
 	var glb bytes.Buffer
-	if err := WriteModel(&glb, model); err != nil {
+	out := newBuilder()
+	out.outside = func(key imageKey) string {
+		stored, err := b.sharedTexture(key)
+		if err != nil {
+			out.fail(err)
+		}
+		return uriOf(stored, name)
+	}
+	if err := out.writeModel(&glb, model); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
+	}
+	if model.Omitted != nil {
+		b.Warnings = append(b.Warnings, omissions(model))
 	}
 	for _, warning := range model.Warnings {
 		b.Warnings = append(b.Warnings, name+": "+warning)
 	}
 	meta := b.index.Meta(name)
-	meta.Settings = catalog.Settings{}
+	meta.Settings = meta.Unbaked()
 	if to := b.renamed[name]; to != "" {
 		// The old name still finds the file, from a prefab's overrides or a game's code.
 		if meta.ID == uuid.Nil {
@@ -205,6 +293,9 @@ func (b *baker) copy(name string) error {
 	data, err := fs.ReadFile(b.files, name)
 	if err != nil {
 		return err
+	}
+	if catalog.TypeOf(name) == catalog.Image {
+		b.textures.packedFile(name, data, b.index.Meta(name).ColorSpace)
 	}
 	return b.add(name, data, b.index.Meta(name))
 }

@@ -196,7 +196,7 @@ func TestKeysThatGLTFForbidsAreMadeLegal(t *testing.T) {
 }
 
 // bake stands a built-in figure in for the FBX importer, which needs cgo.
-func bake(source fs.FS) ([]byte, export.Baked, error) {
+func bake(source fs.FS, all bool) ([]byte, export.Baked, error) {
 	options := assets.Options{Importers: map[string]assets.Importer{
 		".fbx": func(context.Context, string, []byte, func(string) ([]byte, error)) (*assets.Model, error) {
 			return character.Build(character.Guard), nil
@@ -205,7 +205,7 @@ func bake(source fs.FS) ([]byte, export.Baked, error) {
 	library := assets.NewLibrary(source, options)
 	defer library.Close()
 	var out bytes.Buffer
-	baked, err := export.Bake(&out, library, options, engine.NewRegistry())
+	baked, err := export.Bake(&out, library, options, engine.NewRegistry(), all)
 	return out.Bytes(), baked, err
 }
 
@@ -220,11 +220,11 @@ entities:
       model:
         asset: art/guard.fbx
 `)
-	data, baked, err := bake(source)
+	data, baked, err := bake(source, true)
 	if err != nil || baked.Models != 3 || len(baked.Warnings) != 1 || !strings.Contains(baked.Warnings[0], "unused.glb") {
 		t.Fatalf("%+v, %v", baked, err)
 	}
-	if again, _, _ := bake(source); !bytes.Equal(data, again) {
+	if again, _, _ := bake(source, true); !bytes.Equal(data, again) {
 		t.Error("baking twice gave other bytes")
 	}
 	archive := must(zip.NewReader(bytes.NewReader(data), int64(len(data))))
@@ -257,7 +257,7 @@ func TestBakeRefusesWhatAGameCouldNotLoad(t *testing.T) {
 	} {
 		source := files()
 		damage(source)
-		if _, _, err := bake(source); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := bake(source, false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

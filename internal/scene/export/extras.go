@@ -1,12 +1,37 @@
 package export
 
 import (
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/scene/jsonvalue"
 )
+
+// withAuthored adds an artist's custom properties, a JSON object, to the extras that the export writes.
+func withAuthored(own any, authored string) any {
+	if authored == "" {
+		return own
+	}
+	if own == nil {
+		return json.RawMessage(authored)
+	}
+	var members map[string]json.RawMessage
+	text, err := json.Marshal(own)
+	if err != nil || json.Unmarshal([]byte(authored), &members) != nil || json.Unmarshal(text, &members) != nil {
+		return own
+	}
+	return members
+}
+
+// credit adds a model's copyright notice to the file's.
+func (b *builder) credit(notice string) {
+	if all := &b.doc.Asset.Copyright; !strings.Contains(*all, notice) {
+		*all = strings.TrimPrefix(*all+"\n"+notice, "\n")
+	}
+}
 
 // carriedSchemas lists the components that glTF has no form for.
 func carriedSchemas(r *engine.Registry) []*engine.Schema {

@@ -20,6 +20,8 @@ type builder struct {
 	doc  document
 	data []byte
 	err  error // the first failure, reported by writeTo
+	// outside gives the URI of an image that is stored in a file of its own, or "". It may be nil.
+	outside func(imageKey) string
 
 	accessors map[accessorKey]int
 	meshes    map[meshKey]int

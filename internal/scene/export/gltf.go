@@ -1,5 +1,7 @@
 package export
 
+import "encoding/json"
+
 // The parts of glTF 2.0's JSON that are written. A pointer is an index or a
 // number whose zero must not be left out.
 
@@ -26,6 +28,7 @@ type document struct {
 type asset struct {
 	Version   string `json:"version"`
 	Generator string `json:"generator"`
+	Copyright string `json:"copyright,omitempty"`
 }
 
 type extensions struct {
@@ -35,16 +38,17 @@ type extensions struct {
 }
 
 type scene struct {
-	Name   string  `json:"name,omitempty"`
-	Nodes  []int   `json:"nodes,omitempty"`
-	Extras *extras `json:"extras,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Nodes  []int  `json:"nodes,omitempty"`
+	Extras any    `json:"extras,omitempty"` // as in a node
 }
 
 // extras carries what glTF has no place for.
 type extras struct {
-	ID         string         `json:"id,omitempty"`
-	Components map[string]any `json:"components,omitempty"`
-	Settings   map[string]any `json:"settings,omitempty"`
+	ID          string         `json:"id,omitempty"`
+	Components  map[string]any `json:"components,omitempty"`
+	Settings    map[string]any `json:"settings,omitempty"`
+	TargetNames []string       `json:"targetNames,omitempty"`
 }
 
 type node struct {
@@ -62,15 +66,13 @@ type node struct {
 			Light *int `json:"light"`
 		} `json:"KHR_lights_punctual"`
 	} `json:"extensions,omitzero"`
-	Extras *extras `json:"extras,omitempty"`
+	Extras any `json:"extras,omitempty"` // an *extras, or JSON from withAuthored
 }
 
 type mesh struct {
 	Name       string      `json:"name,omitempty"`
 	Primitives []primitive `json:"primitives"`
-	Extras     struct {
-		TargetNames []string `json:"targetNames"`
-	} `json:"extras,omitzero"`
+	Extras     any         `json:"extras,omitempty"`
 }
 
 type primitive struct {
@@ -89,19 +91,15 @@ type material struct {
 		Roughness     float32     `json:"roughnessFactor"`
 		MetalRoughMap *textureUse `json:"metallicRoughnessTexture,omitempty"`
 	} `json:"pbrMetallicRoughness"`
-	NormalMap    *textureUse `json:"normalTexture,omitempty"`
-	OcclusionMap *textureUse `json:"occlusionTexture,omitempty"`
-	EmissiveMap  *textureUse `json:"emissiveTexture,omitempty"`
-	Emissive     [3]float32  `json:"emissiveFactor,omitzero"`
-	AlphaMode    string      `json:"alphaMode,omitempty"`
-	AlphaCutoff  *float32    `json:"alphaCutoff,omitempty"`
-	DoubleSided  bool        `json:"doubleSided,omitempty"`
-	Extensions   struct {
-		Unlit    *struct{} `json:"KHR_materials_unlit,omitempty"`
-		Emissive struct {
-			Strength float32 `json:"emissiveStrength"`
-		} `json:"KHR_materials_emissive_strength,omitzero"`
-	} `json:"extensions,omitzero"`
+	NormalMap    *textureUse     `json:"normalTexture,omitempty"`
+	OcclusionMap *textureUse     `json:"occlusionTexture,omitempty"`
+	EmissiveMap  *textureUse     `json:"emissiveTexture,omitempty"`
+	Emissive     [3]float32      `json:"emissiveFactor,omitzero"`
+	AlphaMode    string          `json:"alphaMode,omitempty"`
+	AlphaCutoff  *float32        `json:"alphaCutoff,omitempty"`
+	DoubleSided  bool            `json:"doubleSided,omitempty"`
+	Extensions   map[string]any  `json:"extensions,omitempty"`
+	Extras       json.RawMessage `json:"extras,omitempty"`
 }
 
 type textureUse struct {
@@ -134,8 +132,9 @@ type sampler struct {
 
 type picture struct {
 	Name       string `json:"name,omitempty"`
-	MimeType   string `json:"mimeType"`
-	BufferView int    `json:"bufferView"`
+	MimeType   string `json:"mimeType,omitempty"`
+	BufferView *int   `json:"bufferView,omitempty"`
+	URI        string `json:"uri,omitempty"`
 }
 
 type camera struct {

@@ -1,12 +1,10 @@
 package export
 
 import (
-	"bytes"
-	"fmt"
-	"image"
-	"image/png"
-	"math"
-	"path"
+	"encoding/json"
+	"iter"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -16,7 +14,16 @@ import (
 
 func (b *builder) material(m assets.Material) int {
 	return intern(b.materials, &b.doc.Materials, m, func() material {
-		out := material{Name: m.Name, DoubleSided: m.DoubleSided}
+		out := material{Name: m.Name, DoubleSided: m.DoubleSided, Extensions: map[string]any{}}
+		if kept := m.Kept; kept != nil {
+			if kept.Glass && m.Alpha == assets.AlphaBlend {
+				m.Alpha, m.Color[3] = assets.AlphaOpaque, kept.Alpha
+			}
+			out.Extras = json.RawMessage(kept.Extras)
+			for _, extension := range kept.Extensions {
+				out.Extensions[extension.Name] = b.extension(extension)
+			}
+		}
 		for i, c := range m.Color {
 			out.PBR.Color[i] = unit(c)
 		}
@@ -40,14 +47,61 @@ func (b *builder) material(m assets.Material) int {
 			out.Emissive[i] = unit(c / strength)
 		}
 		if m.Unlit {
-			b.use("KHR_materials_unlit")
-			out.Extensions.Unlit = &struct{}{}
+			out.Extensions["KHR_materials_unlit"] = struct{}{}
 		} else if strength > 1 {
-			b.use("KHR_materials_emissive_strength")
-			out.Extensions.Emissive.Strength = strength
+			out.Extensions["KHR_materials_emissive_strength"] = map[string]float32{"emissiveStrength": strength}
+		}
+		for _, name := range slices.Sorted(maps.Keys(out.Extensions)) {
+			b.use(name)
 		}
 		return out
 	})
+}
+
+// textures yields a material's textures that have an image, each with whether it holds colours.
+func textures(m *assets.Material) iter.Seq2[*assets.Texture, bool] {
+	return func(yield func(*assets.Texture, bool) bool) {
+		for _, t := range m.Maps() {
+			if t.Image != nil && !yield(t, t == &m.ColorMap || t == &m.EmissiveMap) {
+				return
+			}
+		}
+		if m.Kept == nil {
+			return
+		}
+		for _, extension := range m.Kept.Extensions {
+			for i, kept := range extension.Maps {
+				if kept.Texture.Image != nil && !yield(&extension.Maps[i].Texture, holdsColours(kept.Member)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// holdsColours tells by the name of an extension's member, such as "sheenColorTexture".
+func holdsColours(member string) bool { return strings.HasSuffix(member, "ColorTexture") }
+
+// extension returns a kept extension with its textures numbered for this file.
+func (b *builder) extension(source assets.MaterialExtension) map[string]any {
+	var members map[string]any
+	if json.Unmarshal([]byte(source.JSON), &members) != nil || members == nil {
+		return map[string]any{}
+	}
+	for _, m := range source.Maps {
+		use := b.texture(&m.Texture, holdsColours(m.Member))
+		if use == nil {
+			delete(members, m.Member)
+			continue
+		}
+		if written, ok := members[m.Member].(map[string]any); ok {
+			if scale, ok := written["scale"].(float64); ok {
+				use.Scale = new(float32(scale))
+			}
+		}
+		members[m.Member] = use
+	}
+	return members
 }
 
 func (b *builder) texture(t *assets.Texture, colour bool) *textureUse {
@@ -78,72 +132,6 @@ func samplerOf(s assets.Sampler) sampler {
 		out.MinFilter = nearestMipmapNearest
 	case s.NoMipmaps:
 		out.MinFilter = linear
-	}
-	return out
-}
-
-// imageKey tells the uses of an image apart when glTF needs other numbers for
-// them: its colour maps are always sRGB and the rest always linear.
-type imageKey struct {
-	image            *assets.Image
-	encode, straight bool // to sRGB, and from it
-}
-
-func (b *builder) image(img *assets.Image, colour bool) int {
-	srgb := img.HDR == nil && img.SRGB(colour)
-	key := imageKey{img, colour && !srgb, !colour && srgb}
-	return intern(b.images, &b.doc.Images, key, func() picture {
-		out := picture{MimeType: "image/png"}
-		if img.Name != "" {
-			out.Name = strings.TrimSuffix(path.Base(img.Name), path.Ext(img.Name))
-		}
-		data, unchanged := img.Source, !key.encode && !key.straight
-		switch {
-		case unchanged && bytes.HasPrefix(data, []byte("\x89PNG")):
-		case unchanged && bytes.HasPrefix(data, []byte("\xff\xd8\xff")):
-			out.MimeType = "image/jpeg"
-		default:
-			var file bytes.Buffer
-			if err := png.Encode(&file, key.pixels()); err != nil {
-				b.fail(fmt.Errorf("%s: %w", img.Name, err))
-			}
-			data = file.Bytes()
-		}
-		out.BufferView = b.view(data, 0)
-		return out
-	})
-}
-
-func (k imageKey) pixels() *image.NRGBA {
-	convert := func(c float64) uint8 {
-		switch {
-		case k.encode && c <= 0.0031308:
-			c *= 12.92
-		case k.encode:
-			c = 1.055*math.Pow(c, 1/2.4) - 0.055
-		case k.straight && c <= 0.04045:
-			c /= 12.92
-		case k.straight:
-			c = math.Pow((c+0.055)/1.055, 2.4)
-		}
-		return uint8(unit(float32(c))*255 + 0.5)
-	}
-	var table [256]uint8
-	for i := range table {
-		table[i] = convert(float64(i) / 255)
-	}
-	out := image.NewNRGBA(image.Rect(0, 0, k.image.Width, k.image.Height))
-	for i := range out.Pix {
-		switch hdr, alpha := k.image.HDR != nil, i%4 == 3; {
-		case hdr && alpha:
-			out.Pix[i] = 255
-		case hdr:
-			out.Pix[i] = convert(float64(k.image.HDR[i/4*3+i%4]))
-		case alpha:
-			out.Pix[i] = k.image.Pix[i]
-		default:
-			out.Pix[i] = table[k.image.Pix[i]]
-		}
 	}
 	return out
 }

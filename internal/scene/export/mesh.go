@@ -45,8 +45,9 @@ func (b *builder) mesh(source *assets.Mesh, p part, paint finish) *int {
 	return new(intern(b.meshes, &b.doc.Meshes, meshKey{surfaces[0], p, string(materials)}, func() mesh {
 		out := mesh{Name: source.Name}
 		if len(source.Targets) > 0 {
-			out.Extras.TargetNames = source.Targets
+			out.Extras = &extras{TargetNames: source.Targets}
 		}
+		out.Extras = withAuthored(out.Extras, source.Extras)
 		for _, s := range surfaces {
 			out.Primitives = append(out.Primitives, b.primitive(s, paint(s.Material), p == jointed))
 		}
@@ -66,10 +67,8 @@ func (b *builder) primitive(s *assets.Surface, m assets.Material, skinned bool) 
 			sets = set + 1
 		}
 	}
-	for _, t := range m.Maps() {
-		if t.Image != nil {
-			sets = max(sets, t.UVSet+1)
-		}
+	for t := range textures(&m) {
+		sets = max(sets, t.UVSet+1)
 	}
 	for set := range sets {
 		data := make([]byte, 8*len(s.Positions))
@@ -78,7 +77,7 @@ func (b *builder) primitive(s *assets.Surface, m assets.Material, skinned bool) 
 		}
 		out.Attributes["TEXCOORD_"+strconv.Itoa(set)] = b.accessor(layout{component: float, width: 2, target: vertexData}, data)
 	}
-	tangents := s.Tangents != nil && m.NormalMap.Image != nil
+	tangents := s.Tangents != nil && (m.NormalMap.Image != nil || m.Kept != nil && m.Kept.Extensions != nil)
 	if tangents {
 		out.Attributes["TANGENT"] = b.tangents(s.Tangents)
 	}

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"io"
 	"math"
 
@@ -11,13 +12,21 @@ import (
 )
 
 // WriteModel writes a model as a GLB that needs no other file.
-func WriteModel(w io.Writer, model *assets.Model) error {
-	b := newBuilder()
+func WriteModel(w io.Writer, model *assets.Model) error { return newBuilder().writeModel(w, model) }
+
+func (b *builder) writeModel(w io.Writer, model *assets.Model) error {
+	b.credit(model.Copyright)
+	b.doc.Scenes[0].Extras = withAuthored(nil, model.Extras)
 	parent := assets.None
 	if !skinsHaveOneRoot(model) {
 		parent = b.node(node{Name: "Scene"}, assets.None)
 	}
 	first := b.instance(model, parent, func(slot int) assets.Material { return ownMaterial(model, slot) })
+	for i := range model.Nodes {
+		if light := model.Nodes[i].Light; light != assets.None {
+			b.doc.Nodes[first+i].Extensions.Punctual.Light = b.light(model.Lights[light])
+		}
+	}
 	for i := range model.Clips {
 		b.animate(clipKey{rig: model, source: model, clip: i}, first)
 	}
@@ -79,7 +88,7 @@ func placed(name string, position mgl64.Vec3, rotation mgl64.Quat, scale mgl64.V
 
 func wide(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
 
-// instance adds a copy of a model's nodes, in order from the index that it returns.
+// instance adds a copy of a model's nodes without their lights, in order from the index that it returns.
 func (b *builder) instance(model *assets.Model, parent int, paint finish) (first int) {
 	first = len(b.doc.Nodes)
 	for i := range model.Nodes {
@@ -91,9 +100,7 @@ func (b *builder) instance(model *assets.Model, parent int, paint finish) (first
 		if source.Camera != assets.None {
 			n.Camera = b.camera(model.Cameras[source.Camera])
 		}
-		if source.Light != assets.None {
-			n.Extensions.Punctual.Light = b.light(model.Lights[source.Light])
-		}
+		n.Extras = withAuthored(nil, source.Extras)
 		b.node(n, above)
 	}
 	firstSkin := len(b.doc.Skins)
@@ -150,7 +157,7 @@ func (b *builder) camera(c assets.Camera) *int {
 	}
 	if c.Orthographic {
 		half := max(c.Height/2, 1e-6)
-		out.Type, out.Orthographic = "orthographic", orthographic{half, half, c.Near, c.Far}
+		out.Type, out.Orthographic = "orthographic", orthographic{cmp.Or(c.Width/2, half), half, c.Near, c.Far}
 		if c.Far == 0 {
 			out.Orthographic.Far = near + farthest
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -42,7 +43,10 @@ func WriteScene(out io.Writer, w *engine.World, library *assets.Library) (warnin
 	if count > MaxNodes {
 		return nil, fmt.Errorf("the scene would have %d nodes, and export writes at most %d", count, MaxNodes)
 	}
-	s := sceneBuilder{builder: newBuilder(), world: w, library: library, places: make([]place, w.ECS.Slots()), carried: carriedSchemas(w.Registry)}
+	s := sceneBuilder{
+		builder: newBuilder(), world: w, library: library, places: make([]place, w.ECS.Slots()),
+		carried: carriedSchemas(w.Registry), accounted: map[*assets.Model]bool{},
+	}
 	s.doc.Nodes = make([]node, 0, count)
 	s.doc.Scenes[0].Name = w.Name(w.Root())
 	if settings := s.components(w.Root()); settings != nil {
@@ -72,11 +76,12 @@ func loadAssets(w *engine.World, library *assets.Library) error {
 
 type sceneBuilder struct {
 	*builder
-	world    *engine.World
-	library  *assets.Library
-	places   []place // by entity slot
-	carried  []*engine.Schema
-	warnings []string
+	world     *engine.World
+	library   *assets.Library
+	places    []place // by entity slot
+	carried   []*engine.Schema
+	warnings  []string
+	accounted map[*assets.Model]bool
 }
 
 // place is where an entity and its model's nodes went.
@@ -103,7 +108,10 @@ func (s *sceneBuilder) entity(e ecs.Entity) {
 	n := placed(w.Name(e), t.Position, geom.EulerToQuat(t.Rotation), t.Scale)
 	n.Extras = &extras{ID: w.ID(e).String(), Components: s.components(e)}
 	if c := w.Cameras.Get(e); c != nil {
-		n.Camera = s.camera(assets.Camera{Name: n.Name, FOV: float32(c.FOV), Near: float32(c.Near), Far: float32(c.Far)})
+		n.Camera = s.camera(assets.Camera{
+			Name: n.Name, FOV: float32(c.FOV), Near: float32(c.Near), Far: float32(c.Far),
+			Orthographic: c.Orthographic, Width: float32(c.Width), Height: float32(c.Height),
+		})
 	}
 	if l := w.Lights.Get(e); l != nil {
 		n.Extensions.Punctual.Light = s.light(punctual(n.Name, l))
@@ -126,7 +134,12 @@ func (s *sceneBuilder) entity(e ecs.Entity) {
 // draw adds a node that holds what an entity or a piece draws.
 func (s *sceneBuilder) draw(e ecs.Entity, n node, parent int) place {
 	model := s.world.Geometry(e, s.library)
+	if model != nil {
+		s.account(model)
+		n.Extras = withAuthored(n.Extras, model.Extras)
+	}
 	if model != nil && isBareMesh(model) {
+		n.Extras = withAuthored(n.Extras, model.Nodes[0].Extras)
 		n.Mesh, n.Weights = s.mesh(&model.Meshes[model.Nodes[0].Mesh], everything, s.finish(e, model)), model.Nodes[0].Weights
 		model = nil
 	}
@@ -135,6 +148,25 @@ func (s *sceneBuilder) draw(e ecs.Entity, n node, parent int) place {
 		here.first = s.instance(model, here.node, s.finish(e, model))
 	}
 	return here
+}
+
+// account credits a model and says what the export loses of it, once.
+func (s *sceneBuilder) account(model *assets.Model) {
+	if s.accounted[model] || model.Copyright == "" && model.Omitted == nil && model.Lights == nil {
+		return
+	}
+	s.accounted[model] = true
+	s.credit(model.Copyright)
+	if model.Omitted != nil {
+		s.warn("%s", omissions(model))
+	}
+	if slices.ContainsFunc(model.Nodes, func(n assets.Node) bool { return n.Light != assets.None }) {
+		s.warn("%s: its lights are left out, as they are in the editor; unpack the model to use them", model.Name)
+	}
+}
+
+func omissions(model *assets.Model) string {
+	return fmt.Sprintf("%s: left out: %s", model.Name, strings.Join(model.Omitted, "; "))
 }
 
 // parent returns the node that e hangs from, which for an attached entity is its bone.

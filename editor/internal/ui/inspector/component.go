@@ -53,6 +53,9 @@ func (p *Panel) drawComponent(c shared) {
 	if s.Name == "material" {
 		p.drawMaterialExtras(c)
 	}
+	if (s.Name == "model" || s.Name == "mesh") && len(p.owners) == 1 {
+		p.drawProperties()
+	}
 	p.drawSections(s.Name)
 	imgui.Dummy(kit.V(0, kit.Px(2)))
 }
@@ -85,6 +88,8 @@ func (p *Panel) applies(c shared, f *engine.Field) bool {
 		return may("asset", isUnset)
 	case "mesh.part":
 		return may("asset", isSet)
+	case "camera.fov", "camera.height", "camera.width":
+		return may("orthographic", func(v engine.Value) bool { return v.Bool() == (f.Name != "fov") })
 	case "light.range":
 		return may("type", is("point", "spot"))
 	case "light.angle", "light.softness":

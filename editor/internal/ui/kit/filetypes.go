@@ -3,6 +3,8 @@ package kit
 import (
 	"slices"
 	"strings"
+
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
 )
 
 var fileTypes = []struct {
@@ -13,8 +15,8 @@ var fileTypes = []struct {
 }{
 	{"scene", IconScene, ColorPrefab, []string{".scene.yaml"}},
 	{"material", IconMaterial, ColorError, []string{".material.yaml"}},
-	{"model", IconModel, ColorAccent, []string{".glb", ".gltf", ".fbx", ".obj", ".dae", ".stl", ".ply"}},
-	{"image", IconTexture, ColorSuccess, []string{".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".hdr"}},
+	{"model", IconModel, ColorAccent, catalog.Model.Extensions()},
+	{"image", IconTexture, ColorSuccess, catalog.Image.Extensions()},
 }
 
 // FileIcon picks the icon and colour for a file by its name.
