@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/diorama-editor/diorama/render/internal/batch"
@@ -33,8 +34,7 @@ type drawTables struct {
 	// inputs are what a pass that draws meshes reads.
 	inputs []graph.Use
 
-	groups  [][]*batch.Draw
-	groupOf map[drawState]int
+	sorter commandSorter
 }
 
 // drawState is all that a call needs but for the material.
@@ -48,6 +48,8 @@ type commandPart struct {
 	drawState
 	material *material
 	mesh     *mesh
+	// distance orders the commands of one state.
+	distance float32
 }
 
 // target is the image that a list is drawn to.
@@ -85,12 +87,11 @@ func (t *drawTables) add(p *picture, list *drawList, to target) {
 		t.addRun(p.buffers.batches[list.Runs[i].Batch.Index], &list.Runs[i])
 	}
 	list.draws.start = len(t.commands)
-	for _, group := range t.group(p, list.Draws) {
-		for _, d := range group {
-			t.addDraw(p, d, firstEntry, list.draws.start)
-		}
-		clear(group)
+	firstSpeckDraw := len(t.speckDraws)
+	for i := range list.Draws {
+		t.addDraw(p, &list.Draws[i], firstEntry, list.draws.start)
 	}
+	t.sorter.sort(t, list.draws.start, firstSpeckDraw)
 	list.draws.count, list.blended.start = len(t.commands)-list.draws.start, len(t.commands)
 	for i := range list.Blended {
 		t.addDraw(p, &list.Blended[i], firstEntry, list.blended.start)
@@ -120,45 +121,24 @@ func (t *drawTables) addRun(data *batchData, r *batch.Run) {
 	}
 }
 
-// group gathers the draws that need the same state, and otherwise keeps their order.
-func (t *drawTables) group(p *picture, draws []batch.Draw) [][]*batch.Draw {
-	clear(t.groupOf)
-	var last drawState
-	index := -1
-	for i := range draws {
-		if state := p.partOf(&draws[i]).drawState; state != last || index < 0 {
-			var found bool
-			if index, found = t.groupOf[state]; !found {
-				if index = len(t.groupOf); index == len(t.groups) {
-					t.groups = append(t.groups, nil)
-				}
-				t.groupOf[state], t.groups[index] = index, t.groups[index][:0]
-			}
-			last = state
-		}
-		t.groups[index] = append(t.groups[index], &draws[i])
-	}
-	return t.groups[:len(t.groupOf)]
-}
-
 // partOf uploads a draw's mesh if it has to. Having failed the frame, it gives no pool.
 func (p *picture) partOf(d *batch.Draw) commandPart {
-	part := &p.buffers.batches[d.Batch.Index].parts[d.Part.Index]
+	part := &p.buffers.batches[d.BatchIndex].parts[d.PartIndex]
 	if d.Level == batch.Speck {
-		return commandPart{drawState: drawState{features: part.features&^notForSpecks | isSpeck}, material: part.material}
+		return commandPart{drawState: drawState{features: part.features&^notForSpecks | isSpeck}, material: part.material, distance: d.Distance}
 	}
 	if part.mesh.pool == nil && !p.f.Fail(nil) {
 		p.gpu.content.uploadMesh(p.f, part.mesh)
 	}
-	return commandPart{drawState{part.mesh.pool, part.features, part.cullBack, part.clockwise}, part.material, part.mesh}
+	return commandPart{drawState{part.mesh.pool, part.features, part.cullBack, part.clockwise}, part.material, part.mesh, d.Distance}
 }
 
 // addDraw extends the last command where it can, unless that lies before firstCommand.
 func (t *drawTables) addDraw(p *picture, d *batch.Draw, firstEntry, firstCommand int) {
 	part := p.partOf(d)
-	entry, record := firstEntry+d.First, uint32(p.buffers.batches[d.Batch.Index].records.start+d.Part.Index*partTexels)
+	entry, record := firstEntry+d.First, uint32(p.buffers.batches[d.BatchIndex].records.start+int(d.PartIndex)*partTexels)
 	last := len(t.commands) - 1
-	extends := last >= firstCommand && t.parts[last] == part
+	extends := last >= firstCommand && t.parts[last].drawState == part.drawState && t.parts[last].material == part.material && t.parts[last].mesh == part.mesh
 	if d.Level == batch.Speck {
 		t.addSpecks(d, part, entry, record, extends)
 		return
@@ -200,5 +180,52 @@ func (t *drawTables) addSpecks(d *batch.Draw, part commandPart, entry int, recor
 		t.speckDraws = append(t.speckDraws, [4]uint32{uint32(t.specks), uint32(entry), record, uint32(len(t.commands)-1)<<8 | grow})
 		count := min(left, room)
 		t.specks, entry, left = t.specks+count, entry+count, left-count
+	}
+}
+
+// commandSorter gathers the commands that need the same state, the nearest first.
+type commandSorter struct {
+	groupOf  map[drawState]int
+	nearest  []float32 // of each group
+	groups   []int32   // of each command
+	keys     []uint64
+	commands []vk.DrawCommand
+	parts    []commandPart
+}
+
+// sort orders the commands from first on, and keeps the speck draws that name them right.
+func (s *commandSorter) sort(t *drawTables, first, firstSpeckDraw int) {
+	clear(s.groupOf)
+	s.nearest, s.groups, s.keys = s.nearest[:0], s.groups[:0], s.keys[:0]
+	parts, group := t.parts[first:], 0
+	for i := range parts {
+		if i == 0 || parts[i].drawState != parts[i-1].drawState {
+			var found bool
+			if group, found = s.groupOf[parts[i].drawState]; !found {
+				group = len(s.nearest)
+				s.groupOf[parts[i].drawState], s.nearest = group, append(s.nearest, math.MaxFloat32)
+			}
+		}
+		s.groups, s.nearest[group] = append(s.groups, int32(group)), min(s.nearest[group], parts[i].distance)
+	}
+	// The top half of a positive float orders as well, within a percent.
+	coarse := func(distance float32) uint64 { return uint64(math.Float32bits(distance) >> 16) }
+	for i, group := range s.groups {
+		s.keys = append(s.keys, coarse(s.nearest[group])>>3<<52|uint64(group&0xfff)<<40|coarse(parts[i].distance)<<24|uint64(i))
+	}
+	if len(parts) >= 1<<24 || slices.IsSorted(s.keys) {
+		return
+	}
+	slices.Sort(s.keys)
+	s.commands, s.parts = append(s.commands[:0], t.commands[first:]...), append(s.parts[:0], parts...)
+	movedTo := s.groups
+	for to, key := range s.keys {
+		from := key & (1<<24 - 1)
+		t.commands[first+to], parts[to], movedTo[from] = s.commands[from], s.parts[from], int32(first+to)
+	}
+	clear(s.parts)
+	for i := firstSpeckDraw; i < len(t.speckDraws); i++ {
+		word := &t.speckDraws[i][3]
+		*word = uint32(movedTo[int(*word>>8)-first])<<8 | *word&0xff
 	}
 }

@@ -158,10 +158,14 @@ func (pass *meshPass) draw(p *picture, commands span) {
 	}
 }
 
-func (p *picture) bindMaterial(m *material) {
-	if m.checked != p.gpu.submissions {
+func (p *picture) checkMaterial(m *material) {
+	if m.checked != p.gpu.submissions && !p.f.Fail(nil) {
 		p.gpu.prepareMaterial(p.f, m, p.quality.anisotropy)
 	}
+}
+
+func (p *picture) bindMaterial(m *material) {
+	p.checkMaterial(m)
 	if p.f.Bind(m.set); m.layerSet != (vk.Set{}) {
 		p.f.Bind(m.layerSet)
 	}

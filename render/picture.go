@@ -57,7 +57,7 @@ type picture struct {
 
 func newPicture(g *gpu) *picture {
 	p := &picture{gpu: g, buffers: sceneBuffers{content: &g.content, kinds: map[features]bool{}}, passes: new([]view.PassStats)}
-	p.tables.groupOf = map[drawState]int{}
+	p.tables.sorter.groupOf = map[drawState]int{}
 	return p
 }
 

@@ -113,7 +113,9 @@ func (s *session) openRenderer(window *render.Window, wake func()) (*render.Rend
 	if err != nil {
 		return nil, err
 	}
-	s.opened = renderer
+	if s.opened = renderer; window != nil {
+		s.editor.Hooks.ScreenSize = renderer.ScreenSize
+	}
 	s.onClose(renderer.Close)
 	return renderer, nil
 }

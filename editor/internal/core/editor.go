@@ -51,6 +51,8 @@ type Hooks struct {
 	Relocate func(tx *Tx, root string) error
 	// Place positions an entity that was created from a menu.
 	Place func(tx *Tx, e ecs.Entity) error
+	// ScreenSize is how many pixels tall an animated entity last appeared.
+	ScreenSize func(w *engine.World, e ecs.Entity) float32
 }
 
 // Editor holds the open documents and the actions.
@@ -72,6 +74,15 @@ type Editor struct {
 	// scripted is set while a typed command runs, whose result must not depend
 	// on the view and whose every edit is a step.
 	scripted bool
+}
+
+// ScreenSizes returns what an animation driver needs to pose a world's small
+// characters less often, or nil when no window shows them.
+func (h *Hooks) ScreenSizes(w *engine.World) func(ecs.Entity) float32 {
+	if h.ScreenSize == nil {
+		return nil
+	}
+	return func(e ecs.Entity) float32 { return h.ScreenSize(w, e) }
 }
 
 // New returns an editor with the basic actions and no document.

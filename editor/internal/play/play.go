@@ -116,7 +116,7 @@ func (m *Mode) start(d *core.Document) (*Run, error) {
 			}
 		}
 		r.animation = anim.Install(r.Tick, r.world, library)
-		r.animation.Warn = options.Warn
+		r.animation.Warn, r.animation.ScreenSize = options.Warn, d.Editor().Hooks.ScreenSizes(r.world)
 		return r.Tick.Commit()
 	})
 }

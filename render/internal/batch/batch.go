@@ -27,9 +27,8 @@ type Batch struct {
 	triangles int
 	id        uint64
 	// Index is small, and no other batch of the scene has it while this one has instances.
-	Index     int
-	noShadows bool
-	marked    [markLayers]bool
+	Index  int
+	marked [markLayers]bool
 	key
 
 	// Revision changes with Parts and Materials.
@@ -50,6 +49,7 @@ type Batch struct {
 	slotList []engine.MaterialSlot
 	entities []ecs.Entity
 	bounds   geom.Box
+	summary  summary
 	layout   poseLayout
 	// disorder grows as instances come and move. See sortInSpace.
 	disorder int
@@ -149,8 +149,8 @@ func (b *Batch) instanceBox(slot int) (bounds box, scale float64) {
 func (b *Batch) settle(version uint64) {
 	b.dirty, b.stale = false, true
 	b.pages = b.pages[:(len(b.Instances)+pageSize-1)/pageSize]
-	b.bounds = geom.EmptyBox()
-	if len(b.Parts) == 0 {
+	b.bounds, b.summary = geom.EmptyBox(), summary{box: boxOf(geom.EmptyBox())}
+	if len(b.Parts) == 0 || len(b.pages) == 0 {
 		return
 	}
 	for i := range b.pages {
@@ -172,6 +172,7 @@ func (b *Batch) settle(version uint64) {
 		}
 		p.box.addTo(&b.bounds)
 	}
+	b.summary = summary{boxOf(b.bounds), b.mesh.NoShadows, len(b.Instances) == 1, b.pages[0].largest, b.pages[0].version}
 }
 
 // present has a bit for each slot of a page that holds an instance.

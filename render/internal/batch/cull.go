@@ -27,8 +27,9 @@ type culler struct {
 	Query
 	scene *Scene
 	list  *List
-	// order has, for each batch in the frustum, its distance and then its index.
-	order []uint64
+	// distance is that of the present batch.
+	distance  float32
+	occluders []uint64
 	// byTier holds the runs of the present batch, and used lists the tiers that have some.
 	byTier [][]run
 	used   []int
@@ -39,53 +40,63 @@ type culler struct {
 func (s *Scene) Cull(q *Query, list *List) {
 	list.reset()
 	c := &s.culler
-	c.Query, c.scene, c.list, c.order = *q, s, list, c.order[:0]
+	c.Query, c.scene, c.list = *q, s, list
 	if q.Only != 0 {
 		if p := s.placeOf(q.Only.Index()); p.batch != nil && len(p.batch.Parts) > 0 {
-			c.addInstance(p.batch, p.slot, partly)
+			c.addSlot(p.batch, p.slot, partly)
 			c.listRuns(p.batch)
 		}
 	} else if q.Layer == Everything || s.marks[q.Layer].count > 0 {
 		c.addBatches()
 	}
-	slices.SortStableFunc(list.Blended, func(a, b Draw) int { return cmp.Compare(b.distance, a.distance) })
+	slices.SortStableFunc(list.Blended, func(a, b Draw) int { return cmp.Compare(b.Distance, a.Distance) })
 	n := &list.Culling
 	n.Outside = s.instances - n.Hidden - n.Full - n.Simplified - n.Specks
 	c.Query, c.list = Query{}, nil
 }
 
+// addBatches goes through memory in order, which matters with thousands of
+// batches. Only occluders are taken the nearest first, as there is a limit to them.
 func (c *culler) addBatches() {
 	s := c.scene
-	sorted := c.Purpose == ForPicture || c.Purpose == ForOcclusion
-	for i := range s.boxes {
-		all := &s.boxes[i]
-		if c.Layer != Everything && !s.Batches[i].marked[c.Layer] || all.in(&c.Frustum) == outside {
+	c.occluders = c.occluders[:0]
+	for i := range s.summaries {
+		all := &s.summaries[i]
+		if c.Layer != Everything && !s.Batches[i].marked[c.Layer] || all.box.in(&c.Frustum) == outside {
 			continue
 		}
-		var distance float32
-		if sorted {
-			// By the far side, which puts floors and walls after what stands before them.
-			distance = float32(all.centre.Sub(c.Lens.Eye).Len() + all.half.Len())
+		if c.Purpose != ForOcclusion {
+			c.addBatch(i)
+		} else if near, _ := c.Lens.pixelRange(&all.box); all.box.half.Len() >= occluderPixels*near {
+			c.occluders = append(c.occluders, uint64(math.Float32bits(float32(near)))<<32|uint64(i))
 		}
-		c.order = append(c.order, uint64(math.Float32bits(distance))<<32|uint64(i))
 	}
-	if sorted {
-		slices.Sort(c.order)
-	}
-	for _, key := range c.order {
-		b := s.Batches[uint32(key)]
-		switch {
-		case c.Purpose == ForShadow && b.noShadows, c.Purpose == ForOcclusion && (b.Posed || c.list.Triangles > occluderTriangles):
-			continue
-		case len(b.Instances) == 1:
-			c.addInstance(b, 0, inside)
-		default:
-			for i := range b.pages {
-				c.addPage(b, i)
-			}
+	slices.Sort(c.occluders)
+	for _, key := range c.occluders {
+		if c.list.Triangles < occluderTriangles && !s.Batches[uint32(key)].Posed {
+			c.addBatch(int(uint32(key)))
 		}
-		c.listRuns(b)
 	}
+}
+
+func (c *culler) addBatch(index int) {
+	b, all := c.scene.Batches[index], &c.scene.summaries[index]
+	if c.Purpose == ForShadow {
+		if all.noShadows {
+			return
+		}
+	} else {
+		// By the far side, which puts floors and walls after what stands before them.
+		c.distance = float32(all.box.centre.Sub(c.Lens.Eye).Len() + all.box.half.Len())
+	}
+	if all.lone {
+		c.addInstance(b, 0, &all.box, all.scale, all.version)
+	} else {
+		for i := range b.pages {
+			c.addPage(b, i)
+		}
+	}
+	c.listRuns(b)
 }
 
 func (c *culler) addPage(b *Batch, index int) {
@@ -118,23 +129,25 @@ func (c *culler) addPage(b *Batch, index int) {
 		return
 	}
 	for ; word != 0; word &= word - 1 {
-		c.addInstance(b, index*pageSize+bits.TrailingZeros64(word), overlap)
+		c.addSlot(b, index*pageSize+bits.TrailingZeros64(word), overlap)
 	}
 }
 
-func (c *culler) addInstance(b *Batch, slot int, overlap overlap) {
-	bounds, scale := b.instanceBox(slot)
-	if overlap != inside && bounds.in(&c.Frustum) == outside || !bounds.isFinite() {
-		return
+func (c *culler) addSlot(b *Batch, slot int, overlap overlap) {
+	if bounds, scale := b.instanceBox(slot); bounds.isFinite() && (overlap == inside || bounds.in(&c.Frustum) != outside) {
+		c.addInstance(b, slot, &bounds, scale, b.pages[slot/pageSize].version)
 	}
-	pixel, _ := c.Lens.pixelRange(&bounds)
+}
+
+func (c *culler) addInstance(b *Batch, slot int, bounds *box, scale float64, version uint64) {
+	pixel, _ := c.Lens.pixelRange(bounds)
 	pixel /= scale
 	tier := c.tierAt(b, pixel)
-	if c.drops(&bounds, b.radius/pixel) {
+	if c.drops(bounds, b.radius/pixel) {
 		c.countHidden(b, tier, 1)
 		return
 	}
-	c.cover(&bounds, b.pages[slot/pageSize].version)
+	c.cover(bounds, version)
 	if splits(b, pixel) {
 		c.addParts(b, slot)
 	} else if c.Purpose != ForOcclusion || occludes(b.radius/pixel, b.tier(tier).triangles) {
@@ -161,11 +174,11 @@ func (c *culler) addParts(b *Batch, slot int) {
 		}
 		pixel, _ := c.Lens.pixelRange(&bounds)
 		pixel /= float64(instance.Scale)
-		it, drawn := item{part: part}, true
+		it, drawn := part.item(Full, 1), true
 		if !c.FullDetail {
 			it, drawn = part.itemAt(pixel)
 		}
-		switch triangles := part.Triangles(it.level); {
+		switch triangles := int(it.triangles); {
 		case !drawn:
 		case c.drops(&bounds, part.radius/pixel):
 			list.HiddenTriangles += triangles
@@ -265,22 +278,22 @@ func (l *List) addRun(b *Batch, r run) (first int) {
 
 func (c *culler) addItem(b *Batch, it item, first int, runs []run, count int) {
 	list, part := c.list, it.part
-	if c.Purpose == ForOcclusion && (part.Alpha != assets.AlphaOpaque || part.Deformed() || it.level == Speck) {
+	if c.Purpose == ForOcclusion && (it.alpha != assets.AlphaOpaque || part.Deformed() || it.level == Speck) {
 		return
 	}
-	list.Triangles += count * part.Triangles(it.level)
-	d := Draw{Batch: b, Part: part, First: first, Count: count, Level: it.level, Grow: it.grow}
+	list.Triangles += count * int(it.triangles)
+	d := Draw{Batch: b, Part: part, First: first, Count: count, BatchIndex: int32(b.Index), PartIndex: it.index, Distance: c.distance, Level: it.level, Grow: it.grow}
 	switch {
-	case c.Purpose != ForPicture || part.Alpha != assets.AlphaBlend:
+	case c.Purpose != ForPicture || it.alpha != assets.AlphaBlend:
 		list.Draws = append(list.Draws, d)
 	case it.level == Speck:
-		d.distance = math.Inf(1) // too small for their order to show
+		d.Distance = math.MaxFloat32 // too small for their order to show
 		list.Blended = append(list.Blended, d)
 	default:
 		d.Count = 1
 		for _, r := range runs {
 			for slot := r.first; slot < r.first+r.count; slot++ {
-				d.distance = b.Instances[slot].transform(&part.box).centre.Sub(c.Lens.Eye).Len()
+				d.Distance = float32(b.Instances[slot].transform(&part.box).centre.Sub(c.Lens.Eye).Len())
 				list.Blended = append(list.Blended, d)
 				d.First++
 			}

@@ -15,45 +15,54 @@ type Level uint8
 const (
 	// Full is the surface as it was made.
 	Full Level = 0
-	// Speck is one quad of the same area and colour, for what is at most two pixels across.
+	// Speck is one quad of the same area and colour, for what is under two pixels across.
 	Speck Level = lod.MaxLevels + 1
 )
+
+// speckRadius is the largest radius of a speck, in pixels.
+const speckRadius = 0.8
 
 // A tier is what a model draws from some size of a pixel on, measured in the
 // model's own units. The instances in one tier are drawn together.
 type tier struct {
 	from float64
-	// items is nil until the tier is first used.
+	// items may be nil until the tier is first used.
 	items     []item
 	triangles int
 }
 
 type item struct {
-	part  *Part
-	level Level
+	part *Part
+	// These repeat what is read of the part, which spares a cache miss in every draw.
+	index, triangles int32
+	alpha            assets.AlphaMode
+	level            Level
 	// grow widens a speck that also stands for others that were left out.
 	grow float32
 }
 
 // itemAt is the coarsest form of a part whose error is within a pixel.
 func (p *Part) itemAt(pixel float64) (it item, drawn bool) {
-	it = item{part: p, grow: 1}
-	if pixel >= p.radius && !p.Deformed() {
+	if p.radius <= speckRadius*pixel && !p.Deformed() {
 		// Of parts much smaller than a pixel only some are drawn, and larger.
 		share := min(2*p.radius/pixel, 1)
 		_, lot := math.Modf(float64(p.Index) * math.Phi)
-		it.level, it.grow = Speck, float32(1/share)
-		return it, lot < share*share
+		return p.item(Speck, float32(1/share)), lot < share*share
 	}
+	level := Full
 	if p.Chain != nil {
 		for i := range p.Chain.Levels {
 			if float64(p.Chain.Levels[i].Error)*p.scale > pixel {
 				break
 			}
-			it.level++
+			level++
 		}
 	}
-	return it, true
+	return p.item(level, 1), true
+}
+
+func (p *Part) item(level Level, grow float32) item {
+	return item{p, int32(p.Index), int32(p.Triangles(level)), p.Alpha, level, grow}
 }
 
 // listTiers starts a tier wherever some part changes its level, but for those
@@ -61,7 +70,7 @@ func (p *Part) itemAt(pixel float64) (it item, drawn bool) {
 func (b *Batch) listTiers() {
 	const apart = 1.2
 	var changes []float64
-	smallest := b.radius
+	smallest, last := b.radius, b.radius/speckRadius
 	for i := range b.Parts {
 		p := &b.Parts[i]
 		smallest = min(smallest, p.radius)
@@ -71,7 +80,7 @@ func (b *Batch) listTiers() {
 			}
 		}
 	}
-	for size := max(smallest, b.radius/4096); size < b.radius; size *= 1.5 {
+	for size := max(smallest, b.radius/4096) / speckRadius; size < last; size *= 1.5 {
 		changes = append(changes, size)
 	}
 	slices.Sort(changes)
@@ -79,14 +88,24 @@ func (b *Batch) listTiers() {
 	first := -1.0
 	for _, size := range changes {
 		switch {
-		case size >= b.radius/apart:
+		case size >= last/apart:
 		case size > first*apart:
 			first, b.tiers = size, append(b.tiers, tier{from: size})
 		default:
 			b.tiers[len(b.tiers)-1].from = size
 		}
 	}
-	b.tiers = append(b.tiers, tier{from: b.radius, items: []item{{&b.Whole, Speck, 1}}, triangles: 2})
+	b.tiers = append(b.tiers, tier{from: last, items: []item{b.Whole.item(Speck, 1)}, triangles: 2})
+	if len(b.Parts) > 1 {
+		return
+	}
+	// A level may have thousands of different props, whose items had better lie together.
+	b.tiers = slices.Clone(b.tiers)
+	items := make([]item, len(b.tiers))
+	for i := range b.tiers[:len(b.tiers)-1] {
+		items[i], _ = b.Parts[0].itemAt(b.tiers[i].from)
+		b.tiers[i].items, b.tiers[i].triangles = items[i:i+1], int(items[i].triangles)
+	}
 }
 
 func (b *Batch) tierAt(pixel float64) int {
@@ -103,7 +122,7 @@ func (b *Batch) tier(index int) *tier {
 		t.items = make([]item, 0, len(b.Parts))
 		for i := range b.Parts {
 			if it, drawn := b.Parts[i].itemAt(t.from); drawn {
-				t.items, t.triangles = append(t.items, it), t.triangles+it.part.Triangles(it.level)
+				t.items, t.triangles = append(t.items, it), t.triangles+int(it.triangles)
 			}
 		}
 	}

@@ -38,7 +38,7 @@ func (l *Lens) pixelRange(b *box) (near, far float64) {
 type Purpose uint8
 
 const (
-	// ForPicture lists near things first, and the see-through parts apart.
+	// ForPicture lists the see-through parts apart.
 	ForPicture Purpose = iota
 	// ForMask lists all parts alike.
 	ForMask
@@ -83,14 +83,15 @@ type Run struct {
 
 // Draw is one level of one part, for a range of a list's instances.
 type Draw struct {
-	Batch        *Batch
-	Part         *Part
-	First, Count int
-	Level        Level
+	Batch                 *Batch
+	Part                  *Part
+	First, Count          int
+	BatchIndex, PartIndex int32
+	// Distance is roughly that from the eye. Drawing the nearer first saves shading.
+	Distance float32
 	// Grow widens a speck.
-	Grow float32
-
-	distance float64
+	Grow  float32
+	Level Level
 }
 
 // List is what a query finds. Its memory is reused by the next Cull.

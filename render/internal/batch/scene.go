@@ -26,7 +26,7 @@ type Scene struct {
 	// Layout when batches come, go or change their parts.
 	Version, Layout uint64
 
-	boxes        []box // around each of Batches
+	summaries    []summary // of each of Batches
 	instances    int
 	spareIndices []int
 	waiting      []*Batch // for levels of detail
@@ -44,6 +44,15 @@ type Scene struct {
 	// sizes is by entity index, and sized lists those that are set.
 	sizes []float32
 	sized []uint32
+}
+
+// summary is what culling reads first of a batch.
+type summary struct {
+	box             box
+	noShadows, lone bool
+	// These two are of a lone instance.
+	scale   float64
+	version uint64
 }
 
 type place struct {
@@ -211,7 +220,7 @@ func (s *Scene) batchFor(k *key, e ecs.Entity) *Batch {
 	b := s.byKey[*k]
 	if b == nil {
 		s.nextID++
-		b = &Batch{key: *k, id: s.nextID, Index: len(s.Batches), noShadows: k.mesh.NoShadows, world: s.World}
+		b = &Batch{key: *k, id: s.nextID, Index: len(s.Batches), world: s.World}
 		if last := len(s.spareIndices) - 1; last >= 0 {
 			b.Index, s.spareIndices = s.spareIndices[last], s.spareIndices[:last]
 		}
@@ -285,9 +294,9 @@ func (s *Scene) settle() {
 		s.recent = nil
 		s.Layout++
 	}
-	s.Bounds, s.boxes, s.instances, s.Triangles, s.ModelTriangles = geom.EmptyBox(), s.boxes[:0], 0, 0, 0
+	s.Bounds, s.summaries, s.instances, s.Triangles, s.ModelTriangles = geom.EmptyBox(), s.summaries[:0], 0, 0, 0
 	for _, b := range s.Batches {
-		s.Bounds, s.boxes, s.instances = s.Bounds.Union(b.bounds), append(s.boxes, boxOf(b.bounds)), s.instances+len(b.Instances)
+		s.Bounds, s.summaries, s.instances = s.Bounds.Union(b.bounds), append(s.summaries, b.summary), s.instances+len(b.Instances)
 		s.Triangles, s.ModelTriangles = s.Triangles+b.triangles*len(b.Instances), s.ModelTriangles+b.triangles
 	}
 }

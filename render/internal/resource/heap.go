@@ -12,6 +12,7 @@ func AlignUp(n, alignment int) int { return (n + alignment - 1) / alignment * al
 type Heap struct {
 	free       []span // by offset, never touching
 	size, used int
+	last       int // in free
 }
 
 type span struct{ start, end int }
@@ -34,14 +35,21 @@ func (h *Heap) Used() int { return h.used }
 
 // Take reserves size bytes, and reports false when they do not fit.
 func (h *Heap) Take(size, alignment int) (offset int, ok bool) {
-	for i, s := range h.free {
+	// Alignment leaves slivers at the start, so a long search begins where the last one ended.
+	const short = 64
+	if len(h.free) <= short {
+		h.last = 0
+	}
+	for n := range h.free {
+		i := (h.last + n) % len(h.free)
+		s := h.free[i]
 		offset = AlignUp(s.start, alignment)
 		if offset+size > s.end {
 			continue
 		}
 		rest := slices.DeleteFunc([]span{{s.start, offset}, {offset + size, s.end}}, func(s span) bool { return s.start == s.end })
 		h.free = slices.Replace(h.free, i, i+1, rest...)
-		h.used += size
+		h.used, h.last = h.used+size, i
 		return offset, true
 	}
 	return 0, false
