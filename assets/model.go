@@ -1,6 +1,7 @@
 package assets
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -35,7 +36,9 @@ type Model struct {
 	// Bounds encloses the triangles in the rest pose, morphed and skinned.
 	Bounds geom.Box
 
-	parts sync.Map // node name to *Model
+	parts    sync.Map // node name to *Model
+	indexing sync.Once
+	withMesh map[string]int
 
 	variants sync.Map // the names that [Model.Without] was given, to *Model
 	whole    *Model
@@ -163,6 +166,19 @@ func (m *Model) Triangles() int {
 	return total
 }
 
+// meshNodes finds the nodes that have a mesh by name. An unpacked model asks for each of them.
+func (m *Model) meshNodes() map[string]int {
+	m.indexing.Do(func() {
+		m.withMesh = map[string]int{}
+		for i, node := range slices.Backward(m.Nodes) {
+			if node.Mesh != None {
+				m.withMesh[node.Name] = i
+			}
+		}
+	})
+	return m.withMesh
+}
+
 // Part returns a model that holds only the named node's mesh, untransformed and unskinned,
 // or nil when no such node has a mesh. It shares m's vertices and materials, and
 // every call with one name returns the same pointer.
@@ -171,7 +187,7 @@ func (m *Model) Part(node string) *Model {
 		return part.(*Model)
 	}
 	var part *Model
-	if i := m.Node(node); i != None && m.Nodes[i].Mesh != None {
+	if i, ok := m.meshNodes()[node]; ok {
 		source := &m.Nodes[i]
 		root := NewNode(node, None)
 		root.Mesh, root.Weights, root.Extras = 0, source.Weights, source.Extras
