@@ -76,7 +76,7 @@ func (m *mesh) collapsePoint(u int32, tolerance float32) {
 		tries, trust = 2, 0.8
 	}
 	for _, n := range t.neighbours[:min(tries, len(t.neighbours))] {
-		if part := &m.parts[p.part]; part.live-n.triangles < part.fewest() {
+		if part := &m.parts[p.part]; part.live-n.triangles < part.fewest {
 			continue
 		}
 		if guess := trust * sqrt(max(0, n.rank)/(p.quadric.weight()+tiny)); guess > tolerance {

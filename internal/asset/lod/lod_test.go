@@ -168,6 +168,25 @@ func TestFoliageGetsCheapAndStaysDense(t *testing.T) {
 	}
 }
 
+func TestThinBladesKeepTheirCover(t *testing.T) {
+	random, s := rand.New(rand.NewPCG(6, 7)), &assets.Surface{}
+	for range 600 {
+		x, z, turn := random.Float64(), random.Float64(), random.Float64()*math.Pi
+		blade := sheet(2, func(u, v float64) mgl32.Vec3 {
+			return v3(x+0.01*u*math.Cos(turn)+0.03*v*v, 0.5*v, z+0.01*u*math.Sin(turn))
+		})
+		for _, index := range blade.Indices {
+			s.Indices = append(s.Indices, index+uint32(len(s.Positions)))
+		}
+		s.Positions, s.Normals = append(s.Positions, blade.Positions...), append(s.Normals, blade.Normals...)
+	}
+	chain, all := build(t, s)
+	level := chain.within(0.04)
+	if share := areaOf(facetsOf(all, level.Indices)) / areaOf(facetsOf(s, s.Indices)); len(level.Indices) > 3*600 || share < 0.8 || share > 1.1 {
+		t.Errorf("%d triangles cover %g as much", len(level.Indices)/3, share)
+	}
+}
+
 func TestAShuffledMeshIsPutInCacheOrder(t *testing.T) {
 	s := ball(50, 0.1)
 	rand.New(rand.NewPCG(3, 4)).Shuffle(len(s.Indices)/3, func(i, j int) {

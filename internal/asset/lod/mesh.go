@@ -235,7 +235,7 @@ func (m *mesh) addLines() {
 			back, backHere := m.corners[arriving[there.point]], m.corners[after(arriving[there.point])]
 			weight := float32(0.5)
 			if back.point != there.point || backHere.point != here.point {
-				weight, m.parts[m.points[u].part].open = 4, true
+				weight = 4
 			} else if back.paint == there.paint && backHere.paint == here.paint {
 				continue
 			}

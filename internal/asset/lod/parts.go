@@ -2,6 +2,7 @@ package lod
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -9,26 +10,32 @@ import (
 // many parts gets cheap only when whole parts go.
 type part struct {
 	live int32 // triangles
-	open bool  // it has a border
+	// fewest is how many it needs to be seen from every side that it was seen from.
+	fewest int32
 	// faceted parts show each triangle's own normal.
 	faceted bool
-	joint   uint16 // that moves it most
+	joint   uint16  // that moves it most
+	points  []int32 // some of which may be gone
 
 	centre vec
 	radius float32
-	// A part may stand in for others. It is then drawn at their common centre, grown to cover as much as they all did.
+	// A part may stand in for others. It is then drawn at their common middle, grown to cover as much as they all did.
 	standsIn bool
 	area     float32
 	middle   vec
+
+	shape shape
 }
 
-// fewest is how many triangles a part needs to be seen from every side that it was seen from.
-func (p *part) fewest() int32 {
-	if p.open {
-		return 2
-	}
-	return 4
+// shape is the cylinder round what is left of a part. It is kept only for parts of few triangles.
+type shape struct {
+	live         int32 // when it was measured
+	centre, half vec   // half leads from the centre to one end
+	girth, area  float32
 }
+
+// A part of more triangles is neither merged nor widened, unless it is smaller than the tolerance.
+const simplePart = 16
 
 func (m *mesh) findParts() {
 	var pending []int32
@@ -47,13 +54,13 @@ func (m *mesh) findParts() {
 				}
 			}
 		}
-		m.parts = append(m.parts, m.newPart(pending))
+		m.parts = append(m.parts, m.newPart(slices.Clone(pending)))
 	}
 }
 
 func (m *mesh) newPart(points []int32) (p part) {
 	low, high := m.points[points[0]].at, m.points[points[0]].at
-	smooth := int32(0)
+	smooth, facing := int32(0), vec{}
 	for _, u := range points {
 		at := m.points[u].at
 		low, high = vec{min(low.x, at.x), min(low.y, at.y), min(low.z, at.z)}, vec{max(high.x, at.x), max(high.y, at.y), max(high.z, at.z)}
@@ -62,7 +69,7 @@ func (m *mesh) newPart(points []int32) (p part) {
 				continue
 			}
 			corners, cross := m.cornersOf(c/3), m.cross(c/3)
-			p.live, p.area = p.live+1, p.area+cross.length()/2
+			p.live, p.area, facing = p.live+1, p.area+cross.length()/2, facing.add(cross)
 			n := m.normal(corners[0].normal)
 			if min(n.dot(m.normal(corners[1].normal)), n.dot(m.normal(corners[2].normal))) < 0.998 || n.dot(cross) < 0.95*cross.length() {
 				smooth++
@@ -70,9 +77,17 @@ func (m *mesh) newPart(points []int32) (p part) {
 		}
 	}
 	p.centre, p.faceted = low.add(high).scale(0.5), smooth <= p.live/50
-	p.middle = p.centre
+	p.middle, p.points = p.centre, points
 	for _, u := range points {
 		p.radius = max(p.radius, m.points[u].at.sub(p.centre).length())
+	}
+	switch {
+	case facing.length() <= p.area:
+		p.fewest = 4
+	case p.area > 0.4*p.radius*p.radius:
+		p.fewest = 2 // a sheet
+	default:
+		p.fewest = 1 // a blade
 	}
 	if joints := m.surface.Joints; joints != nil {
 		p.joint = joints[m.points[points[0]].vertex][0]
@@ -80,30 +95,71 @@ func (m *mesh) newPart(points []int32) (p part) {
 	return p
 }
 
-// thinParts removes parts that are smaller than the tolerance. Those that share a cell of a grid leave one
+// isThin reports whether a part is nowhere wider than the tolerance allows to be seen, however long it is.
+func (m *mesh) isThin(p *part, tolerance float32) bool {
+	if p.live == 0 || p.live > simplePart && p.radius > tolerance {
+		return false
+	}
+	if p.shape.live != p.live {
+		m.measureShape(p)
+	}
+	return p.shape.girth <= tolerance || p.radius <= tolerance
+}
+
+func (m *mesh) measureShape(p *part) {
+	s := shape{live: p.live}
+	p.points = slices.DeleteFunc(p.points, func(u int32) bool {
+		m.trial.scratch = m.ring(m.trial.scratch[:0], u, maxRing)
+		for _, c := range m.trial.scratch {
+			s.area += m.cross(c/3).length() / 6
+		}
+		return len(m.trial.scratch) == 0
+	})
+	farthest := func(from vec) vec {
+		return m.points[slices.MaxFunc(p.points, func(a, b int32) int {
+			return cmp.Compare(m.points[a].at.sub(from).square(), m.points[b].at.sub(from).square())
+		})].at
+	}
+	end := farthest(m.points[p.points[0]].at)
+	s.half = farthest(end).sub(end).scale(0.5)
+	s.centre = end.add(s.half)
+	for _, u := range p.points {
+		s.girth = max(s.girth, m.points[u].at.sub(s.centre).cross(s.half.unit()).length())
+	}
+	// Alike parts must point alike, so the greatest coordinate is made positive.
+	if h := s.half; -min(h.x, h.y, h.z) > max(h.x, h.y, h.z) {
+		s.half = h.scale(-1)
+	}
+	p.shape = s
+}
+
+// thinParts removes parts that are thinner than the tolerance. Those that lie alike in a cell of a grid leave one
 // to stand in for them, which keeps foliage as dense as it was. Lone specks go as long as little area is lost.
 func (m *mesh) thinParts(tolerance float32) {
-	var small []*part
+	var thin []*part
 	for i := range m.parts {
-		if p := &m.parts[i]; p.live > 0 && p.radius <= tolerance {
-			small = append(small, p)
+		if p := &m.parts[i]; m.isThin(p, tolerance) {
+			thin = append(thin, p)
 		}
 	}
-	if len(small) == 0 {
-		return
-	}
-	slices.SortStableFunc(small, func(a, b *part) int { return cmp.Compare(b.area, a.area) })
+	slices.SortStableFunc(thin, func(a, b *part) int { return cmp.Compare(b.area, a.area) })
 	left := m.live
 	remove := func(p *part) { left, p.live = left-int(p.live), 0 }
 
 	type cell struct {
-		x, y, z int32
-		joint   uint16
+		middle, half [3]int32
+		joint        uint16
 	}
 	cells := map[cell]*part{}
-	for _, p := range small {
-		at := p.middle.scale(1 / (2 * tolerance))
-		key := cell{int32(at.x), int32(at.y), int32(at.z), p.joint}
+	cellOf := func(v vec) [3]int32 {
+		v = v.scale(1 / (2 * tolerance))
+		return [3]int32{int32(math.Floor(float64(v.x))), int32(math.Floor(float64(v.y))), int32(math.Floor(float64(v.z)))}
+	}
+	for _, p := range thin {
+		key := cell{middle: cellOf(p.middle), joint: p.joint}
+		if p.radius > tolerance {
+			key.half = cellOf(p.shape.half.add(vec{tolerance, tolerance, tolerance}))
+		}
 		if tolerance > 0.25 {
 			key.joint = 0 // the whole figure is a few pixels high
 		}
@@ -119,8 +175,8 @@ func (m *mesh) thinParts(tolerance float32) {
 	}
 	// Losing this much changes no more pixels than moving one side of the box by the tolerance.
 	allowed := min(tolerance, m.area/20)
-	for _, p := range slices.Backward(small) {
-		if p.live > 0 && p.area <= 2*tolerance*tolerance && m.dropped+p.area <= allowed && left > int(p.live) {
+	for _, p := range slices.Backward(thin) {
+		if p.live > 0 && p.radius <= tolerance && p.area <= 2*tolerance*tolerance && m.dropped+p.area <= allowed && left > int(p.live) {
 			m.dropped += p.area
 			m.worst = max(m.worst, p.radius)
 			remove(p)
@@ -137,18 +193,29 @@ func (m *mesh) thinParts(tolerance float32) {
 	m.live = left
 }
 
-// growth returns the factor by which each part that stands in for others is enlarged.
-// It stops at a little more than fills a cell.
-func (m *mesh) growth(tolerance float32) []float32 {
-	factors := make([]float32, len(m.parts))
-	for t := range m.triangles {
-		if p := m.points[m.corners[3*t].point].part; !m.triangles[t].dead && m.parts[p].standsIn {
-			factors[p] += m.cross(int32(t)).length() / 2
-		}
+// growth enlarges what is left of a thin part, along its length and across it.
+type growth struct{ along, across float32 }
+
+// growthOf gives a thin part back the area that it and those that it stands for had, so that a fence or a
+// meadow does not fade with distance. It stops at a little more than fills a cell, and is zero for a part to leave as it is.
+func (m *mesh) growthOf(p *part, tolerance float32) growth {
+	slender := p.area < 3*p.radius*p.radius
+	if thin := m.isThin(p, tolerance); p.live == 0 || !p.standsIn && !(thin && slender) {
+		return growth{}
 	}
-	for i, area := range factors {
-		p := &m.parts[i]
-		factors[i] = max(1, min(sqrt(p.area/(area+tiny)), 2*tolerance/p.radius))
+	wanted, g, widest := p.area/(p.shape.area+tiny), growth{1, 1}, m.worst
+	if p.standsIn {
+		widest = 2 * tolerance
+		g.along = max(1, min(sqrt(wanted), widest/(p.shape.half.length()+tiny)))
 	}
-	return factors
+	if g.across = max(1, min(wanted/g.along, widest/(p.shape.girth+tiny), 1000)); g.across < 1.2 && !p.standsIn {
+		return growth{}
+	}
+	return g
+}
+
+// grown returns where a point of the part is drawn.
+func (p *part) grown(at vec, g growth) vec {
+	d, axis := at.sub(p.shape.centre), p.shape.half.unit()
+	return p.shape.centre.add(p.middle.sub(p.centre)).add(d.scale(g.across)).add(axis.scale(d.dot(axis) * (g.along - g.across)))
 }

@@ -36,7 +36,10 @@ func (w *writer) addReordered() {
 }
 
 func (w *writer) addLevel(tolerance float32) {
-	growth := w.growth(tolerance)
+	growths := make([]growth, len(w.parts))
+	for i := range growths {
+		growths[i] = w.growthOf(&w.parts[i], tolerance)
+	}
 	indices := make([]uint32, 0, 3*w.live)
 	for t := range w.triangles {
 		if w.triangles[t].dead {
@@ -50,8 +53,8 @@ func (w *writer) addLevel(tolerance float32) {
 				normal = face
 			}
 			var moved *vec
-			if part.standsIn {
-				moved = new(part.middle.add(point.at.sub(part.centre).scale(growth[point.part])))
+			if g := growths[point.part]; g != (growth{}) {
+				moved = new(part.grown(point.at, g))
 			}
 			indices = append(indices, w.vertexFor(c, normal, moved))
 		}
