@@ -22,10 +22,10 @@ type content struct {
 	noTexels, noWords         vk.Buffer
 }
 
-func (c *content) open(device *vk.Device) error {
+func (c *content) open(device *vk.Device, options Options) error {
 	*c = content{device: device}
 	c.meshes, c.materials = map[meshKey]*mesh{}, map[materialKey]*material{}
-	c.openTextures()
+	c.openTextures(options)
 	f, err := device.Begin()
 	if err != nil {
 		return err

@@ -107,7 +107,7 @@ func (r *Renderer) open() error {
 	}
 	g := &gpu{Device: device, shownUI: map[vk.Image]*damage{}}
 	if g.pipelines, err = newPipelines(device, r.code, r.options.Wake); err == nil {
-		err = g.content.open(device)
+		err = g.content.open(device, r.options)
 	}
 	if err != nil {
 		device.Close()
@@ -139,6 +139,7 @@ func (r *Renderer) Close() {
 // Close stops all work for the device, and frees it.
 func (g *gpu) Close() {
 	g.pipelines.close()
+	g.content.closeTextures()
 	g.Device.Close()
 }
 
@@ -161,11 +162,14 @@ func (r *Renderer) ready() error {
 }
 
 // attempt runs work on a ready device, and once more on a new one if that
-// device is lost meanwhile.
+// device is lost meanwhile. When memory runs out, textures give some up.
 func (r *Renderer) attempt(work func() error) error {
 	for tries := 0; ; tries++ {
 		err := r.ready()
 		if err == nil {
+			err = work()
+		}
+		for errors.Is(err, vk.ErrOutOfMemory) && r.gpu != nil && r.gpu.content.shrinkTextures() {
 			err = work()
 		}
 		if tries > 0 || !errors.Is(err, vk.ErrDeviceLost) {

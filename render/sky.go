@@ -100,7 +100,7 @@ func describeSky(p *picture, u *lightingUniforms) (panorama, reflections vk.Imag
 	irradiance, panorama, reflections := l.gradientLight, c.noImage, c.noCube
 	irradiance[0] = irradiance[0].Add(bouncedSunlight(p, g.ground))
 	if p.skyImage != nil && p.mode == view.Lit {
-		if s := c.sky(p.f, p.skyImage); s != nil {
+		if s := c.sky(p.skyImage); s != nil {
 			irradiance, panorama, reflections = s.irradiance, s.panorama, s.reflections
 		}
 	}

@@ -1,40 +1,121 @@
 package render
 
 import (
-	"image"
-
-	"golang.org/x/image/draw"
+	"context"
+	"math"
+	"path/filepath"
+	"sync/atomic"
 
 	"github.com/diorama-editor/diorama/assets"
-	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/render/internal/ibl"
+	"github.com/diorama-editor/diorama/internal/asset/importcache"
+	"github.com/diorama-editor/diorama/internal/base/background"
+	"github.com/diorama-editor/diorama/internal/base/userdirs"
+	"github.com/diorama-editor/diorama/render/internal/texture"
 	"github.com/diorama-editor/diorama/render/internal/vk"
 )
 
-// textureCache is the part of content that holds images.
+// textureCache is the part of content that holds images. A map shows its small preview at once.
+// Its mipmaps are made in the background, in the layout that the budget allows, and uploaded a few rows at a time.
 type textureCache struct {
-	textures map[textureKey]*texture
+	textures map[textureKey]*mapImage
 	skies    map[*assets.Image]*skyMap
+
+	// budget is how many bytes the maps may take on the device.
+	budget int
+	// warnedSide is the least limit on their size that the user has been told of.
+	warnedSide int
+	// replan is set when the maps or the budget have changed.
+	replan bool
+	// waiting lists the maps that are not in their planned layout, and preparing those with a job or an upload.
+	waiting, preparing []*mapImage
+	// shown counts the images that have arrived.
+	shown uint64
+
+	jobs  *background.Queue
+	cache *importcache.Cache
+	warn  func(string)
+	wake  func()
 }
 
-func (c *content) openTextures() {
-	c.textures, c.skies = map[textureKey]*texture{}, map[*assets.Image]*skyMap{}
+func (c *content) openTextures(options Options) {
+	c.textureCache = textureCache{
+		textures: map[textureKey]*mapImage{}, skies: map[*assets.Image]*skyMap{}, budget: c.device.Limits.TextureMemory,
+		jobs: background.NewQueue(4, options.Wake), cache: importcache.New(filepath.Join(userdirs.Cache(), "imports")),
+		warnedSide: math.MaxInt, warn: options.Warn, wake: options.Wake,
+	}
 }
+
+// closeTextures stops the work in the background. The images die with the device.
+func (c *content) closeTextures() { c.jobs.Close() }
 
 type textureKey struct {
-	image *assets.Image
-	srgb  bool
+	source *assets.Image
+	srgb   bool
+	normal bool // only red and green are read
 }
 
-type texture struct {
-	image vk.Image
-	seen  uint64
+// keyOfMap is the key of the texture in one of a material's five slots.
+func keyOfMap(slot int, img *assets.Image) textureKey {
+	const colorSlot, normalSlot, emissiveSlot = 0, 2, 4
+	return textureKey{img, img.SRGB(slot == colorSlot || slot == emissiveSlot), slot == normalSlot}
 }
 
-type skyMap struct {
-	irradiance            ibl.Irradiance
-	panorama, reflections vk.Image
-	seen                  uint64
+// mapImage is one of a material's maps on the device.
+type mapImage struct {
+	textureKey
+	seen uint64
+	// image is what draws show, and layout is its layout: zero for a preview.
+	image           vk.Image
+	layout, planned texture.Layout
+	failed          bool
+
+	job    *textureJob
+	upload *imageUpload
+}
+
+// textureJob prepares one layout of a map. It may offer a smaller texture before that one.
+type textureJob struct {
+	layout  texture.Layout
+	cancel  context.CancelFunc
+	offered atomic.Pointer[texture.Texture]
+	err     atomic.Pointer[error]
+}
+
+// texture returns the best image of a map that is on the device, or fails the frame.
+func (c *content) texture(f *vk.Frame, key textureKey) vk.Image {
+	m := c.want(key)
+	if m.image.IsZero() {
+		m.image = c.newPreview(f, key)
+	}
+	return m.image
+}
+
+func (c *content) want(key textureKey) *mapImage {
+	m := c.textures[key]
+	if m == nil {
+		m = &mapImage{textureKey: key}
+		if c.textures[key] = m; m.isStreamed() && !c.replan {
+			c.replan = true
+			c.wake()
+		}
+	}
+	return m
+}
+
+// isStreamed is false of an image that is its own preview.
+func (k textureKey) isStreamed() bool {
+	const previewSide = 128
+	return k.source.HDR == nil && max(k.source.Width, k.source.Height) > previewSide
+}
+
+func (c *content) newPreview(f *vk.Frame, key textureKey) vk.Image {
+	img := key.source.Preview()
+	spec, pixels := vk.ImageSpec{Width: img.Width, Height: img.Height, Format: formatOf(texture.Layout{SRGB: key.srgb})}, img.Pix
+	if img.HDR != nil {
+		spec, pixels = halfFloats(panoramaOf(img, nil), c.device.Limits.ImageSize)
+	}
+	spec.Levels = vk.AllLevels(spec.Width, spec.Height)
+	return c.newImage(f, spec, pixels)
 }
 
 // newImage returns a filled image, or fails the frame.
@@ -50,104 +131,23 @@ func (c *content) newImage(f *vk.Frame, spec vk.ImageSpec, levels ...[]byte) vk.
 	return made
 }
 
-// keyOfMap is the key of the texture in one of a material's five slots.
-func keyOfMap(slot int, img *assets.Image) textureKey {
-	const colorSlot, emissiveSlot = 0, 4
-	return textureKey{img, img.SRGB(slot == colorSlot || slot == emissiveSlot)}
-}
-
-// texture returns an image with its mipmaps, or fails the frame.
-func (c *content) texture(f *vk.Frame, key textureKey) vk.Image {
-	if t := c.textures[key]; t != nil {
-		return t.image
-	}
-	spec, pixels := c.pixelsOf(key)
-	spec.Levels = vk.AllLevels(spec.Width, spec.Height)
-	made := c.newImage(f, spec, pixels)
-	if !made.IsZero() {
-		c.textures[key] = &texture{image: made}
-	}
-	return made
-}
-
-// pixelsOf puts an image into a format and a size that the device takes.
-func (c *content) pixelsOf(key textureKey) (vk.ImageSpec, []byte) {
-	img, limit := key.image, c.device.Limits.ImageSize
-	spec := vk.ImageSpec{Width: min(img.Width, limit), Height: min(img.Height, limit), Format: vk.RGBA8}
-	if img.HDR != nil {
-		spec.Format = vk.Half4
-		return spec, vk.Bytes(ibl.Halves(ibl.Panorama{Width: img.Width, Height: img.Height, RGB: img.HDR}.Shrunk(spec.Width, spec.Height).RGB))
-	}
-	if key.srgb {
-		spec.Format = vk.SRGBA8
-	}
-	if spec.Width == img.Width && spec.Height == img.Height {
-		return spec, img.Pix
-	}
-	source := &image.NRGBA{Pix: img.Pix, Stride: 4 * img.Width, Rect: image.Rect(0, 0, img.Width, img.Height)}
-	shrunk := image.NewNRGBA(image.Rect(0, 0, spec.Width, spec.Height))
-	draw.ApproxBiLinear.Scale(shrunk, shrunk.Rect, source, source.Rect, draw.Src, nil)
-	return spec, shrunk.Pix
-}
-
-// sky returns an environment map, or nil after failing the frame.
-func (c *content) sky(f *vk.Frame, img *assets.Image) *skyMap {
-	if s := c.skies[img]; s != nil {
-		return s
-	}
-	panorama := ibl.Panorama{Width: img.Width, Height: img.Height, RGB: img.HDR}
-	for pix := img.Pix; len(pix) > 0; pix = pix[4:] {
-		light := engine.Color{R: pix[0], G: pix[1], B: pix[2]}.Linear()
-		panorama.RGB = append(panorama.RGB, light[:3]...)
-	}
-	filtered := ibl.Prefilter(panorama)
-	var levels [][]byte
-	for _, level := range filtered.Reflections {
-		levels = append(levels, vk.Bytes(level))
-	}
-	spec, pixels := c.pixelsOf(textureKey{img, true})
-	s := &skyMap{
-		irradiance: filtered.Irradiance, panorama: c.newImage(f, spec, pixels),
-		reflections: c.newImage(f, vk.ImageSpec{Width: ibl.Size, Height: ibl.Size, Format: vk.Half4, Levels: ibl.Levels, Cube: true}, levels...),
-	}
-	if f.Fail(nil) {
-		c.device.FreeImage(s.panorama)
-		return nil
-	}
-	c.skies[img] = s
-	return s
-}
-
-// keepMaps spares a material's textures from the coming sweep.
+// keepMaps asks for a material's maps, and spares them from the coming sweep.
 func (c *content) keepMaps(m *assets.Material) {
 	for slot, use := range m.Maps() {
-		if use.Image == nil {
-			continue
+		if use.Image != nil {
+			c.want(keyOfMap(slot, use.Image)).seen = c.sweeps + 1
 		}
-		if t := c.textures[keyOfMap(slot, use.Image)]; t != nil {
-			t.seen = c.sweeps + 1
-		}
-	}
-}
-
-func (c *content) keepSky(img *assets.Image) {
-	if s := c.skies[img]; s != nil {
-		s.seen = c.sweeps + 1
 	}
 }
 
 func (c *content) sweepTextures() {
-	for key, t := range c.textures {
-		if t.seen != c.sweeps {
-			c.device.FreeImage(t.image)
+	for key, m := range c.textures {
+		if m.seen != c.sweeps {
+			c.stopPreparing(m)
+			c.device.FreeImage(m.image)
 			delete(c.textures, key)
+			c.replan = true
 		}
 	}
-	for key, s := range c.skies {
-		if s.seen != c.sweeps {
-			c.device.FreeImage(s.panorama)
-			c.device.FreeImage(s.reflections)
-			delete(c.skies, key)
-		}
-	}
+	c.sweepSkies()
 }

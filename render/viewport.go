@@ -42,6 +42,8 @@ type Viewport struct {
 	// sceneOwed is set if more than its outlines are.
 	waiting, sceneOwed bool
 	awaited            uint64
+	// textures is the version of the images that the picture shows.
+	textures uint64
 }
 
 var _ view.Surface = (*Viewport)(nil)
@@ -177,6 +179,12 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 		p.buffers.follow(v.scene)
 		v.renderer.sweep()
 	}
+	arrived, err := v.takeTextures(why)
+	if err != nil {
+		v.shown = subject{}
+		return err
+	}
+	changed = changed || arrived
 	jobs := p.gpu.pipelines.urgent.Version() + v.renderer.levels.Version()
 	retry := v.waiting && (jobs != v.awaited || outlinesChanged)
 	changed = changed || retry && v.sceneOwed && v.draft
@@ -254,6 +262,22 @@ func (v *Viewport) takeLevels(frame *view.Frame, why purpose) (fullDetail, tooHe
 		limit = 3_000_000
 	}
 	return false, waiting > limit+s.ModelTriangles
+}
+
+// takeTextures uploads some of the images that are ready, or all that the picture
+// needs unless it is interactive. It reports whether any have arrived since the last picture.
+func (v *Viewport) takeTextures(why purpose) (arrived bool, err error) {
+	c := &v.picture.gpu.content
+	if why == interactive {
+		err = c.streamTextures()
+	} else {
+		err = c.finishTextures(v.scene, v.shown.skyImage)
+	}
+	if arrived = v.textures != c.shown; arrived {
+		v.textures = c.shown
+		v.picture.shadows.forget() // cut-outs cast theirs through their textures
+	}
+	return arrived, err
 }
 
 // mark reports whether outlines changed.

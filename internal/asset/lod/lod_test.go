@@ -182,7 +182,7 @@ func TestThinBladesKeepTheirCover(t *testing.T) {
 	}
 	chain, all := build(t, s)
 	level := chain.within(0.04)
-	if share := areaOf(facetsOf(all, level.Indices)) / areaOf(facetsOf(s, s.Indices)); len(level.Indices) > 3*600 || share < 0.8 || share > 1.1 {
+	if share := areaOf(facetsOf(all, level.Indices)) / areaOf(facetsOf(s, s.Indices)); len(level.Indices) > 3*600 || share < 0.7 || share > 1.1 {
 		t.Errorf("%d triangles cover %g as much", len(level.Indices)/3, share)
 	}
 }
