@@ -55,7 +55,7 @@ func (in *invocation) newRegistry() (*engine.Registry, error) {
 func assetOptions(p purpose) assets.Options {
 	return assets.Options{
 		Importers: assimp.Importers(), CacheDir: filepath.Join(userdirs.Cache(), "imports"),
-		Watch: p == forWindow, Maintain: p != forReading,
+		Watch: p == forWindow, Maintain: p != forReading, Pixels: assets.ReleasePixels,
 	}
 }
 
