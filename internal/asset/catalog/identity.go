@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -58,6 +59,7 @@ func (c *Catalog) assignIdentities(x *Index, edited []string) {
 			c.own(x, asset, meta)
 		}
 	}
+	c.writeRepairs()
 }
 
 // derivedIDs is the namespace of the ids that come from an asset's path and content.
@@ -119,19 +121,34 @@ func (c *Catalog) settleClaims(x *Index, id uuid.UUID, assets []string) {
 	}
 }
 
-// own records that meta describes asset, and reports whether that was written to disk.
-func (c *Catalog) own(x *Index, asset string, meta Meta) bool {
+// own records that meta describes asset. The .meta is brought in line when the index is complete.
+func (c *Catalog) own(x *Index, asset string, meta Meta) {
 	meta.movedTo(asset)
 	x.metas[asset] = meta
 	if meta.ID != uuid.Nil {
 		x.paths[meta.ID] = asset
 	}
-	// A repair that cannot be written still holds in memory, and is made again next time.
-	if !c.options.Maintain || c.closed.Load() || c.state.metas[asset].faulty || c.writeMeta(asset, meta) != nil {
-		return false
+	if c.options.Maintain && !c.state.metas[asset].faulty {
+		c.state.repairs[asset] = metaUpdate{asset: asset, meta: meta, replaces: c.state.repairs[asset].replaces}
 	}
-	c.state.metas[asset] = metaFile{Meta: meta}
-	return true
+}
+
+// writeRepairs passes over a .meta that cannot be written. The repair still holds in memory, and is made again next time.
+func (c *Catalog) writeRepairs() {
+	repairs := slices.Collect(maps.Values(c.state.repairs))
+	if clear(c.state.repairs); c.closed.Load() {
+		return
+	}
+	c.writeMetas(repairs)
+	for _, r := range repairs {
+		if r.err != nil {
+			continue
+		}
+		c.state.metas[r.asset] = metaFile{Meta: r.meta}
+		if r.replaces != "" && os.Remove(c.disk.Path(r.replaces+MetaSuffix)) == nil {
+			delete(c.state.metas, r.replaces)
+		}
+	}
 }
 
 func (c *Catalog) hash(name string) Hash {

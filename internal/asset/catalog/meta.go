@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -63,17 +64,8 @@ func ParseMeta(name string, data []byte) (Meta, error) {
 	}
 	var meta Meta
 	err = file.CheckVersion(metaVersion)
-	for entry := range file.Root.Children() {
-		// One key at a time, so that a fault has its place.
-		fault := yamltext.With(nil, entry, entry.Key).Decode(&meta)
-		if fault != nil {
-			fault = fmt.Errorf("%s cannot be %s", entry.Key, yamltext.Describe(entry))
-		} else {
-			fault = meta.normalize()
-		}
-		if fault != nil && err == nil {
-			err = file.Problem(entry.Start, "%v", fault)
-		}
+	if file.Root.Decode(&meta) != nil || meta.normalize() != nil {
+		err = cmp.Or(err, locateFault(file))
 	}
 	if meta.Format > metaVersion {
 		return Meta{ID: meta.ID}, err
@@ -82,6 +74,20 @@ func ParseMeta(name string, data []byte) (Meta, error) {
 		meta.Settings = Settings{}
 	}
 	return meta, err
+}
+
+// locateFault reads one key at a time, since yaml.v3 does not say where in the file a value stood.
+func locateFault(file *yamltext.File) error {
+	var meta Meta
+	for entry := range file.Root.Children() {
+		if yamltext.With(nil, entry, entry.Key).Decode(&meta) != nil {
+			return file.Problem(entry.Start, "%s cannot be %s", entry.Key, yamltext.Describe(entry))
+		}
+		if err := meta.normalize(); err != nil {
+			return file.Problem(entry.Start, "%v", err)
+		}
+	}
+	return nil
 }
 
 // Encode returns the text of a .meta. Of the old text, which may be nil, all that does not have
@@ -120,8 +126,11 @@ func (c *Catalog) writeMeta(name string, meta Meta) error {
 		return fmt.Errorf("%s: %w", name, ErrReadOnly)
 	}
 	file := c.disk.Path(name + MetaSuffix)
-	// An unsaved edit may lie over the file, and must not reach the disk this way.
 	before, _ := fs.ReadFile(c.disk, name+MetaSuffix)
+	if c.Overlay(name+MetaSuffix) != nil { // an unsaved edit must not reach the disk this way
+		saved, _ := ParseMeta(name, before)
+		meta.Settings = saved.Settings
+	}
 	after := meta.Encode(before)
 	if bytes.Equal(before, after) {
 		return nil

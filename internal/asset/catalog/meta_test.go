@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -81,31 +80,16 @@ func TestEncodingKeepsAllThatDidNotChange(t *testing.T) {
 	}
 }
 
-// BenchmarkManyAssets shows that the cost for each asset does not grow with their number.
-func BenchmarkManyAssets(b *testing.B) {
-	for _, count := range []int{500, 5000} {
-		dir, c := projectWith(b)
-		each := func(do func(name string)) {
-			for i := range count {
-				do(fmt.Sprint(i, ".obj"))
-			}
-		}
-		each(func(name string) { dir.WriteText("0/"+name, name) })
-		b.Run(fmt.Sprint("identify/", count), func(b *testing.B) {
-			for b.Loop() {
-				each(func(name string) { dir.Remove("0/" + name + MetaSuffix) })
-				c = New(vfs.Disk(dir.Root), Options{Maintain: true})
-				each(func(name string) { identify(b, c, "0/"+name) })
-			}
-		})
-		folder := 0
-		b.Run(fmt.Sprint("move-without-meta/", count), func(b *testing.B) {
-			for b.Loop() {
-				c.Refresh()
-				each(func(name string) { dir.Move(fmt.Sprint(folder, "/", name), fmt.Sprint(folder+1, "/", name)) })
-				folder++
-				c.Refresh()
-			}
-		})
+func TestARepairDoesNotSaveUnsavedSettings(t *testing.T) {
+	dir, c := projectWith(t, "a.obj", "v", "b.obj", "w")
+	if err := c.IdentifyAll([]string{"a.obj", "b.obj"}); err != nil || !dir.Has("b.obj.meta") {
+		t.Fatal(err)
+	}
+	c.SetOverlay("a.obj.meta", append(dir.Read("a.obj.meta"), "scale: 3\n"...))
+	c.Refresh()
+	dir.WriteText("a.obj", "longer")
+	c.Refresh()
+	if saved := string(dir.Read("a.obj.meta")); !strings.Contains(saved, "size: 6") || strings.Contains(saved, "scale") {
+		t.Errorf("the file holds %s", saved)
 	}
 }

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -141,8 +140,9 @@ func (s *moveSearch) followLeftBehind(asset string) {
 	file.movedTo(asset)
 	if !s.reunite(file.Meta) {
 		s.x.orphaned[file.ID] = true
-	} else if !file.faulty && s.state.metas[s.x.paths[file.ID]].ID == file.ID && os.Remove(s.disk.Path(asset+MetaSuffix)) == nil {
-		delete(s.state.metas, asset)
+	} else if repair, planned := s.state.repairs[s.x.paths[file.ID]]; planned && !file.faulty {
+		repair.replaces = asset
+		s.state.repairs[repair.asset] = repair
 	}
 }
 

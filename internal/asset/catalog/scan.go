@@ -37,6 +37,8 @@ type scanState struct {
 	copies map[string]uuid.UUID
 	// unpublished holds the ids that were given out since the last index.
 	unpublished map[uuid.UUID]bool
+	// repairs holds, while an index is being made, the .meta files that have to change.
+	repairs map[string]metaUpdate
 }
 
 type metaFile struct {
@@ -55,7 +57,7 @@ func newScanState() scanState {
 	return scanState{
 		entries: map[string]Entry{}, metas: map[string]metaFile{}, arrived: map[string]int{}, left: map[string]int{},
 		hashes: map[string]hashedFile{}, lost: map[uuid.UUID]Meta{}, moved: map[string]string{}, copies: map[string]uuid.UUID{},
-		unpublished: map[uuid.UUID]bool{},
+		unpublished: map[uuid.UUID]bool{}, repairs: map[string]metaUpdate{},
 	}
 }
 
