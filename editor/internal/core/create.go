@@ -11,11 +11,19 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/scene/block"
 	"github.com/diorama-editor/diorama/internal/scene/prefab"
 )
 
 // primitives leaves out the first option, which is "none".
 func primitives(r *engine.Registry) []string { return r.Lookup("mesh").Field("primitive").Options[1:] }
+
+func blockShapes(r *engine.Registry) []string {
+	if s := engine.SchemaOf[block.Block](r); s != nil {
+		return s.Field("shape").Options
+	}
+	return nil
+}
 
 func title(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
@@ -35,6 +43,12 @@ func createActions(r *engine.Registry) []Action {
 	for _, primitive := range primitives(r) {
 		presets = append(presets, Preset{Title: "Create " + title(primitive), Menu: "Create/Primitive", Args: []string{primitive}})
 	}
+	for _, shape := range blockShapes(r) {
+		presets = append(presets, Preset{Title: "Create " + title(shape) + " Block", Menu: "Create/Block", Args: []string{"block-" + shape}})
+	}
+	if r.Lookup("terrain") != nil {
+		presets = append(presets, Preset{Title: "Create Terrain", Args: []string{"terrain"}})
+	}
 	presets = append(presets,
 		Preset{Title: "Create Point Light", Menu: "Create/Light", Args: []string{"light"}},
 		Preset{Title: "Create Spot Light", Menu: "Create/Light", Args: []string{"spot-light"}},
@@ -43,7 +57,7 @@ func createActions(r *engine.Registry) []Action {
 	)
 	return []Action{{
 		Name: "create", Usage: "KIND [NAME]", Menu: "Create", Scope: OverScene, Presets: presets, Run: runCreate,
-		Help: "Adds and selects a root entity: empty, a primitive, light, spot-light, directional-light, camera, or the path of a model or scene. Result: its id.",
+		Help: "Adds and selects a root entity: empty, a primitive, block, block-SHAPE, terrain, light, spot-light, directional-light, camera, or the path of a model or scene. Result: its id.",
 	}}
 }
 
@@ -105,11 +119,16 @@ type recipe struct {
 func (d *Document) recipeFor(kind string) (recipe, error) {
 	shapes := primitives(d.World().Registry)
 	light, isLight := lightKinds[kind]
+	blockShape, isBlock := strings.CutPrefix(kind, "block-")
 	switch {
 	case kind == "empty":
 		return recipe{name: "Entity"}, nil
 	case kind == "camera":
 		return recipe{name: "Camera", component: "camera"}, nil
+	case (kind == "block" || kind == "terrain") && d.World().Registry.Lookup(kind) != nil:
+		return recipe{name: title(kind), component: kind}, nil
+	case isBlock && slices.Contains(blockShapes(d.World().Registry), blockShape):
+		return recipe{name: title(blockShape), component: "block", field: "shape", value: engine.EnumValue(blockShape)}, nil
 	case isLight:
 		return recipe{light.name, "light", "type", engine.EnumValue(string(light.lightType)), light.rotation}, nil
 	case slices.Contains(shapes, kind):
@@ -127,7 +146,7 @@ func (d *Document) recipeFor(kind string) (recipe, error) {
 		ref, err := d.UseAsset(kind)
 		return recipe{name: assetName(kind), component: "prefab", field: "source", value: engine.AssetValue(ref)}, err
 	}
-	return recipe{}, fmt.Errorf("cannot create %q; the kinds are empty, %s, light, spot-light, directional-light, camera, or the path of a model or scene",
+	return recipe{}, fmt.Errorf("cannot create %q; the kinds are empty, %s, block, block-SHAPE, terrain, light, spot-light, directional-light, camera, or the path of a model or scene",
 		kind, strings.Join(shapes, ", "))
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/geom"
 )
 
 // The shapes.
@@ -22,6 +23,9 @@ const (
 	Arch     = "arch"
 	Prism    = "prism"
 )
+
+// Shapes lists the shapes.
+func Shapes() []string { return []string{Box, Wedge, Cylinder, Stairs, Arch, Prism} }
 
 // The limits of a block.
 const (
@@ -81,6 +85,11 @@ func Of(w *engine.World, e ecs.Entity) *Block {
 		return blocks.Get(e)
 	}
 	return nil
+}
+
+// Bounds is the box that the shape fills, in the block's space.
+func (b *Block) Bounds() geom.Box {
+	return geom.Box{Min: mgl64.Vec3{-b.Size[0] / 2, 0, -b.Size[2] / 2}, Max: mgl64.Vec3{b.Size[0] / 2, b.Size[1], b.Size[2] / 2}}
 }
 
 // Steps is the number of steps that the block has as stairs.

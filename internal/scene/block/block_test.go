@@ -16,7 +16,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/scene/solid"
 )
 
-var shapes = []string{Box, Wedge, Cylinder, Stairs, Arch, Prism}
+var shapes = Shapes()
 
 var letterL = []mgl64.Vec2{{0, 0}, {4, 0}, {4, 2}, {2, 2}, {2, 4}, {0, 4}}
 

@@ -55,7 +55,7 @@ func (b *Block) surface(cuts []cut) solid.Mesh {
 func (b *Block) model(mesh solid.Mesh, scale mgl64.Vec3) *assets.Model {
 	var materials []assets.Material
 	surfaces := []assets.Surface{{Material: assets.None}}
-	mapping := uvMapping{scale: scale, corner: mgl64.Vec3{-b.Size[0] / 2, 0, -b.Size[2] / 2}}
+	mapping := uvMapping{scale: scale, corner: b.Bounds().Min}
 	for _, patch := range mesh.Patches {
 		at := slices.IndexFunc(materials, func(m assets.Material) bool { return m.Name == patch.Name })
 		if at < 0 && slices.ContainsFunc(b.Faces, func(f Face) bool { return f.Face == patch.Name }) {

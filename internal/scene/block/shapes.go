@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/internal/scene/solid"
 )
@@ -133,6 +136,32 @@ func innerName(outer string) string {
 		return "ceiling"
 	}
 	return "inner " + outer
+}
+
+// IsInner reports whether a face is on the inside of a hollow block.
+func IsInner(face string) bool {
+	return face == "floor" || face == "ceiling" || strings.HasPrefix(face, "inner ")
+}
+
+// FaceNames lists the faces that e's block can have, or nothing when it has none.
+func FaceNames(w *engine.World, e ecs.Entity) (names []string) {
+	b := Of(w, e)
+	if b == nil {
+		return nil
+	}
+	x := b.extrusion()
+	names = []string{x.FarCap, x.NearCap}
+	for _, side := range x.Sides {
+		if !slices.Contains(names, side.Name) {
+			names = append(names, side.Name)
+		}
+	}
+	if b.Hollow > 0 {
+		for _, outer := range names {
+			names = append(names, innerName(outer))
+		}
+	}
+	return append(names, CutFace)
 }
 
 // Edges returns the lines of the shape, uncut, in the block's space.

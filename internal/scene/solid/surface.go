@@ -21,6 +21,22 @@ type Patch struct {
 	Triangles [][3]int
 }
 
+// Cast returns the first patch at which a ray enters the solid, or leaves it, and the multiple of its direction.
+func (m *Mesh) Cast(ray geom.Ray, entering bool) (first Patch, distance float64, ok bool) {
+	distance = math.Inf(1)
+	for _, patch := range m.Patches {
+		if patch.Plane.Normal.Dot(ray.Direction) < 0 != entering {
+			continue
+		}
+		for _, t := range patch.Triangles {
+			if d, hit := ray.IntersectTriangle(m.Points[t[0]], m.Points[t[1]], m.Points[t[2]]); hit && d < distance {
+				first, distance, ok = patch, d, true
+			}
+		}
+	}
+	return first, distance, ok
+}
+
 // outline is a face with the edges round it and its holes.
 type outline struct {
 	face *Face
