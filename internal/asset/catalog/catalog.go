@@ -44,6 +44,7 @@ type Catalog struct {
 	options Options
 	files   vfs.FS
 	overlay vfs.Memory
+	changes changeLog
 	disk    vfs.Disk // empty unless the project is a folder
 	watcher *watch.Watcher
 	closed  atomic.Bool
@@ -226,7 +227,10 @@ func (c *Catalog) read(name string, limit int64) ([]byte, Stamp, error) {
 }
 
 // SetOverlay shows data in place of a file. Nil data shows the file again.
-func (c *Catalog) SetOverlay(name string, data []byte) { c.overlay.Set(mounted(name), data) }
+func (c *Catalog) SetOverlay(name string, data []byte) {
+	c.overlay.Set(mounted(name), data)
+	c.changes.add(name)
+}
 
 // Overlay returns the data that is shown in place of a file, or nil.
 func (c *Catalog) Overlay(name string) []byte { return c.overlay.Get(mounted(name)) }
@@ -257,6 +261,7 @@ func (c *Catalog) noticed(files []string) {
 }
 
 func (c *Catalog) changed(paths []string) {
+	c.changes.add(paths...)
 	if c.options.OnChange != nil {
 		c.options.OnChange(paths)
 	}
