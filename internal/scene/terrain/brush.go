@@ -33,6 +33,14 @@ type Brush struct {
 	Core float64
 }
 
+// Touches reports whether any of the terrain is under the brush.
+func (b *Brush) Touches() bool {
+	beyond := func(axis int) float64 {
+		return max(math.Abs(b.Centre[axis])-b.Field.Reach(), 0) * b.Matrix.Axis(axis).Len()
+	}
+	return math.Hypot(beyond(0), beyond(2)) < b.Radius
+}
+
 // dab changes each sample under the brush, given how strong the brush is there.
 func (b *Brush) dab(sheet Sheet, change func(x, z int, sample uint32, strength float64) uint32) Edit {
 	f, edit := b.Field, Edit{}

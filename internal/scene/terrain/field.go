@@ -42,6 +42,16 @@ func (f *Field) Heights() int { return 2*f.half + 1 }
 // Tiles returns those that are not blank.
 func (f *Field) Tiles() Edit { return maps.Clone(f.tiles) }
 
+// IsPainted reports whether any layer or plant has been painted.
+func (f *Field) IsPainted() bool {
+	for key := range f.tiles {
+		if key.Sheet != Heights {
+			return true
+		}
+	}
+	return false
+}
+
 // span is the samples from one corner to another, both included.
 type span struct{ x0, z0, x1, z1 int }
 
