@@ -23,6 +23,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 	"github.com/diorama-editor/diorama/internal/scene/spline"
+	"github.com/diorama-editor/diorama/internal/scene/terrain"
 )
 
 // Options adds a game to a scene. Every field is optional. Components and
@@ -56,7 +57,7 @@ type Scene struct {
 // included. [Load] makes its own; this is for worlds that are built in code.
 func NewRegistry() *engine.Registry {
 	r := engine.NewRegistry()
-	if err := errors.Join(sim.Register(r), block.Register(r), spline.Register(r)); err != nil {
+	if err := errors.Join(sim.Register(r), block.Register(r), terrain.Register(r), spline.Register(r)); err != nil {
 		panic(err) // the standard components never clash
 	}
 	return r

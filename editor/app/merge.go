@@ -19,6 +19,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/scene/prefab"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
+	"github.com/diorama-editor/diorama/internal/scene/terrain"
 )
 
 type mergeCommand struct {
@@ -61,6 +62,8 @@ func (c *mergeCommand) merge(in *invocation, name string) (merged []byte, confli
 	switch {
 	case catalog.TypeOf(name) == catalog.Material:
 		return mergeByField(sides, materialfile.Open, func(_, _ *yamltext.File) yamltext.MergeRules { return materialfile.MergeRules() })
+	case strings.HasSuffix(name, terrain.TileSuffix):
+		return terrain.MergeFiles(sides[0].Data, sides[1].Data, sides[2].Data)
 	case strings.HasSuffix(name, catalog.MetaSuffix):
 		return mergeByField(sides, catalog.OpenMeta, catalog.MetaMergeRules)
 	case slices.ContainsFunc([]string{name, c.Base, c.Theirs, c.Output}, isProjectFile):

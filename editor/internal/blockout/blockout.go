@@ -5,6 +5,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/tools"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
@@ -53,3 +54,6 @@ func field(w *engine.World, name string) *engine.Field {
 func visibleBlocks(v *tools.Viewport) func(ecs.Entity) bool {
 	return func(e ecs.Entity) bool { return block.Of(v.Doc.World(), e) != nil && v.Selectable(e) }
 }
+
+// FaceNames lists the faces of the active block, for the inspector to offer.
+func FaceNames(d *core.Document) []string { return block.FaceNames(d.World(), d.Selection().Active()) }

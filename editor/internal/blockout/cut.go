@@ -63,6 +63,9 @@ func layersBehind(v *tools.Viewport, f face) (layers []layer) {
 		if !ok {
 			break
 		}
+		if walls := block.Of(v.Doc.World(), f.Entity).Hollow; walls > 0 { // near an edge, the ray runs along the floor or another wall
+			thickness = min(thickness, walls/toLocal.Vector(inward).Len())
+		}
 		near := f.Point.Sub(origin).Dot(inward)
 		layers = append(layers, layer{block: f.Entity, near: near, far: near + thickness})
 		f, ok = faceOn(v, geom.Ray{Origin: f.Point.Add(inward.Mul(thickness - 2*touching)), Direction: inward})

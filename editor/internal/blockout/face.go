@@ -10,13 +10,13 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
-	"github.com/diorama-editor/diorama/editor/internal/pick"
 	"github.com/diorama-editor/diorama/editor/internal/tools"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/gizmo"
 	"github.com/diorama-editor/diorama/internal/base/shape2d"
 	"github.com/diorama-editor/diorama/internal/scene/block"
+	"github.com/diorama-editor/diorama/internal/scene/pick"
 	"github.com/diorama-editor/diorama/internal/scene/solid"
 )
 

@@ -8,11 +8,11 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/ecs"
-	"github.com/diorama-editor/diorama/editor/internal/pick"
 	"github.com/diorama-editor/diorama/editor/internal/tools"
 	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/internal/base/shape2d"
 	"github.com/diorama-editor/diorama/internal/scene/block"
+	"github.com/diorama-editor/diorama/internal/scene/pick"
 )
 
 // cornerGrip is how near, in pixels, the pointer takes hold of another block's corner.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/diorama-editor/diorama/assets"
@@ -169,7 +170,9 @@ func (c *Checker) checkScene(path string) {
 	inProject, _ := filepath.Rel(p.root, absolute)
 	expander := prefab.NewExpander(w, p.library, filepath.ToSlash(inProject))
 	defer expander.Close()
-	expand := func() []scenefile.Finding { return append(expander.Findings(), p.checkClips(w)...) }
+	expand := func() []scenefile.Finding {
+		return slices.Concat(expander.Findings(), p.checkClips(w), p.checkGenerated(w))
+	}
 	report := scenefile.Check(scenefile.Source{Name: path, Data: data}, w, scenefile.Checks{Expand: expand, Asset: p.checkAsset, Name: p.checkItem})
 	c.report(report.Problems, false)
 	c.report(report.Warnings, true)
@@ -188,6 +191,18 @@ func (p *openProject) checkItem(f *engine.Field, name string) string {
 		return ""
 	}
 	return fmt.Sprintf("%s declares no item %q", project.FileName, name)
+}
+
+// checkGenerated reports the blocks, terrains and splines that cannot be built as they are written.
+func (p *openProject) checkGenerated(w *engine.World) (findings []scenefile.Finding) {
+	w.Generate(p.library)
+	for e, err := range w.GeneratorProblems() {
+		if instance := prefab.InstanceOf(w, e); instance != 0 {
+			e = instance
+		}
+		findings = append(findings, scenefile.Finding{Entity: w.ID(e), Message: fmt.Sprintf("%q: %v", w.Name(e), err)})
+	}
+	return findings
 }
 
 // checkAsset also imports the asset, since a file that is there but broken fails a game just the same.

@@ -19,7 +19,7 @@ import (
 const driverName = "diorama"
 
 // mergedFiles are the patterns of the files that the driver merges.
-var mergedFiles = []string{"*.scene.yaml", "*.material.yaml", "*.meta", FileName}
+var mergedFiles = []string{"*.scene.yaml", "*.material.yaml", "*.meta", "*.tile", FileName}
 
 // driverArguments follow the program in the line that git gives to a shell. A status above 1 means that
 // the program is gone or could not run; git's own text merge then keeps their work from being dropped.

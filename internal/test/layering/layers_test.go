@@ -16,7 +16,9 @@ var layers = [][]string{
 		"editor/app",
 	},
 	{ // The window and its panels.
+		"editor/internal/blockout",
 		"editor/internal/replace",
+		"editor/internal/sculpt",
 		"editor/internal/splines",
 		"editor/internal/ui",
 		"editor/internal/ui/animation",
@@ -39,6 +41,7 @@ var layers = [][]string{
 		"editor/internal/ui/prefs",
 		"editor/internal/ui/stats",
 		"editor/internal/ui/surface",
+		"editor/internal/ui/terrainui",
 		"editor/internal/ui/viewport",
 		"editor/internal/ui/window",
 	},
@@ -91,6 +94,7 @@ var layers = [][]string{
 		"internal/scene/scenefile",
 		"internal/scene/solid",
 		"internal/scene/spline",
+		"internal/scene/terrain",
 		"scenes",
 	},
 	{ // The running world.

@@ -38,7 +38,7 @@ func askFirst(host *kit.Host, ed *core.Editor, name string, request kit.FileRequ
 	action := ed.Action(name)
 	run := action.Run
 	action.Run = func(d *core.Document, args core.Args) (any, error) {
-		if len(args.Words) > 0 || args.Scripted() || !action.Enabled(d) {
+		if len(args.Words) > 0 || ed.Scripted() || !action.Enabled(d) {
 			return run(d, args)
 		}
 		request.Dir, request.Done = d.Root(), done
