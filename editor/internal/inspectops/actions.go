@@ -25,6 +25,12 @@ func Register(ed *core.Editor) {
 		Name: "set-slot", Usage: "SLOT PATH | SLOT --none", Enabled: core.HasSelection, Run: runSetSlot,
 		Help: "Replaces one of the selected models' own materials with a material file.",
 	}, core.Action{
+		Name: "hide-node", Usage: "NODE...", Enabled: core.HasSelection, Run: runHideNodes(true),
+		Help: "Hides nodes of the selected models, with all that is below them.",
+	}, core.Action{
+		Name: "show-node", Usage: "[NODE...]", Enabled: core.HasSelection, Run: runHideNodes(false),
+		Help: "Shows hidden nodes of the selected models again, by default all of them.",
+	}, core.Action{
 		Name: "unpack-model", Title: "Unpack Model", Menu: "Edit", Run: runUnpack,
 		Enabled: func(d *core.Document) bool { return d.World().Models.Has(d.Selection().Active()) },
 		Help:    "Turns each selected model into entities, one for each of its nodes.",

@@ -26,7 +26,7 @@ func Register(ed *core.Editor) {
 	}
 	ed.Register(core.Action{
 		Name: "preview", Menu: menu, Scope: core.OverScene, Run: run,
-		Usage: "[clip NAME | play | pause | toggle | stop | time SECONDS | step FRAMES | speed FACTOR | mode loop|once|ping-pong | range [FROM TO] | " +
+		Usage: "[clip NAME | animator | parameter VALUE | play | pause | toggle | stop | time SECONDS | step FRAMES | speed FACTOR | mode loop|once|ping-pong | range [FROM TO] | " +
 			"blend [NAME SHARE] | morph TARGET WEIGHT | from [MODEL] | bone [NAME] | bones|names|weights|path|in-place [on|off]]",
 		Help:    "Previews the clips of the selected model without changing the scene, and reports where the preview is.",
 		Enabled: hasSubject,
@@ -51,7 +51,7 @@ func Register(ed *core.Editor) {
 			return on, Of(d).AnimateScene(on)
 		},
 	})
-	ed.Register(editActions()...)
+	ed.Register(slices.Concat(animatorActions(), attachActions(), []core.Action{clipAction(), boneMapAction()})...)
 }
 
 func hasSubject(d *core.Document) bool { return !d.Playing() && Of(d).rig != nil }
@@ -66,6 +66,8 @@ func ready(d *core.Document) (*Preview, error) {
 	p := Of(d)
 	if p.sync(); d.Editor().Scripted() {
 		d.Library().Wait()
+		p.sync()
+		d.Library().Wait() // for the files that the animator turned out to use
 		p.sync()
 	}
 	if p.rig == nil {
@@ -98,6 +100,7 @@ type Status struct {
 	Duration  float64  `json:"duration"`
 	State     string   `json:"state"`
 	Unmatched []string `json:"unmatched,omitempty"`
+	Warnings  []string `json:"warnings,omitempty"`
 }
 
 func run(d *core.Document, args core.Args) (any, error) {
@@ -117,7 +120,7 @@ func run(d *core.Document, args core.Args) (any, error) {
 		status.State = "paused"
 	}
 	if p.main.clip != nil {
-		status.Unmatched = p.main.clip.Unmatched
+		status.Unmatched, status.Warnings = p.main.clip.Unmatched, p.main.clip.Warnings
 	}
 	return status, nil
 }
@@ -130,7 +133,7 @@ func (p *Preview) command(args core.Args) (err error) {
 	}
 	var last float64
 	form := verb + "/" + strconv.Itoa(len(rest))
-	if slices.Contains([]string{"time/1", "step/1", "speed/1", "range/2", "blend/2", "morph/2"}, form) {
+	if slices.Contains([]string{"time/1", "step/1", "speed/1", "parameter/1", "range/2", "blend/2", "morph/2"}, form) {
 		if last, err = args.Float(len(rest)); err != nil {
 			return err
 		}
@@ -138,6 +141,11 @@ func (p *Preview) command(args core.Args) (err error) {
 	switch form {
 	case "clip/1":
 		return p.Choose(rest[0])
+	case "animator/0":
+		return p.ChooseAnimator()
+	case "parameter/1":
+		p.Parameter = last
+		return p.ChooseAnimator()
 	case "play/0":
 		return p.Play()
 	case "toggle/0":

@@ -72,9 +72,9 @@ func (f *Film) Sheet() (*image.NRGBA, error) {
 		return nil, err
 	}
 	var shots []shot
-	if models := f.models(); f.Clip == "" && clip != "" && len(models) == 1 && len(models[0].Clips) > 1 {
-		for i, c := range models[0].Clips {
-			shots = append(shots, shot{ClipName(models[0], i), float64(c.Duration) * 0.4, ClipName(models[0], i)})
+	if sets := f.clipSets(); f.Clip == "" && clip != "" && len(sets) == 1 && len(sets[0].Clips) > 1 {
+		for _, c := range sets[0].Clips {
+			shots = append(shots, shot{c.Name, float64(c.Clip().Duration) * 0.4, c.Name})
 		}
 	} else {
 		for i := range sheetCells {
@@ -91,14 +91,15 @@ func (f *Film) Sheet() (*image.NRGBA, error) {
 	return sheet.Image, f.shoot(shots, cell, func(i int, picture *image.NRGBA) { sheet.Set(i, picture, shots[i].caption) })
 }
 
-// models returns the distinct models of the world that have clips.
-func (f *Film) models() (models []*assets.Model) {
+// clipSets returns the clips of each distinct model of the world that has any.
+func (f *Film) clipSets() (sets []*anim.ClipSet) {
+	seen := map[*assets.Model]bool{}
 	for _, e := range f.Frame.World.Models.Entities() {
-		if m := f.Frame.World.Geometry(e, f.Frame.Library); m != nil && len(m.Clips) > 0 && !slices.Contains(models, m) {
-			models = append(models, m)
+		if m := f.Frame.World.Geometry(e, f.Frame.Library); m != nil && len(m.Clips) > 0 && !seen[m.Whole()] {
+			seen[m.Whole()], sets = true, append(sets, anim.ClipsOf(f.Frame.Library, m, nil))
 		}
 	}
-	return models
+	return sets
 }
 
 // cycle returns the clip to pose with, which is empty for the animators' own, and how long it takes to repeat.
@@ -111,28 +112,19 @@ func (f *Film) cycle() (clip string, seconds float64, err error) {
 		return "", 0, errors.New("nothing in it is animated: it needs a model with a clip, and in a scene an animator or --clip")
 	}
 	if clip = f.Clip; clip == "" && w.Animators.Len() == 0 {
-		first := f.models()[0]
-		clip = ClipName(first, openingClip(first))
+		clip = openingClip(f.clipSets()[0])
 	}
+	var manager anim.Manager
 	for _, e := range w.Skinnings.Entities() {
-		a, model := engine.Animator{Clip: clip, Speed: 1}, w.Geometry(e, library)
+		a := engine.Animator{Clip: clip, Speed: 1}
 		if own := w.Animators.Get(e); own != nil && clip == "" {
 			a = *own
 		} else if own != nil {
-			a.Source = own.Source
+			a.Source, a.Sources = own.Source, own.Sources
 		}
-		if !a.Source.IsZero() {
-			model = library.Model(a.Source).Get()
-		}
-		if model == nil || a.Speed == 0 {
-			continue
-		}
-		if index, err := anim.FindClip(model, a.Clip); err == nil {
-			length := float64(model.Clips[index].Duration) / math.Abs(a.Speed)
-			if a.PingPong {
-				length *= 2
-			}
-			seconds = max(seconds, length)
+		var player anim.Player
+		if model := w.Geometry(e, library); model != nil && manager.Play(&player, library, model, &a, nil) == nil {
+			seconds = max(seconds, player.Period())
 		}
 	}
 	return clip, seconds, nil
@@ -224,7 +216,7 @@ func BareBones(w *engine.World, library *assets.Library) view.Lines {
 	var o view.Overlay
 	for _, e := range w.Models.Entities() {
 		model := w.Geometry(e, library)
-		if model == nil || !model.Bounds.IsEmpty() || len(model.Clips) == 0 {
+		if model == nil || !model.Whole().Bounds.IsEmpty() || len(model.Clips) == 0 && !w.Animators.Has(e) {
 			continue
 		}
 		placed := func(node int) geom.Affine { return w.Matrix(e).Mul(nodeMatrix(model, w.Skinnings.Get(e), node)) }

@@ -51,9 +51,10 @@ func (p *Preview) Plot() *Plot {
 		pose     anim.Pose
 		skinning engine.Skinning
 		degrees  mgl64.Vec3
+		sample   = p.sampler(new(anim.Player))
 	)
 	for step := range steps + 1 {
-		p.sample(of.main, p.Duration()*float64(step)/float64(steps), &pose)
+		sample(p.Duration()*float64(step)/float64(steps), &pose)
 		p.rig.Skeleton.Skin(&pose, &skinning)
 		local := pose.Locals[of.node]
 		degrees = Degrees(local.Rotation, degrees)
@@ -73,9 +74,9 @@ func (p *Preview) Reach() geom.Box {
 		pose     anim.Pose
 		skinning engine.Skinning
 	)
-	box := geom.EmptyBox()
+	box, sample := geom.EmptyBox(), p.sampler(new(anim.Player))
 	for step := range steps + 1 {
-		p.sample(p.main.clip, p.Duration()*float64(step)/steps, &pose)
+		sample(p.Duration()*float64(step)/steps, &pose)
 		p.rig.Skeleton.Skin(&pose, &skinning)
 		box = box.Union(posedExtent(&skinning, new(geom.Identity()), 1))
 	}

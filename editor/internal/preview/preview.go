@@ -3,8 +3,9 @@
 package preview
 
 import (
-	"errors"
-	"strconv"
+	"cmp"
+	"math"
+	"slices"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
@@ -23,6 +24,8 @@ type Preview struct {
 	Mode anim.Mode
 	// Mix is the share of the second clip, from 0 to 1.
 	Mix float64
+	// Parameter is the place in the animator's own blend.
+	Parameter float64
 
 	doc      *core.Document
 	manager  anim.Manager
@@ -35,9 +38,22 @@ type Preview struct {
 	rig      *Rig
 
 	source      assets.Ref // the file that the clips come from, when not the subject's
-	clips       *assets.Model
+	clips       *anim.ClipSet
+	listed      listed
 	main, other choice
-	problem     error
+	// whole plays the subject's animator with its blend and layers. main is then its strongest clip.
+	whole   bool
+	layers  []engine.AnimationLayer
+	wanted  string // a clip to choose once its file has been read again
+	problem error
+	player  anim.Player
+
+	settings struct {
+		of anim.NamedClip
+		ClipStatus
+	}
+	mapped  mapped
+	boneMap *BoneMap
 
 	transport
 	rate struct {
@@ -47,9 +63,9 @@ type Preview struct {
 	morphs map[Morph]float32
 	bone   string
 
-	pose, otherPose anim.Pose
-	shown           posed
-	plot            *Plot
+	pose  anim.Pose
+	shown posed
+	plot  *Plot
 }
 
 // Switches say what the preview shows.
@@ -64,12 +80,22 @@ type choice struct {
 	clip  *anim.Clip
 }
 
+// listed is what the list of clips was made from.
+type listed struct {
+	model   *assets.Model
+	source  assets.Ref
+	sources engine.List[assets.Ref]
+	library *assets.Library
+	version uint64
+}
+
 // posed is what the subject's pose was made from. The zero value is the rest pose.
 type posed struct {
 	rig         *Rig
 	main, other *anim.Clip
 	time, mix   float64
-	stale       bool // a morph weight has changed
+	whole       bool
+	stale       bool // a morph weight or a layer has changed
 }
 
 // Of returns a document's preview.
@@ -91,7 +117,7 @@ func opened(d *core.Document) {
 	if w := d.World(); d.Model() != "" && w.Models.Len() > 0 {
 		p.follow(w.Models.Entities()[0])
 		if d.Editor().Interactive() && p.clips != nil && len(p.clips.Clips) > 0 {
-			p.choose(ClipName(p.clips, openingClip(p.clips)))
+			p.choose(openingClip(p.clips))
 			p.playing, p.active = true, true
 		}
 	}
@@ -103,13 +129,13 @@ func (p *Preview) Subject() ecs.Entity { return p.subject }
 // Rig returns the subject's rig, or nil when there is no subject.
 func (p *Preview) Rig() *Rig { return p.rig }
 
-// Clips returns the model whose clips are offered, or nil while it loads.
-func (p *Preview) Clips() *assets.Model { return p.clips }
+// Clips returns the clips that are offered, or nil when there is no subject.
+func (p *Preview) Clips() *anim.ClipSet { return p.clips }
 
 // Source returns the other file that the clips come from, if there is one.
 func (p *Preview) Source() assets.Ref { return p.source }
 
-// Clip returns the chosen clip and its index, or nil.
+// Clip returns the chosen clip and its place in Clips, or nil.
 func (p *Preview) Clip() (*anim.Clip, int) { return p.main.clip, p.main.index }
 
 // Other returns the clip that is blended in and its index, or nil.
@@ -118,14 +144,21 @@ func (p *Preview) Other() (*anim.Clip, int) { return p.other.clip, p.other.index
 // Problem says why the chosen clip or file cannot be shown, or is nil.
 func (p *Preview) Problem() error { return p.problem }
 
-// ClipName returns the name that finds a clip: its own, or its index when that is empty or taken.
-func ClipName(model *assets.Model, index int) string {
-	name := model.Clips[index].Name
-	if found, _ := anim.FindClip(model, name); name == "" || found != index {
-		return strconv.Itoa(index)
-	}
-	return name
+// Animator returns the subject's animator, and whether it has a blend or layers to show.
+func (p *Preview) Animator() (animator engine.Animator, composed bool) {
+	return p.animator, !p.animator.Blend.IsZero() && p.animator.Clip == "" || len(p.layers) > 0
 }
+
+// GroundSpeed returns how fast one of the subject's clips walks.
+func (p *Preview) GroundSpeed(clip string) float64 {
+	if c := (choice{name: clip}); p.bindChoice(&c) == nil && c.clip != nil {
+		return c.clip.GroundSpeed()
+	}
+	return 0
+}
+
+// ShowsAnimator reports whether the animator is previewed as a whole, and not one clip.
+func (p *Preview) ShowsAnimator() bool { return p.whole }
 
 // Update advances by dt seconds and brings the pose up to date.
 func (p *Preview) Update(dt float64) (busy bool) {
@@ -157,11 +190,9 @@ func (p *Preview) sync() {
 		}
 		return
 	}
-	if a := w.Animators.Get(p.subject); a != nil && *a != p.animator {
-		changed := a.Clip != p.animator.Clip && a.Clip != p.main.name
-		if p.adopt(a); changed && p.scene == nil && p.doc.Editor().Interactive() {
-			p.playing, p.active = a.Clip != "", a.Clip != ""
-		}
+	if p.adopt() && p.scene == nil && p.doc.Editor().Interactive() {
+		p.playing = p.main.name != "" || p.whole
+		p.active = p.playing
 	}
 	p.bind()
 }
@@ -173,7 +204,7 @@ func (p *Preview) modelOf(e ecs.Entity) *assets.Model {
 		return nil
 	}
 	model := w.Geometry(e, p.doc.Library())
-	if model == nil || len(model.Clips) > 0 || len(model.Skins) > 0 || w.Animators.Has(e) {
+	if model == nil || model != assets.Placeholder() && (len(model.Clips) > 0 || len(model.Skins) > 0 || w.Animators.Has(e)) {
 		return model
 	}
 	for i := range model.Meshes {
@@ -191,41 +222,62 @@ func (p *Preview) follow(e ecs.Entity) {
 	p.subject, p.animator, p.rig, p.bone = 0, engine.Animator{}, nil, ""
 	p.source, p.clips, p.main, p.other, p.problem = assets.Ref{}, nil, choice{}, choice{}, nil
 	p.transport, p.Speed, p.Mode, p.InPlace = transport{}, 1, anim.Loop, false
+	p.listed, p.whole, p.layers, p.wanted, p.player = listed{}, false, nil, "", anim.Player{}
+	p.mapped, p.boneMap, p.settings.of = mapped{}, nil, anim.NamedClip{}
 	if p.modelOf(e) == nil {
 		p.manager = anim.Manager{}
 		return
 	}
 	p.subject = e
-	if a := p.doc.World().Animators.Get(e); a != nil {
-		p.adopt(a)
-	}
+	p.adopt()
 	p.bind()
 }
 
-// adopt takes over an animator's settings.
-func (p *Preview) adopt(a *engine.Animator) {
-	p.animator, p.source, p.Speed, p.InPlace, p.Mode = *a, a.Source, a.Speed, a.InPlace, min(anim.ModeOf(a), anim.PingPong)
-	if a.Clip != p.main.name {
+// adopt takes over the settings of the subject's animator when they have changed, and reports whether it now plays something else.
+func (p *Preview) adopt() (other bool) {
+	w, was := p.doc.World(), p.animator
+	var layers []engine.AnimationLayer
+	if component := ecs.StoreOf[engine.AnimationLayers](w.ECS).Get(p.subject); component != nil {
+		layers = component.Layers
+	}
+	a, relayered := w.Animators.Get(p.subject), !slices.Equal(layers, p.layers)
+	if a == nil {
+		p.animator, p.layers, p.whole = engine.Animator{}, nil, false
+		return false
+	}
+	if *a == was && !relayered {
+		return false
+	}
+	p.animator, p.layers, p.shown.stale = *a, slices.Clone(layers), true
+	p.source, p.Speed, p.InPlace, p.Mode, p.Parameter = a.Source, a.Speed, a.InPlace, min(anim.ModeOf(a), anim.PingPong), a.Parameter
+	_, composed := p.Animator()
+	switch recast := a.Clip != was.Clip || a.Blend != was.Blend || relayered; {
+	case composed && recast:
+		other, p.whole, p.other, p.player = !p.whole, true, choice{}, anim.Player{}
+		p.transport = transport{active: p.active, playing: p.playing, starting: true}
+	case recast && (a.Clip != p.main.name || p.whole):
+		other = a.Clip != p.wanted
 		p.choose(a.Clip)
 	}
+	if !p.whole && (a.Clip != was.Clip || a.From != was.From || a.To != was.To) {
+		p.SetRange(a.From, cmp.Or(a.To, math.Inf(1)))
+	}
+	return other
 }
 
 // bind looks up the skeleton and the clips, which a reload replaces.
 func (p *Preview) bind() {
-	model := p.modelOf(p.subject)
+	model, library := p.modelOf(p.subject), p.doc.Library()
 	if model == nil {
 		return
 	}
-	clips := model
-	p.problem = nil
-	if !p.source.IsZero() {
-		handle := p.doc.Library().Model(p.source)
-		clips, p.problem = handle.Get(), handle.Err()
+	if now := (listed{model, p.source, p.animator.Sources, library, library.Version()}); now != p.listed {
+		p.listed, p.clips = now, anim.ClipsOf(library, model, &engine.Animator{Source: p.source, Sources: p.animator.Sources})
+		p.manager.Release(func(m *assets.Model) bool {
+			return m == model || slices.ContainsFunc(p.clips.Clips, func(c anim.NamedClip) bool { return c.Model == m })
+		})
 	}
-	if p.rig == nil || p.rig.Model != model || p.clips != clips {
-		p.manager.Release(func(m *assets.Model) bool { return m == model || m == clips })
-	}
-	if p.clips = clips; p.rig == nil || p.rig.Model != model {
+	if p.problem = p.clips.Err; p.rig == nil || p.rig.Model != model {
 		var err error
 		if p.handle, err = p.manager.AddSkeleton(model); err != nil {
 			p.rig, p.main.clip, p.other.clip, p.problem = nil, nil, nil, err
@@ -233,29 +285,61 @@ func (p *Preview) bind() {
 		}
 		p.rig = newRig(p.manager.Skeleton(p.handle))
 	}
-	for _, c := range []*choice{&p.main, &p.other} {
-		if c.clip = nil; c.name == "" || clips == nil {
-			continue
-		}
-		index, err := anim.FindClip(clips, c.name)
-		if err != nil {
-			p.problem = errors.Join(p.problem, err)
-			continue
-		}
-		c.index, c.clip = index, p.manager.Clip(p.manager.AddClip(p.handle, anim.Source{Model: clips, Clip: index, InPlace: p.InPlace}))
+	if _, err := p.clips.Find(p.wanted); p.wanted != "" && err == nil {
+		wanted := p.wanted
+		p.wanted = ""
+		p.choose(wanted)
+		return
 	}
+	if p.whole {
+		a := p.animator
+		a.Source, a.Speed, a.InPlace, a.Parameter, a.Fade = p.source, 1, p.InPlace, p.Parameter, 0
+		a.Loop, a.PingPong = p.Mode != anim.Once, p.Mode == anim.PingPong
+		if err := p.manager.Play(&p.player, library, model, &a, p.layers); err != nil {
+			p.problem = err
+		}
+		p.followPlayer()
+		return
+	}
+	for _, c := range []*choice{&p.main, &p.other} {
+		if err := p.bindChoice(c); err != nil && !p.clips.Loading && p.wanted == "" {
+			p.problem = err
+		}
+	}
+}
+
+func (p *Preview) bindChoice(c *choice) (err error) {
+	if c.clip = nil; c.name == "" {
+		return nil
+	}
+	if c.index, err = p.clips.Find(c.name); err != nil {
+		return err
+	}
+	named := p.clips.Clips[c.index]
+	c.clip = p.manager.Clip(p.manager.AddClip(p.handle, anim.Source{Model: named.Model, Clip: named.Index, InPlace: p.InPlace}))
+	return nil
+}
+
+// followPlayer puts the transport on the strongest clip of the whole animator.
+func (p *Preview) followPlayer() {
+	name, clip, clock := p.player.Clock()
+	p.main, p.time = choice{name: name, clip: clip}, clock.Time()
+	p.main.index, _ = p.clips.Find(name)
 }
 
 // show writes the subject's pose when what it is made from has changed.
 func (p *Preview) show() {
 	var want posed
-	if p.rig != nil && (p.active && p.main.clip != nil || len(p.morphs) > 0) {
+	if p.rig != nil && (p.active && (p.main.clip != nil || p.whole) || len(p.morphs) > 0) {
 		want = posed{rig: p.rig}
 		if p.active {
-			want.main, want.other, want.time, want.mix = p.main.clip, p.other.clip, p.Time(), p.Mix
+			want.main, want.other, want.time, want.mix, want.whole = p.main.clip, p.other.clip, p.Time(), p.Mix, p.whole
+		}
+		if want.whole {
+			want.mix, want.stale = p.Parameter, p.playing
 		}
 	}
-	if want == p.shown {
+	if want == p.shown && !want.stale {
 		return
 	}
 	w := p.doc.World()
@@ -263,7 +347,14 @@ func (p *Preview) show() {
 		w.Skinnings.Remove(p.subject)
 		return
 	}
-	p.sample(want.main, want.time, &p.pose)
+	switch {
+	case want.whole:
+		p.player.Sample(&p.pose)
+	case want.main == nil:
+		p.pose = p.rig.Skeleton.Rest()
+	default:
+		p.sampler(&p.player)(want.time, &p.pose)
+	}
 	for morph, weight := range p.morphs {
 		if slot := p.rig.weight(&p.pose, morph); slot != nil {
 			*slot = weight
@@ -275,19 +366,17 @@ func (p *Preview) show() {
 	p.rig.Skeleton.Skin(&p.pose, w.Skinnings.Mut(p.subject))
 }
 
-// sample writes a clip's pose with the second clip blended in at the same phase, so that two gaits stay in step.
-func (p *Preview) sample(clip *anim.Clip, seconds float64, pose *anim.Pose) {
-	if clip == nil {
-		*pose = p.rig.Skeleton.Rest()
-		return
+// sampler has a player take on the chosen clip, blended with the second as an animator would, and returns how to pose it.
+func (p *Preview) sampler(player *anim.Player) func(seconds float64, pose *anim.Pose) {
+	a := engine.Animator{Clip: p.main.name, Loop: p.Mode == anim.Loop, InPlace: p.InPlace, Source: p.source, Sources: p.animator.Sources}
+	if p.other.clip != nil && p.Mix > 0 {
+		a.Clip, a.Parameter = "", p.Mix
+		a.Blend = engine.ListOf(engine.BlendClip{Clip: p.main.name}, engine.BlendClip{Clip: p.other.name, At: 1})
 	}
-	clip.Sample(float32(seconds), pose)
-	if other := p.other.clip; other != nil && p.Mix > 0 {
-		if clip.Duration > 0 {
-			seconds *= float64(other.Duration / clip.Duration)
-		}
-		other.Sample(float32(seconds), &p.otherPose)
-		pose.Blend(&p.otherPose, float32(min(p.Mix, 1)))
+	_ = p.manager.Play(player, p.doc.Library(), p.rig.Model, &a, nil) // bind has reported what is missing
+	return func(seconds float64, pose *anim.Pose) {
+		player.Seek(seconds)
+		player.Sample(pose)
 	}
 }
 

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/internal/anim/humanoid"
 )
 
 // Rig is what the preview knows of one version of a model.
@@ -16,6 +18,9 @@ type Rig struct {
 	// Bones marks the nodes that are drawn: the joints of the skins, or without skins every node.
 	Bones  []bool
 	Morphs []Morph
+
+	// Humanoid says which part of a person each bone is.
+	Humanoid func() *humanoid.Rig
 
 	rest anim.Pose
 	// idle marks the nodes that move no vertex, such as the targets of inverse kinematics.
@@ -41,7 +46,7 @@ func newRig(skeleton *anim.Skeleton) *Rig {
 			r.Bones[joint] = true
 		}
 	}
-	r.idle = idleNodes(model)
+	r.idle, r.Humanoid = idleNodes(model.Whole()), sync.OnceValue(func() *humanoid.Rig { return humanoid.Recognise(model) })
 	return r
 }
 

@@ -31,7 +31,7 @@ func (p *Preview) AnimateScene(on bool) error {
 	w := p.doc.World()
 	scene := &scenePlayer{tick: engine.NewWorldTick(w, 0), library: p.doc.Library()}
 	scene.driver = anim.Install(scene.tick, w, scene.library)
-	scene.driver.Warn, p.scene = p.attacher.Warn, scene
+	scene.driver.Warn, scene.driver.HoldEntities, p.scene = p.attacher.Warn, true, scene
 	return errors.Join(scene.tick.Commit(), scene.tick.Tick(0))
 }
 

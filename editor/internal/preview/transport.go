@@ -50,7 +50,11 @@ func (p *Preview) Range() (from, to float64) {
 }
 
 // SetRange limits playing to a part of the clip. An empty range is the whole clip.
-func (p *Preview) SetRange(from, to float64) { p.from, p.to = max(from, 0), to }
+func (p *Preview) SetRange(from, to float64) {
+	if !p.whole {
+		p.from, p.to = max(from, 0), to
+	}
+}
 
 // Choose shows a clip, by name or index, from its start.
 func (p *Preview) Choose(name string) error {
@@ -63,7 +67,21 @@ func (p *Preview) Choose(name string) error {
 	return nil
 }
 
+// ChooseAnimator shows what the subject's animator plays, with its blend and its layers.
+func (p *Preview) ChooseAnimator() error {
+	if _, composed := p.Animator(); !composed {
+		return errors.New("the animator has no blend to play and no layers")
+	}
+	if p.stopScene(); !p.whole {
+		p.whole, p.other, p.player, p.transport = true, choice{}, anim.Player{}, transport{playing: p.playing, starting: true}
+	}
+	p.active = true
+	p.bind()
+	return nil
+}
+
 func (p *Preview) choose(name string) {
+	p.whole = false
 	p.main.name, p.transport = name, transport{active: p.active, playing: p.playing, starting: true}
 	p.bind()
 }
@@ -75,16 +93,13 @@ func (p *Preview) Blend(name string) error {
 			return err
 		}
 	}
-	p.other.name = name
+	p.other.name, p.whole = name, false
 	p.bind()
 	return nil
 }
 
 func (p *Preview) find(name string) error {
-	if p.clips == nil {
-		return errors.Join(errors.New("there are no clips to choose from"), p.problem)
-	}
-	_, err := anim.FindClip(p.clips, name)
+	_, err := p.clips.Find(name)
 	return err
 }
 
@@ -99,32 +114,41 @@ func (p *Preview) SetSource(ref assets.Ref) {
 func (p *Preview) ensureClip() error {
 	p.stopScene()
 	switch {
-	case p.main.clip != nil:
+	case p.main.clip != nil, p.whole:
 	case p.problem != nil:
 		return p.problem
-	case p.clips == nil:
+	case p.clips.Loading:
 		return errors.New("the clips are still loading")
 	case len(p.clips.Clips) == 0:
-		return fmt.Errorf("%s has no clips; take them from another file", p.clips.Name)
+		return fmt.Errorf("%s has no clips; take them from another file", p.rig.Model.Name)
 	default:
-		p.choose(ClipName(p.clips, openingClip(p.clips)))
+		p.choose(openingClip(p.clips))
 	}
 	p.active = true
 	return nil
 }
 
 // openingClip prefers the plainest idle to the first clip that moves.
-func openingClip(model *assets.Model) int {
+func openingClip(set *anim.ClipSet) string {
 	best := -1
-	for i, clip := range model.Clips {
-		if clip.Duration > 0 && strings.Contains(strings.ToLower(clip.Name), "idle") && (best < 0 || len(clip.Name) < len(model.Clips[best].Name)) {
+	moves := func(c anim.NamedClip) bool { return c.Clip().Duration > 0 }
+	for i, clip := range set.Clips {
+		if moves(clip) && strings.Contains(strings.ToLower(clip.Name), "idle") && (best < 0 || len(clip.Name) < len(set.Clips[best].Name)) {
 			best = i
 		}
 	}
 	if best < 0 {
-		best = slices.IndexFunc(model.Clips, func(c assets.Clip) bool { return c.Duration > 0 })
+		best = slices.IndexFunc(set.Clips, moves)
 	}
-	return max(best, 0)
+	return set.Clips[max(best, 0)].Name
+}
+
+// mode is Mode, unless the clip's settings say that it plays once.
+func (p *Preview) mode() anim.Mode {
+	if p.main.clip != nil && p.Mode == anim.Loop && p.clips.Clips[p.main.index].Clip().Once {
+		return anim.Once
+	}
+	return p.Mode
 }
 
 // Play runs the clip, from its start again when it has played once to its end.
@@ -132,10 +156,10 @@ func (p *Preview) Play() error {
 	if err := p.ensureClip(); err != nil {
 		return err
 	}
-	if from, to := p.Range(); p.Mode == anim.Once && p.Speed >= 0 && p.time >= to {
-		p.time = from
-	} else if p.Mode == anim.Once && p.Speed < 0 && p.time <= from {
-		p.time = to
+	if from, to := p.Range(); p.mode() == anim.Once && p.Speed >= 0 && p.time >= to {
+		p.setTime(from)
+	} else if p.mode() == anim.Once && p.Speed < 0 && p.time <= from {
+		p.setTime(to)
 	}
 	p.playing, p.starting = true, true
 	return nil
@@ -152,6 +176,7 @@ func (p *Preview) Stop() {
 
 func (p *Preview) rest() {
 	p.active, p.playing, p.returning, p.time, p.morphs = false, false, false, 0, nil
+	p.player = anim.Player{}
 }
 
 // Seek pauses at a time, clamped to the clip.
@@ -159,8 +184,23 @@ func (p *Preview) Seek(seconds float64) error {
 	if err := p.ensureClip(); err != nil {
 		return err
 	}
-	p.time, p.playing, p.returning = min(max(seconds, 0), p.Duration()), false, false
+	p.setTime(min(max(seconds, 0), p.Duration()))
+	p.playing, p.returning = false, false
 	return nil
+}
+
+func (p *Preview) setTime(seconds float64) {
+	if p.time = seconds; p.whole {
+		// A looping clock has no reading for the very end.
+		_, _, clock := p.player.Clock()
+		if cycle := p.player.Period(); cycle > 0 && clock.Duration > 0 {
+			if clock.Mode >= anim.PingPong {
+				cycle /= 2
+			}
+			p.player.Advance((min(max(seconds, 1e-6), clock.Duration-1e-6) - clock.Elapsed) * cycle / clock.Duration)
+		}
+		p.followPlayer()
+	}
 }
 
 // Step pauses a number of whole frames away.
@@ -169,11 +209,11 @@ func (p *Preview) Step(frames int) error {
 		return err
 	}
 	// From between two frames, one step goes to the nearer side of it and no further.
-	const slack = 0.01
+	const between = 0.01
 	rate := p.FrameRate()
-	frame := math.Floor(p.Time()*rate + slack)
+	frame := math.Floor(p.Time()*rate + between)
 	if frames < 0 {
-		frame = math.Ceil(p.Time()*rate - slack)
+		frame = math.Ceil(p.Time()*rate - between)
 	}
 	return p.Seek((frame + float64(frames)) / rate)
 }
@@ -212,14 +252,19 @@ func (p *Preview) advance(dt float64) {
 	if p.playing && p.main.clip == nil && p.problem != nil {
 		p.playing = false
 	}
-	if !p.playing || p.main.clip == nil {
+	if !p.playing || p.main.clip == nil && !p.whole {
 		return
 	}
 	if p.starting {
 		p.starting, dt = false, min(dt, 1.0/60)
 	}
+	if p.whole {
+		p.playing = p.player.Advance(min(dt, longestStep)*p.Speed) && p.Speed != 0 || p.clips.Loading
+		p.followPlayer()
+		return
+	}
 	from, to := p.Range()
-	clock := anim.Clock{Mode: p.Mode, Duration: to - from, Elapsed: min(max(p.time, from), to) - from}
+	clock := anim.Clock{Mode: p.mode(), Duration: to - from, Elapsed: min(max(p.time, from), to) - from}
 	if p.returning && p.Mode == anim.PingPong {
 		clock.Elapsed = 2*clock.Duration - clock.Elapsed
 	}

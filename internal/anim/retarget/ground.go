@@ -53,6 +53,9 @@ func NewGround(rig *humanoid.Rig) *Ground {
 		}
 	}
 	front := rig.Frame.Rotate(mgl64.Vec3{0, 0, 1})
+	for _, side := range humanoid.Sides {
+		g.addHeelAndTip(side, front)
+	}
 	for _, role := range []humanoid.Role{humanoid.Hips, humanoid.Chest, humanoid.LowerLeg, humanoid.LowerLeg.On(humanoid.Right)} {
 		node := rig.Nodes[role]
 		if node == none {
@@ -68,6 +71,27 @@ func NewGround(rig *humanoid.Rig) *Ground {
 		g.trunk = append(g.trunk, c)
 	}
 	return g
+}
+
+// addHeelAndTip adds the ends of a sole, which touch first when the foot is tilted, where a mesh shows them.
+func (g *Ground) addHeelAndTip(side humanoid.Side, front mgl64.Vec3) {
+	rig, ends := g.rig, g.soles[side]
+	for i, c := range [2]contact{ends[0], ends[len(ends)-1]} {
+		box := rig.Flesh[c.node]
+		if box.IsEmpty() {
+			c = ends[0]
+			box = rig.Flesh[c.node]
+		}
+		if box.IsEmpty() {
+			return
+		}
+		// A foot is rounded, so it touches short of its very end.
+		at := box.Center().Add(front.Mul(float64(2*i-1) * 0.4 * math.Abs(box.Size().Dot(front))))
+		at = at.Sub(g.up.Mul(math.Abs(box.Size().Dot(g.up)) / 2))
+		if height := at.Dot(g.up) - g.level; math.Abs(height) < 0.03*rig.Leg {
+			g.soles[side] = append(g.soles[side], contact{pointAt(rig, c.node, at), height})
+		}
+	}
 }
 
 func (g *Ground) clearance(p humanoid.Posture, contacts []contact) float64 {

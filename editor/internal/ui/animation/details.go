@@ -38,49 +38,12 @@ func (p *Panel) drawDetails() {
 	}
 	bone := p.preview.Bone()
 	tab("Clip", false, p.drawClip)
+	tab("Import", false, p.drawImport)
 	tab("Bone", bone != assets.None && bone+1 != p.detailedBone, p.drawBone)
 	if len(p.preview.Rig().Morphs) > 0 {
 		tab("Morphs", false, p.drawMorphs)
 	}
 	p.detailedBone = bone + 1
-}
-
-func (p *Panel) drawClip() {
-	v := p.preview
-	p.drawNotes()
-	clip, index := v.Clip()
-	if clip == nil {
-		kit.Wrapped(kit.ColorFaint, "Choose a clip to play it on "+p.doc.World().Name(v.Subject())+".")
-		return
-	}
-	model := v.Clips()
-	kit.Styled(kit.Bold, kit.ColorText, kit.Fit(clipTitle(model, index), imgui.ContentRegionAvail().X-kit.Px(12)))
-	kit.Dim(fmt.Sprintf("%.3f s, %.0f frames, %s", clip.Duration, v.Duration()*v.FrameRate(), kit.Count(len(clip.Tracks), "track", "tracks")))
-
-	kit.Property("Blend", "A second clip, played in step with this one.")
-	options, chosen := []string{"None"}, 0
-	for i := range model.Clips {
-		options = append(options, clipTitle(model, i))
-	}
-	other, otherIndex := v.Other()
-	if other != nil {
-		chosen = otherIndex + 1
-	}
-	if kit.Combo("blend", &chosen, options) {
-		if chosen == 0 {
-			p.do("blend")
-		} else {
-			p.do("blend", preview.ClipName(model, chosen-1), "0.5")
-		}
-	}
-	if other != nil {
-		kit.Property("Share", "0 is only this clip, and 1 only the second.")
-		slider("share", &v.Mix, 0, 1)
-	}
-	if imgui.ButtonV("Use in Animator", kit.V(-1, 0)) {
-		p.editor.Do("use-clip")
-	}
-	kit.Tooltip("Saves the clip, speed and mode in the entity's animator, for play mode and games.")
 }
 
 // slider follows the pointer at once, which suits judging a blend by eye. Ctrl+click types a number.
@@ -139,34 +102,4 @@ func showVector(label, format string, v mgl64.Vec3) {
 		right := first + (width-first)*float32(axis+1)/3
 		kit.DrawText(at.Add(kit.V(right-kit.TextWidth(text), 0)), axisColors[axis], text)
 	}
-}
-
-func (p *Panel) drawMorphs() {
-	v, morphs := p.preview, p.preview.Rig().Morphs
-	if len(morphs) > 8 {
-		kit.SearchBox("Search targets", &p.morphQuery, 0)
-	}
-	var listed []int
-	for i, morph := range morphs {
-		if len(morphs) <= 8 || kit.Matches(morph.String(), p.morphQuery) {
-			listed = append(listed, i)
-		}
-	}
-	kit.Rows(len(listed), imgui.FrameHeightWithSpacing(), func(row int) {
-		i := listed[row]
-		imgui.PushIDInt(int32(i))
-		defer imgui.PopID()
-		weight, held := v.Weight(i)
-		kit.Property(morphs[i].Target, "On "+morphs[i].Node+". Moving the slider holds the weight, whatever the clip says.")
-		imgui.SetNextItemWidth(-imgui.FrameHeight() - kit.Px(2))
-		if value := float64(weight); slider("weight", &value, 0, 1) {
-			v.SetWeight(morphs[i], float32(value))
-		}
-		imgui.SameLineV(0, kit.Px(2))
-		imgui.BeginDisabledV(!held)
-		if kit.IconButton(kit.IconReset, "Follow the clip again") {
-			v.ReleaseWeight(morphs[i])
-		}
-		imgui.EndDisabled()
-	})
 }

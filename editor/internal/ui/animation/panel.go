@@ -1,5 +1,5 @@
 // Package animation is the Animation panel: a model's clips, a timeline over its
-// bones, and the details of a bone, a blend and the morph targets.
+// bones and events, and the details of a clip, a bone and the morph targets. It is also the Bone Map panel.
 package animation
 
 import (
@@ -35,7 +35,9 @@ type state struct {
 	ticks        int
 	clipQuery    string
 	morphQuery   string
-	shownClip    int // the clip that the list last scrolled to, plus one
+	morphsApart  bool
+	events       eventLane
+	shownClip    int // the row that the list last scrolled to, plus two
 	detailedBone int // the bone that last brought its tab forward, plus one
 	tree         tree
 	axis         timeAxis
@@ -77,7 +79,7 @@ func (p *Panel) Tick() {
 func (p *Panel) DrawShortcut() {
 	d := p.editor.Active()
 	v := preview.Of(d)
-	if d.Playing() || v.Subject() != d.Selection().Active() || v.Clips() == nil {
+	if d.Playing() || v.Subject() != d.Selection().Active() || v.Rig() == nil {
 		return
 	}
 	label := "Preview Rig"
@@ -115,13 +117,13 @@ func (p *Panel) Draw() {
 		name  string
 		share float32
 		draw  func()
-	}{{"clips", 0.2, p.drawClips}, {"timeline", 0.57, p.drawMiddle}, {"details", 0.23, p.drawDetails}}
+	}{{"clips", 0.2, p.drawClips}, {"timeline", 0.53, p.drawMiddle}, {"details", 0.27, p.drawDetails}}
 	for _, c := range columns {
 		imgui.TableSetupColumnV(c.name, imgui.TableColumnFlagsWidthStretch, c.share, 0)
 	}
 	for _, c := range columns {
 		imgui.TableNextColumn()
-		if imgui.BeginChildStrV(c.name, kit.V(0, height), 0, imgui.WindowFlagsNoScrollbar|imgui.WindowFlagsNoScrollWithMouse) {
+		if imgui.BeginChildStrV(c.name, kit.V(0, height), 0, imgui.WindowFlagsNoScrollbar|imgui.WindowFlagsNoScrollWithMouse) && p.preview.Rig() != nil {
 			c.draw()
 		}
 		imgui.EndChild()
@@ -166,9 +168,7 @@ func (p *Panel) keys() {
 
 func (p *Panel) drawMiddle() {
 	p.drawTransport()
-	if p.preview.Rig() != nil {
-		p.drawTimeline()
-	}
+	p.drawTimeline()
 }
 
 // next stays on the line when an item of that width fits there.
@@ -180,7 +180,7 @@ func next(gap, width float32) {
 
 func (p *Panel) drawTransport() {
 	v, side := p.preview, imgui.FrameHeight()
-	imgui.BeginDisabledV(v.Clips() == nil || len(v.Clips().Clips) == 0)
+	imgui.BeginDisabledV(len(v.Clips().Clips) == 0)
 	if kit.IconButton(kit.IconStepBack, "Previous frame (,)") {
 		p.do("step", "-1")
 	}

@@ -7,8 +7,10 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/preview"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/engine"
 )
@@ -42,6 +44,9 @@ func (f *frame) acceptDrop(to spot, line imgui.Vec2) {
 		return
 	}
 	over, dropped := kit.DropTarget(line == imgui.Vec2{})
+	if over && isAsset && core.IsModel(asset) {
+		f.doc.Library().Model(assets.Ref{Path: asset}) // what a drop does depends on whether it holds a mesh
+	}
 	if over && line != (imgui.Vec2{}) {
 		list := imgui.ForegroundDrawListViewportPtr()
 		list.AddRectFilled(line.Sub(kit.V(0, kit.Px(1))), kit.V(imgui.ItemRectMax().X, line.Y+kit.Px(1)), kit.ColorAccent.U32())
@@ -103,6 +108,9 @@ func surfaceField(asset string) string {
 func dropAsset(d *core.Document, asset string, to spot) error {
 	w, name := d.World(), path.Base(asset)
 	field := surfaceField(asset)
+	if field == "" && to.parent != w.Root() && preview.RigOf(d, to.parent) != 0 && preview.IsClips(d, asset) {
+		return d.Edit("Add Clips", func(tx *core.Tx) error { return preview.AddClips(tx, to.parent, asset) })
+	}
 	if field == "" {
 		return d.Edit("Create "+name, func(tx *core.Tx) error {
 			e, err := tx.Create(asset, "")

@@ -51,15 +51,24 @@ func (f *frame) partAt(l rowLayout, e ecs.Entity, x float32) part {
 }
 
 func (f *frame) canFold(e ecs.Entity) bool {
-	return f.search == nil && f.doc.World().FirstChild(e) != 0
+	return f.search == nil && (f.doc.World().FirstChild(e) != 0 || f.tree.modelOf(e) != nil)
 }
 
-func (f *frame) drawRow(e ecs.Entity, depth int32, at imgui.Vec2, width float32) {
-	w := f.doc.World()
+func newRowLayout(depth int32, at imgui.Vec2, width float32) rowLayout {
 	l := rowLayout{at: at, arrow: at.X + float32(max(depth, 0))*kit.Px(indent), end: at.X + width}
 	l.icon = l.arrow + kit.Px(arrowWidth)
 	l.name, l.eye = l.icon+kit.Px(iconWidth), l.end-kit.Px(toggleWidth+2)
 	l.lock = l.eye - kit.Px(toggleWidth)
+	return l
+}
+
+func (f *frame) drawRow(r row, at imgui.Vec2, width float32) {
+	if r.node != 0 {
+		f.drawNodeRow(r, at, width)
+		return
+	}
+	w, e, depth := f.doc.World(), r.entity, r.depth
+	l := newRowLayout(depth, at, width)
 	badge := look.Entity(w, e)
 
 	imgui.PushIDInt(int32(e.Index()))
@@ -108,7 +117,7 @@ func (f *frame) click(e ecs.Entity, on part, released, hovered bool) {
 		f.rename = rename{entity: e, starting: true}
 	case !released || imgui.InternalIsDragDropActive():
 	case on == onArrow:
-		f.tree.unfold(e, !f.tree.isUnfolded(e), io.KeyShift())
+		f.tree.unfold(e, !f.tree.isOpen(e), io.KeyShift())
 	case on == onEye:
 		f.toggle(e, f.flags(e).Hidden, "hide", "show")
 	case on == onLock:
@@ -160,17 +169,7 @@ func (f *frame) paint(e ecs.Entity, l rowLayout, badge look.Badge, depth int32, 
 	case hovered:
 		kit.Fill(l.at, corner, kit.ColorRaised)
 	}
-	for level := range depth {
-		x := l.at.X + float32(level)*kit.Px(indent) + kit.Px(9)
-		list.AddRectFilled(kit.V(x, l.at.Y), kit.V(x+1, corner.Y), kit.ColorBorder.U32())
-	}
-	if f.canFold(e) {
-		arrow := kit.IconRight
-		if f.tree.isUnfolded(e) {
-			arrow = kit.IconDown
-		}
-		kit.DrawIcon(kit.V(l.arrow+kit.Px(10), middle), kit.ColorDim, arrow)
-	}
+	paintBranches(l, depth, f.canFold(e), f.tree.isOpen(e))
 
 	ink := kit.ColorText
 	switch {
@@ -194,6 +193,20 @@ func (f *frame) paint(e ecs.Entity, l rowLayout, badge look.Badge, depth int32, 
 		tooltip = name[:min(len(name), 1000)]
 	}
 	kit.Tooltip(tooltip)
+}
+
+// paintBranches draws the lines down from a row's ancestors, and its arrow if it can be unfolded.
+func paintBranches(l rowLayout, depth int32, branch, open bool) {
+	for level := range depth {
+		x := l.at.X + float32(level)*kit.Px(indent) + kit.Px(9)
+		imgui.WindowDrawList().AddRectFilled(kit.V(x, l.at.Y), kit.V(x+1, l.at.Y+kit.RowHeight()), kit.ColorBorder.U32())
+	}
+	if arrow := kit.IconRight; branch {
+		if open {
+			arrow = kit.IconDown
+		}
+		kit.DrawIcon(kit.V(l.arrow+kit.Px(10), l.at.Y+kit.RowHeight()/2), kit.ColorDim, arrow)
+	}
 }
 
 // paintToggles draws the eye and the padlock. It returns where the name must end, and what to say of the one under the pointer.

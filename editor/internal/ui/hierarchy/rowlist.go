@@ -11,6 +11,9 @@ const blockSize = 1024
 type row struct {
 	entity ecs.Entity
 	depth  int32
+	// node is zero in an entity's own row, and else one more than the index of a node of its model.
+	node         int32
+	branch, open bool // of a node
 }
 
 type block struct{ rows []row }
@@ -62,7 +65,7 @@ func (l *rowList) find(index uint32) int {
 		return -1
 	}
 	home := l.home[index]
-	position := slices.IndexFunc(home.rows, func(r row) bool { return r.entity.Index() == index })
+	position := slices.IndexFunc(home.rows, func(r row) bool { return r.entity.Index() == index && r.node == 0 })
 	for _, b := range l.blocks {
 		if b == home {
 			break
@@ -102,6 +105,9 @@ func (l *rowList) insert(position int, rows []row) {
 
 func (l *rowList) settle(b *block, rows []row) {
 	for _, r := range rows {
+		if r.node != 0 {
+			continue
+		}
 		index := int(r.entity.Index())
 		if index >= len(l.home) {
 			l.home = append(l.home, make([]*block, index+1-len(l.home))...)

@@ -34,7 +34,9 @@ func (f *frame) selectRange(from, to int, add bool) {
 		if position > max(from, to) {
 			break
 		}
-		entities = append(entities, r.entity)
+		if r.node == 0 {
+			entities = append(entities, r.entity)
+		}
 	}
 	if from > to {
 		slices.Reverse(entities)
@@ -73,13 +75,13 @@ func (f *frame) handleKeys() {
 	case pressed(imgui.KeyEnd):
 		step = f.rows.len
 	case pressed(imgui.KeyRightArrow):
-		if foldable && f.tree.isUnfolded(active) && !io.KeyShift() {
+		if foldable && f.tree.isOpen(active) && !io.KeyShift() {
 			step = 1
 		} else if foldable {
 			f.tree.unfold(active, true, io.KeyShift())
 		}
 	case pressed(imgui.KeyLeftArrow):
-		if foldable && f.tree.isUnfolded(active) {
+		if foldable && f.tree.isOpen(active) {
 			f.tree.unfold(active, false, io.KeyShift())
 		} else if parent := w.Parent(active); parent != 0 && f.rows.has(parent.Index()) {
 			f.goTo(f.rows.find(parent.Index()), false)
@@ -93,7 +95,14 @@ func (f *frame) handleKeys() {
 		if active != 0 {
 			position = f.rows.find(active.Index())
 		}
-		f.goTo(min(max(position+step, 0), f.rows.len-1), io.KeyShift())
+		// A model's nodes cannot be selected, and are passed over.
+		position = min(max(position+step, 0), f.rows.len-1)
+		if own := f.rows.find(f.rows.at(position).entity.Index()); own != position {
+			if position = own + 1 + f.tree.countNodes(own); step < 0 || position == f.rows.len {
+				position = own
+			}
+		}
+		f.goTo(position, io.KeyShift())
 	}
 }
 

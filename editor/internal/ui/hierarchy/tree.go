@@ -3,6 +3,7 @@ package hierarchy
 import (
 	"github.com/google/uuid"
 
+	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
 )
@@ -10,6 +11,7 @@ import (
 // tree keeps the rows of a world's unfolded hierarchy. An edit costs the rows that it touches.
 type tree struct {
 	rowList
+	nodeRows
 	world   *engine.World
 	changes *ecs.Tracker
 	// unfolded is keyed by id, so that it outlasts undo, reloading and play.
@@ -21,6 +23,7 @@ type tree struct {
 
 func newTree(world *engine.World, unfolded map[uuid.UUID]bool) *tree {
 	t := &tree{world: world, changes: world.Links.Track(), unfolded: unfolded}
+	t.listed, t.toggled = map[ecs.Entity]*assets.Model{}, map[nodeKey]bool{}
 	t.changes.Drain(func(uint32) {})
 	t.rebuild()
 	return t
@@ -28,6 +31,7 @@ func newTree(world *engine.World, unfolded map[uuid.UUID]bool) *tree {
 
 func (t *tree) rebuild() {
 	t.clear()
+	clear(t.listed)
 	t.fill(t.world.FirstChild(t.world.Root()))
 }
 
@@ -86,12 +90,12 @@ func (t *tree) fill(e ecs.Entity) {
 	}
 	position, r := 0, row{entity: e}
 	if above != 0 {
-		position = t.find(above.Index()) + 1
-		r = t.next(t.at(position - 1))
+		position = t.find(above.Index())
+		r, position = t.next(t.at(position)), position+1+t.countNodes(position)
 	}
 	var rows []row
 	for ; r.entity != 0 && !t.has(r.entity.Index()); r = t.next(r) {
-		rows = append(rows, r)
+		rows = t.appendNodes(append(rows, r), r)
 	}
 	t.insert(position, rows)
 }
@@ -114,11 +118,11 @@ func (t *tree) previous(e ecs.Entity) ecs.Entity {
 // next is the row shown below r. Its entity is zero at the end.
 func (t *tree) next(r row) row {
 	if t.isUnfolded(r.entity) {
-		return row{t.world.FirstChild(r.entity), r.depth + 1}
+		return row{entity: t.world.FirstChild(r.entity), depth: r.depth + 1}
 	}
-	for ; r.depth >= 0; r = (row{t.world.Parent(r.entity), r.depth - 1}) {
+	for ; r.depth >= 0; r = (row{entity: t.world.Parent(r.entity), depth: r.depth - 1}) {
 		if sibling := t.world.NextSibling(r.entity); sibling != 0 {
-			return row{sibling, r.depth}
+			return row{entity: sibling, depth: r.depth}
 		}
 	}
 	return row{}
@@ -141,7 +145,7 @@ func (t *tree) unfold(e ecs.Entity, on, deep bool) {
 		t.rebuild()
 	} else if position := t.find(e.Index()); position >= 0 {
 		t.remove(position+1, t.countBelow(position))
-		if on {
+		if t.relist(e); on {
 			t.fill(t.world.FirstChild(e))
 		}
 	}
@@ -155,6 +159,7 @@ func (t *tree) reveal(e ecs.Entity) {
 	for e = t.world.Parent(e); e != 0 && e != t.world.Root(); e = t.world.Parent(e) {
 		t.unfolded[t.world.ID(e)], t.folded = true, true
 		if t.has(e.Index()) {
+			t.relist(e)
 			t.fill(t.world.FirstChild(e))
 			return
 		}

@@ -8,16 +8,11 @@ import (
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/engine/anim"
 )
 
-// editActions are the actions that change the scene.
-func editActions() []core.Action {
+// attachActions put entities on bones.
+func attachActions() []core.Action {
 	return []core.Action{{
-		Name: "use-clip", Title: "Use Clip in Animator", Menu: menu, Run: useClip,
-		Help:    "Sets the previewed entity's animator to the previewed clip, with its speed and mode.",
-		Enabled: func(d *core.Document) bool { return hasSubject(d) && Of(d).main.clip != nil },
-	}, {
 		Name: "attach", Usage: "[ENTITY BONE]", Title: "Attach to Selected Bone", Menu: menu, Run: attach,
 		Help: "Puts the selected entities on a bone of a model, by default the bone selected in the preview.",
 		Enabled: func(d *core.Document) bool {
@@ -28,35 +23,6 @@ func editActions() []core.Action {
 		Help:    "Takes the selected entities off their bones, and leaves them where they are at rest.",
 		Enabled: func(d *core.Document) bool { return d.World().Attachments.Has(d.Selection().Active()) },
 	}}
-}
-
-func useClip(d *core.Document, _ core.Args) (any, error) {
-	p, err := ready(d)
-	if err != nil {
-		return nil, err
-	}
-	if p.main.clip == nil {
-		return nil, errors.New("choose a clip first")
-	}
-	return nil, d.Edit("Use Clip", func(tx *core.Tx) error {
-		source := p.source
-		if !source.IsZero() && source != p.animator.Source {
-			if source, err = d.UseAsset(source.Path); err != nil {
-				return err
-			}
-		}
-		schema := engine.SchemaOf[engine.Animator](tx.World().Registry)
-		if !tx.World().Has(p.subject, schema) {
-			if err := tx.Add(p.subject, schema); err != nil {
-				return err
-			}
-		}
-		set := func(field string, value engine.Value) error { return tx.Set(p.subject, schema.Field(field), value) }
-		return errors.Join(
-			set("clip", engine.StringValue(p.main.name)), set("speed", engine.FloatValue(core.Round(p.Speed))),
-			set("loop", engine.BoolValue(p.Mode != anim.Once)), set("ping_pong", engine.BoolValue(p.Mode == anim.PingPong)),
-			set("in_place", engine.BoolValue(p.InPlace)), set("source", engine.AssetValue(source)))
-	})
 }
 
 // Attachable returns the selected entities that could be put on one of the subject's bones.
