@@ -13,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/internal/scene/measure"
 )
@@ -65,6 +66,7 @@ type inspection struct {
 }
 
 func inspect(d *core.Document, bones bool) inspection {
+	d.World().LoadAssets(d.Library(), engine.ClipAssets)
 	d.LoadAssets()
 	warnings := anim.Attach(d.World(), d.Library())
 	report := inspection{Report: measure.World(d.World(), d.Library())}

@@ -23,6 +23,8 @@ type Source struct {
 	InPlace bool
 	// RootMotion keeps the root's travel and turning for moving the entity. InPlace wins over it.
 	RootMotion bool
+	// KeepTravel leaves in the mesh the travel that the clip's settings would give to the entity.
+	KeepTravel bool
 	// From and To are the part of the clip to play, in seconds. A To of zero is its end.
 	From, To float32
 }
@@ -71,7 +73,7 @@ func (s *Skeleton) Bind(source Source) *Clip {
 		})
 	}
 	switch {
-	case !source.InPlace && (source.RootMotion || authored.Travel == assets.TravelEntity):
+	case !source.InPlace && (source.RootMotion || authored.Travel == assets.TravelEntity && !source.KeepTravel):
 		c.trail = c.takeTravel(true)
 	case !source.InPlace && authored.Travel != assets.TravelNone:
 	case baked: // its limbs may travel each on its own, in a rig where they hang from controls

@@ -44,6 +44,7 @@ func unpack(tx *core.Tx, e ecs.Entity) error {
 	if w.Animators.Has(e) {
 		tx.Warn("The parts of %q no longer play its clips.", w.Name(e))
 	}
+	model = model.Without(slices.Collect(w.Models.Get(e).Hidden.All()))
 	u := unpacker{tx: tx, whole: e, model: model, component: *w.Models.Get(e)}
 	made := make([]ecs.Entity, len(model.Nodes))
 	for i, node := range model.Nodes {

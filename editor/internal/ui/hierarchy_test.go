@@ -1,6 +1,7 @@
 package ui_test
 
 import (
+	"bytes"
 	"fmt"
 	"testing"
 
@@ -8,6 +9,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/internal/samples/character"
+	"github.com/diorama-editor/diorama/internal/scene/export"
 )
 
 func TestSelectingWithMouseAndKeys(t *testing.T) {
@@ -162,5 +165,26 @@ func BenchmarkFrame(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestAModelUnfoldsIntoNodesThatCanBeHidden(t *testing.T) {
+	var glb bytes.Buffer
+	if err := export.WriteModel(&glb, character.Build(character.Hero)); err != nil {
+		t.Fatal(err)
+	}
+	f := open(t, "diorama: 1\nentities:\n  - name: Hero\n    components: {model: {asset: hero.glb}}\n  - name: Rock\n", "hero.glb", glb.String())
+	f.run("sync")
+	f.ClickAt(f.row("Hero"))
+	f.Press(imgui.KeyRightArrow)
+	f.MoveTo(f.row("Eyes"))
+	f.Click(kit.IconEye.String())
+	f.equal("hidden", f.run("get model.hidden"), "[Eyes]")
+	f.ClickAt(f.row("Body"))
+	f.Press(imgui.KeyDownArrow)
+	f.equal("past the nodes", f.selected(), "[Rock]")
+	f.run("undo", "select Hero", "remove model")
+	if f.Settle(); f.Sees("Eyes") {
+		t.Error("the nodes have outlasted their model")
 	}
 }

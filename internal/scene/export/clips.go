@@ -1,19 +1,24 @@
 package export
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
 )
 
-// clipKey is a clip of source, played on the nodes of rig.
+// clipKey is a clip of source, played on the nodes of rig. Its name, unless empty, replaces the clip's own.
 type clipKey struct {
 	rig, source *assets.Model
 	clip        int
+	name        string
 }
 
 // sharedClip is one glTF animation that moves every instance of a model.
@@ -22,53 +27,104 @@ type sharedClip struct {
 	channels []channel // whose nodes are the model's
 }
 
-// animate adds a clip's channels for the instance whose nodes start at first.
-func (b *builder) animate(key clipKey, first int) {
-	shared := b.clips[key]
-	if shared == nil {
-		shared = b.clip(key, first)
-		b.clips[key] = shared
+// clipExtras holds what glTF has no place for.
+type clipExtras struct {
+	Events []clipEvent `json:"events"`
+}
+
+type clipEvent struct {
+	Name string  `json:"name"`
+	Time float32 `json:"time"`
+}
+
+// clipsOf adds the clips of an entity's model and of its animator's sources, retargeted.
+// Of the one source that replaces the model's clips, only those in use are added.
+func (s *sceneBuilder) clipsOf(e ecs.Entity, at place) {
+	rig, animator := at.model.Whole(), s.world.Animators.Get(e)
+	for i := range rig.Clips {
+		s.animate(clipKey{rig: rig, source: rig, clip: i}, at.first)
 	}
-	for _, c := range shared.channels {
-		c.Target.Node += first
-		b.doc.Animations[shared.index].Channels = append(b.doc.Animations[shared.index].Channels, c)
+	if animator == nil || animator.Source.IsZero() && animator.Sources.IsZero() {
+		return
+	}
+	set, names := anim.ClipsOf(s.library, rig, animator), []string{animator.Clip}
+	for member := range animator.Blend.All() {
+		names = append(names, member.Clip)
+	}
+	if component := ecs.StoreOf[engine.AnimationLayers](s.world.ECS).Get(e); component != nil {
+		for _, layer := range component.Layers {
+			names = append(names, layer.Clip)
+		}
+	}
+	used := map[int]bool{}
+	for _, name := range names {
+		if index, err := set.Find(name); name != "" && err != nil {
+			s.warn("%v", err)
+		} else if name != "" {
+			used[index] = true
+		}
+	}
+	for i, c := range set.Clips {
+		if c.Model != rig && (used[i] || animator.Source.IsZero() || c.Model != s.library.Model(animator.Source).Get()) {
+			key := clipKey{rig, c.Model, c.Index, c.Name}
+			if c.Name == strconv.Itoa(i) {
+				key.name = ""
+			}
+			s.warnings = append(s.warnings, s.animate(key, at.first)...)
+		}
 	}
 }
 
-func (b *builder) clip(key clipKey, first int) *sharedClip {
-	shared := &sharedClip{index: len(b.doc.Animations)}
-	source := &key.source.Clips[key.clip]
-	tracks := source.Tracks
-	if key.source != key.rig {
-		skeleton, err := anim.NewSkeleton(key.rig)
-		if err != nil {
-			b.fail(err)
-			return shared
-		}
-		tracks = skeleton.Bind(anim.Source{Model: key.source, Clip: key.clip}).Tracks
+// animate adds a clip's channels for the instance whose nodes start at first.
+func (b *builder) animate(key clipKey, first int) (warnings []string) {
+	if len(key.rig.Nodes) == 0 {
+		return nil
 	}
-	out := animation{Name: source.Name}
+	shared := b.clips[key]
+	if shared == nil {
+		shared, warnings = b.clip(key)
+		b.clips[key] = shared
+	}
+	out := &b.doc.Animations[shared.index]
+	for _, c := range shared.channels {
+		if c.Target.Node += first; c.Target.Path != "weights" || b.doc.Nodes[c.Target.Node].Mesh != nil {
+			out.Channels = append(out.Channels, c)
+		}
+	}
+	if len(out.Channels) == 0 {
+		// glTF has no empty clip, and leaving it out would renumber the others.
+		still := assets.Track{Times: []float32{key.source.Clips[key.clip].Duration}, Values: key.rig.Nodes[0].Position[:]}
+		out.Channels, out.Samplers = []channel{{len(out.Samplers), target{first, "translation"}}}, append(out.Samplers, b.curve(still))
+	}
+	return warnings
+}
+
+func (b *builder) clip(key clipKey) (shared *sharedClip, warnings []string) {
+	shared = &sharedClip{index: len(b.doc.Animations)}
+	source := &key.source.Clips[key.clip]
+	tracks, out := source.Tracks, animation{Name: cmp.Or(key.name, source.Name)}
+	if key.source != key.rig || source.Travel == assets.TravelNone {
+		if skeleton, err := anim.NewSkeleton(key.rig); err != nil {
+			b.fail(err)
+		} else {
+			bound := skeleton.Bind(anim.Source{Model: key.source, Clip: key.clip, KeepTravel: true})
+			tracks, warnings = bound.Tracks, bound.Warnings
+		}
+	}
+	for _, event := range source.Events {
+		out.Extras.Events = append(out.Extras.Events, clipEvent(event))
+	}
 	taken, curves := map[target]bool{}, map[curve]int{}
 	// Of two tracks for one property the last wins, and glTF allows only one.
 	for _, track := range slices.Backward(tracks) {
 		to := target{track.Node, [...]string{assets.Position: "translation", assets.Rotation: "rotation", assets.Scale: "scale", assets.Weights: "weights"}[track.Property]}
-		if taken[to] || track.Property == assets.Weights && b.doc.Nodes[first+track.Node].Mesh == nil {
-			continue
+		if !taken[to] {
+			taken[to], shared.channels = true, append(shared.channels, channel{internValue(curves, &out.Samplers, b.curve(track)), to})
 		}
-		taken[to] = true
-		shared.channels = append(shared.channels, channel{internValue(curves, &out.Samplers, b.curve(track)), to})
 	}
 	slices.Reverse(shared.channels)
-	if len(shared.channels) == 0 {
-		if len(key.rig.Nodes) == 0 {
-			return shared
-		}
-		// glTF has no empty clip, and leaving it out would renumber the others.
-		still := assets.Track{Times: []float32{source.Duration}, Values: key.rig.Nodes[0].Position[:]}
-		out.Samplers, shared.channels = []curve{b.curve(still)}, []channel{{0, target{0, "translation"}}}
-	}
 	b.doc.Animations = append(b.doc.Animations, out)
-	return shared
+	return shared, warnings
 }
 
 func (b *builder) curve(track assets.Track) curve {

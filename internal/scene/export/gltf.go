@@ -176,9 +176,10 @@ type skin struct {
 }
 
 type animation struct {
-	Name     string    `json:"name,omitempty"`
-	Channels []channel `json:"channels"`
-	Samplers []curve   `json:"samplers"`
+	Name     string     `json:"name,omitempty"`
+	Channels []channel  `json:"channels"`
+	Samplers []curve    `json:"samplers"`
+	Extras   clipExtras `json:"extras,omitzero"`
 }
 
 type channel struct {

@@ -13,7 +13,6 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/geom"
 )
 
@@ -200,22 +199,6 @@ func (s *sceneBuilder) finish(e ecs.Entity, model *assets.Model) finish {
 	}
 	return func(slot int) assets.Material {
 		return engine.SurfaceMaterial(ownMaterial(model, slot), d.Material, d.Slots, s.library)
-	}
-}
-
-func (s *sceneBuilder) clipsOf(e ecs.Entity, at place) {
-	for i := range at.model.Clips {
-		s.animate(clipKey{at.model, at.model, i}, at.first)
-	}
-	animator := s.world.Animators.Get(e)
-	if animator == nil || animator.Source.IsZero() || animator.Clip == "" {
-		return
-	}
-	source := s.library.Model(animator.Source).Get()
-	if clip, err := anim.FindClip(source, animator.Clip); err != nil {
-		s.warn("%v", err)
-	} else if source != at.model {
-		s.animate(clipKey{at.model, source, clip}, at.first)
 	}
 }
 

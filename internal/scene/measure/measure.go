@@ -50,6 +50,13 @@ func World(w *engine.World, library *assets.Library) Report {
 	report := Report{Entities: w.Len(), Clips: []Clip{}, Warnings: []string{}}
 	sum := surfaceSum{box: geom.EmptyBox()}
 	rest := map[*assets.Model][][3]mgl64.Vec3{}
+	described := map[*assets.Model]bool{}
+	describe := func(model *assets.Model) {
+		if model != nil && !described[model.Whole()] {
+			described[model.Whole()] = true
+			report.describe(model.Whole())
+		}
+	}
 	measure := func(e ecs.Entity) {
 		d, _ := w.Drawing(e)
 		model, ref := d.Model(library), d.Mesh.Asset
@@ -69,7 +76,12 @@ func World(w *engine.World, library *assets.Library) Report {
 				triangles = slices.Collect(anim.Triangles(model, nil))
 			}
 			rest[model] = triangles
-			report.describe(model, ref)
+			describe(model)
+		}
+		if a := w.Animators.Get(e); a != nil {
+			for source := range a.Sources.All() {
+				describe(library.Model(source).Get())
+			}
 		}
 		toWorld := w.Matrix(e)
 		if pose := w.Skinnings.Get(e); pose != nil || triangles == nil {
@@ -96,12 +108,12 @@ func World(w *engine.World, library *assets.Library) Report {
 	return report
 }
 
-func (r *Report) describe(model *assets.Model, ref assets.Ref) {
+func (r *Report) describe(model *assets.Model) {
 	for _, clip := range model.Clips {
 		r.Clips = append(r.Clips, Clip{clip.Name, float64(clip.Duration)})
 	}
 	for _, warning := range model.Warnings {
-		r.Warn(ref.String() + ": " + warning)
+		r.Warn(model.Name + ": " + warning)
 	}
 }
 

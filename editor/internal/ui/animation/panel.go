@@ -10,8 +10,10 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/preview"
+	"github.com/diorama-editor/diorama/editor/internal/tools"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/engine/anim"
 )
@@ -49,6 +51,20 @@ type state struct {
 
 // New returns the panel.
 func New(ed *core.Editor, host *kit.Host) *Panel { return &Panel{editor: ed, host: host} }
+
+// Add gives a window the Animation and Bone Map panels, and lets clips be dropped on characters in the viewport.
+func Add(host *kit.Host, ed *core.Editor, t *tools.Tools) {
+	panel := New(ed, host)
+	host.AddPanel(panel)
+	host.AddPanel(NewBoneMap(ed, host))
+	host.Sections = append(host.Sections, kit.Section{Component: "model", Draw: panel.DrawShortcut})
+	t.AddDropTarget(tools.DropTarget{
+		Hint:    "Drop clips on a character",
+		Accepts: func(file string) bool { return preview.IsClips(ed.Active(), file) },
+		Takes:   func(d *core.Document, _ string, e ecs.Entity) bool { return preview.RigOf(d, e) == e },
+		Apply:   func(tx *core.Tx, file string, e ecs.Entity) error { return preview.AddClips(tx, e, file) },
+	})
+}
 
 // Title implements [kit.Panel].
 func (p *Panel) Title() string { return Title }

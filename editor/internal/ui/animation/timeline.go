@@ -84,6 +84,10 @@ func (p *Panel) drawTimeline() {
 		return
 	}
 	names = kit.Column(imgui.IDStr("names"), names+kit.Px(5), origin, room) - kit.Px(5)
+	if room.Y > 3*head {
+		room.Y -= head
+		defer p.drawEvents(area{origin.Add(kit.V(0, room.Y)), origin.Add(kit.V(room.X, room.Y+head))}, names)
+	}
 	ruler := area{origin.Add(kit.V(names+kit.Px(4), 0)), origin.Add(kit.V(room.X, head))}
 	body := area{kit.V(ruler.min.X, ruler.max.Y), origin.Add(room)}
 	kit.Fill(origin, body.max, kit.ColorSunken)
@@ -159,10 +163,7 @@ func (p *Panel) steer(ruler area) {
 		p.grip = over
 	}
 
-	seconds, frame := p.axis.time(at.X), 1/v.FrameRate()
-	if !io.KeyShift() {
-		seconds = math.Round(seconds/frame) * frame
-	}
+	seconds, frame := p.pointerTime(), 1/v.FrameRate()
 	switch p.grip {
 	case gripTime:
 		p.editor.Log.Error(v.Seek(seconds))

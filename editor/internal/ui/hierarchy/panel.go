@@ -102,6 +102,7 @@ func (p *Panel) newFrame(d *core.Document) frame {
 		f.tree = v.running
 	}
 	f.tree.update()
+	f.tree.followModels(d.Library())
 	f.rows = &f.tree.rowList
 	return f
 }
@@ -227,7 +228,8 @@ func (f *frame) drawRows() {
 	shift := indentShift(shown, width)
 	for _, r := range shown {
 		if f.doc.World().IDs.Has(r.entity) {
-			f.drawRow(r.entity, r.depth-shift, kit.V(at.X, y), width)
+			r.depth -= shift
+			f.drawRow(r, kit.V(at.X, y), width)
 		}
 		y += height
 	}

@@ -13,7 +13,7 @@ import (
 
 func wantedRows(t *tree, parent ecs.Entity, depth int32, rows []row) []row {
 	for e := range t.world.Children(parent) {
-		rows = append(rows, row{e, depth})
+		rows = append(rows, row{entity: e, depth: depth})
 		if t.unfolded[t.world.ID(e)] {
 			rows = wantedRows(t, e, depth+1, rows)
 		}

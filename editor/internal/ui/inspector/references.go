@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -16,6 +15,8 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/editor/internal/ui/look"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/internal/anim/humanoid"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 )
 
@@ -264,18 +265,26 @@ func (p *Panel) namesFor(f *engine.Field) (names []string, known bool) {
 	}
 	switch f.Hint {
 	case "clip":
-		for i, clip := range model.Clips {
-			names = append(names, cmp.Or(clip.Name, strconv.Itoa(i)))
+		for _, clip := range anim.ClipsOf(p.doc.Library(), model, p.world.Animators.Get(p.active())).Clips {
+			names = append(names, clip.Name)
+		}
+	case "mask":
+		for role := range humanoid.RoleCount {
+			if !role.IsFinger() {
+				names = append(names, role.String())
+			}
+		}
+		fallthrough
+	case "bone", "node":
+		// A mesh draws one node's own mesh, and a model can hide any node.
+		for _, node := range model.Whole().Nodes {
+			if f.Schema().Name != "mesh" || node.Mesh != assets.None {
+				names = append(names, node.Name)
+			}
 		}
 	case "slot":
 		for _, material := range model.Materials {
 			names = append(names, material.Name)
-		}
-	case "bone", "node":
-		for _, node := range model.Nodes {
-			if f.Hint == "bone" || node.Mesh != assets.None {
-				names = append(names, node.Name)
-			}
 		}
 	}
 	return names, len(names) > 0
@@ -283,11 +292,9 @@ func (p *Panel) namesFor(f *engine.Field) (names []string, known bool) {
 
 func (p *Panel) modelFor(hint string) *assets.Model {
 	w, e, library := p.world, p.active(), p.doc.Library()
-	switch animator, mesh := w.Animators.Get(e), w.Meshes.Get(e); {
+	switch mesh := w.Meshes.Get(e); {
 	case hint == "bone":
 		return w.Geometry(w.Parent(e), library)
-	case hint == "clip" && animator != nil && !animator.Source.IsZero():
-		return library.Model(animator.Source).Get()
 	case hint == "node" && mesh != nil && !mesh.Asset.IsZero():
 		return library.Model(mesh.Asset).Get()
 	}
