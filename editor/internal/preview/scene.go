@@ -32,6 +32,7 @@ func (p *Preview) AnimateScene(on bool) error {
 	scene := &scenePlayer{tick: engine.NewWorldTick(w, 0), library: p.doc.Library()}
 	scene.driver = anim.Install(scene.tick, w, scene.library)
 	scene.driver.Warn, scene.driver.HoldEntities, p.scene = p.attacher.Warn, true, scene
+	scene.driver.ScreenSize = p.doc.Editor().Hooks.ScreenSizes(w)
 	return errors.Join(scene.tick.Commit(), scene.tick.Tick(0))
 }
 

@@ -26,13 +26,11 @@ entities:
 	out := exported(t, source)
 	for _, clip := range []string{"Strolling", "Step", "Idle"} {
 		want := posed(t, source, "main.scene.yaml", clip)
-		if expectAlike(t, posed(t, out, "main.scene.yaml", clip), want); want.Triangles >= 2*hero.Triangles() {
+		if expectAlike(t, posed(t, out, "out.glb", clip), want); want.Triangles >= 2*hero.Triangles() {
 			t.Errorf("%d triangles are counted", want.Triangles)
 		}
 	}
-	for name, data := range out {
-		if name != "main.scene.yaml" && (len(modelIn(t, out, name).Clips) != 6 || !bytes.Contains(data.Data, []byte(`{"name":"footfall","time":0.25}`))) {
-			t.Errorf("%s has %d clips, or lacks the event", name, len(modelIn(t, out, name).Clips))
-		}
+	if clips := modelIn(t, out, "out.glb").Clips; len(clips) != 6 || !bytes.Contains(out["out.glb"].Data, []byte(`{"name":"footfall","time":0.25}`)) {
+		t.Errorf("it has %d clips, or lacks the event", len(clips))
 	}
 }
