@@ -50,13 +50,15 @@ type state struct {
 }
 
 // New returns the panel.
-func New(ed *core.Editor, host *kit.Host) *Panel { return &Panel{editor: ed, host: host} }
+func New(ed *core.Editor, host *kit.Host) *Panel {
+	host.AddPanel(NewBoneMap(ed, host))
+	return &Panel{editor: ed, host: host}
+}
 
 // Add gives a window the Animation and Bone Map panels, and lets clips be dropped on characters in the viewport.
 func Add(host *kit.Host, ed *core.Editor, t *tools.Tools) {
 	panel := New(ed, host)
 	host.AddPanel(panel)
-	host.AddPanel(NewBoneMap(ed, host))
 	host.Sections = append(host.Sections, kit.Section{Component: "model", Draw: panel.DrawShortcut})
 	t.AddDropTarget(tools.DropTarget{
 		Hint:    "Drop clips on a character",
