@@ -87,7 +87,7 @@ func (j *job) describeModel(ref assets.Ref) error {
 	w, e, err := j.single()
 	if err == nil && m.Triangles() <= maxTriangles {
 		w.Models.Set(e, engine.Model{Asset: ref})
-		j.stage(w, box)
+		j.compose(w, box)
 	}
 	return err
 }
@@ -101,7 +101,7 @@ func (j *job) describeMaterial(ref assets.Ref) error {
 		w.Meshes.Set(e, engine.Mesh{Primitive: "sphere"})
 		w.Add(e, w.Registry.Lookup("material"))
 		w.Materials.Mut(e).Asset = ref
-		j.stage(w, geom.Box{Min: mgl64.Vec3{-0.38, -0.38, -0.38}, Max: mgl64.Vec3{0.38, 0.38, 0.38}})
+		j.compose(w, geom.Box{Min: mgl64.Vec3{-0.38, -0.38, -0.38}, Max: mgl64.Vec3{0.38, 0.38, 0.38}})
 	}
 	return err
 }
@@ -120,7 +120,7 @@ func (j *job) describeScene(ref assets.Ref) error {
 	if box := (geom.Box{Min: report.Min, Max: report.Max}); report.Triangles > 0 && report.Triangles <= maxTriangles {
 		j.fact("Triangles", "%d", report.Triangles)
 		j.size(box)
-		j.stage(w, box)
+		j.compose(w, box)
 	}
 	return nil
 }
@@ -137,8 +137,8 @@ func (j *job) size(box geom.Box) {
 	j.fact("Size", "%s m", strings.Join(sides, " × "))
 }
 
-// stage frames a world under the default sky and against a plain background.
-func (j *job) stage(w *engine.World, box geom.Box) {
+// compose frames a world under the default sky and against a plain background.
+func (j *job) compose(w *engine.World, box geom.Box) {
 	environment := w.Registry.Lookup("environment")
 	for _, field := range environment.Fields {
 		w.Set(w.Root(), field, field.Default)

@@ -12,13 +12,13 @@ func (f *File) Baseline() *Baseline {
 	for i, r := range f.records {
 		records[i] = record{id: r.id, derived: r.derived}
 	}
-	return &Baseline{File{layout: f.layout, strays: maps.Clone(f.strays), warnings: f.warnings, records: records}}
+	return &Baseline{File{layout: f.layout, missingParents: maps.Clone(f.missingParents), warnings: f.warnings, records: records}}
 }
 
 // Adopt makes b the text to patch, after a reload or a merge. Entities are
 // matched by id. A baseline can be adopted once.
 func (f *File) Adopt(b *Baseline) {
-	f.layout, f.strays, f.warnings, f.records = b.file.layout, b.file.strays, b.file.warnings, b.file.records
+	f.layout, f.missingParents, f.warnings, f.records = b.file.layout, b.file.missingParents, b.file.warnings, b.file.records
 	f.patches, f.added = nil, nil
 }
 
@@ -30,7 +30,7 @@ func (f *File) AdoptText(text []byte) error {
 		return err
 	}
 	earlier.Close()
-	earlier.strays = f.strays
+	earlier.missingParents = f.missingParents
 	f.Adopt(earlier.Baseline())
 	return nil
 }

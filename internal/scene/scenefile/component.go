@@ -11,7 +11,7 @@ import (
 // ComponentText returns a component of e, known or not, as one line of YAML. It
 // is empty where e lacks the component.
 func ComponentText(w *engine.World, e ecs.Entity, component string) string {
-	return inline(plain(w, e, uuid.Nil).Get(componentsKey(w.ID(e))).Get(component))
+	return inline(canonical(w, e, uuid.Nil).Get(componentsKey(w.ID(e))).Get(component))
 }
 
 // SetComponentText gives e a component, or with a field's name only that field,
@@ -26,5 +26,5 @@ func SetComponentText(w *engine.World, e ecs.Entity, component, field, text stri
 	if text != "" {
 		value = yamltext.Fragment(text)
 	}
-	return assign(directly{w}, w, e, yamltext.With(plain(w, e, uuid.Nil), value, path...))
+	return assign(directly{w}, w, e, yamltext.With(canonical(w, e, uuid.Nil), value, path...))
 }

@@ -20,14 +20,14 @@ type DetachedChildren struct {
 // Update brings a file's detached children in step with its world's prefabs.
 func (c *DetachedChildren) Update(f *File) {
 	switch hasPrefabs := f.world.Prefabs.Len() > 0; {
-	case !hasPrefabs && len(f.strays) > 0:
-		c.held, f.strays = f.strays, nil
-		f.respell(c.held)
+	case !hasPrefabs && len(f.missingParents) > 0:
+		c.held, f.missingParents = f.missingParents, nil
+		f.markChanged(c.held)
 	case hasPrefabs && c.held != nil:
 		for id, parent := range c.held {
-			f.setStray(id, parent)
+			f.setMissingParent(id, parent)
 		}
-		f.respell(c.held)
+		f.markChanged(c.held)
 		c.held = nil
 	}
 	c.attach(f)
@@ -36,7 +36,7 @@ func (c *DetachedChildren) Update(f *File) {
 // Detach puts a child of a prefab member back at the top level, before the member goes.
 func (c *DetachedChildren) Detach(f *File, e ecs.Entity) {
 	w := f.world
-	f.setStray(w.ID(e), w.ID(w.Parent(e)))
+	f.setMissingParent(w.ID(e), w.ID(w.Parent(e)))
 	after := w.LastChild(w.Root())
 	if id, known := c.followed[w.ID(e)]; known && id == uuid.Nil {
 		after = 0
@@ -46,8 +46,8 @@ func (c *DetachedChildren) Detach(f *File, e ecs.Entity) {
 	_ = w.Place(e, w.Root(), after) // the root is inside nothing, and after is its child
 }
 
-// respell has the next write look at the entities again.
-func (f *File) respell(children map[uuid.UUID]uuid.UUID) {
+// markChanged has the next write look at the entities again.
+func (f *File) markChanged(children map[uuid.UUID]uuid.UUID) {
 	for id := range children {
 		f.world.Names.Mut(f.find(id))
 	}
@@ -56,7 +56,7 @@ func (f *File) respell(children map[uuid.UUID]uuid.UUID) {
 // attach puts the children under their members, where those have appeared.
 func (c *DetachedChildren) attach(f *File) {
 	w, found := f.world, false
-	for id, parentID := range f.strays {
+	for id, parentID := range f.missingParents {
 		_, exists := w.Find(parentID)
 		found = found || exists && w.Parent(f.find(id)) == w.Root()
 	}
@@ -67,10 +67,10 @@ func (c *DetachedChildren) attach(f *File) {
 		c.followed = map[uuid.UUID]uuid.UUID{}
 	}
 	for e := range w.Children(w.Root()) {
-		parentID, detached := f.strays[w.ID(e)]
+		parentID, detached := f.missingParents[w.ID(e)]
 		previous := w.ID(w.PrevSibling(e))
 		if parent, exists := w.Find(parentID); detached && exists && w.Place(e, parent, w.LastChild(parent)) == nil {
-			delete(f.strays, w.ID(e))
+			delete(f.missingParents, w.ID(e))
 			c.followed[w.ID(e)] = previous
 		}
 	}

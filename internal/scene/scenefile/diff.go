@@ -82,10 +82,10 @@ func Diff(a, b Source, r *engine.Registry) ([]Difference, error) {
 		}
 		d.subject = Difference{Entity: id, Path: Path(to.world, e)}
 		if old == 0 {
-			d.add(FieldEntity, "", inline(to.plain(e)))
+			d.add(FieldEntity, "", inline(to.canonical(e)))
 			continue
 		}
-		d.entity(from.plain(old), to.plain(e))
+		d.entity(from.canonical(old), to.canonical(e))
 		if moved[e.Index()] && from.parentID(old) == to.parentID(e) {
 			d.found = append(d.found, Difference{Moved, id, d.subject.Path, FieldEntity, previousID(from.world, old), previousID(to.world, e)})
 		}
@@ -93,7 +93,7 @@ func Diff(a, b Source, r *engine.Registry) ([]Difference, error) {
 	for e := range from.world.Descendants(from.world.Root()) {
 		if id := from.world.ID(e); to.find(id) == 0 {
 			d.subject = Difference{Entity: id, Path: Path(from.world, e)}
-			d.add(FieldEntity, inline(from.plain(e)), "")
+			d.add(FieldEntity, inline(from.canonical(e)), "")
 		}
 	}
 	d.subject = Difference{}

@@ -32,9 +32,9 @@ type File struct {
 	watcher *engine.Watcher
 	layout  *layout
 	records []record // one for each entity of the text
-	// strays maps an entity to a parent that no prefab supplied. It stands at the root meanwhile.
-	strays   map[uuid.UUID]uuid.UUID
-	warnings Problems
+	// missingParents maps an entity to a parent that no prefab supplied. It stands at the root meanwhile.
+	missingParents map[uuid.UUID]uuid.UUID
+	warnings       Problems
 
 	patches map[int]*patch // by record
 	added   map[ecs.Entity]string
@@ -95,7 +95,7 @@ func New(w *engine.World) *File {
 // Rebase adopts the text of another file as the one to patch, after a reload or a merge. Entities
 // are matched by id. The other file and its world are not needed afterwards.
 func (f *File) Rebase(text *File) {
-	f.layout, f.strays, f.warnings = text.layout, maps.Clone(text.strays), text.warnings
+	f.layout, f.missingParents, f.warnings = text.layout, maps.Clone(text.missingParents), text.warnings
 	f.records = make([]record, len(text.records))
 	for i, r := range text.records {
 		f.records[i] = record{id: r.id, derived: r.derived}
@@ -139,7 +139,7 @@ func (f *File) parentID(e ecs.Entity) uuid.UUID {
 	if parent := f.world.Parent(e); parent != f.world.Root() {
 		return f.world.ID(parent)
 	}
-	return f.strays[f.world.ID(e)]
+	return f.missingParents[f.world.ID(e)]
 }
 
 // find returns the entity with that id if the file holds it, or zero.
@@ -150,14 +150,14 @@ func (f *File) find(id uuid.UUID) ecs.Entity {
 	return 0
 }
 
-// setStray notes the absent parent of an entity, or with uuid.Nil that it has none.
-func (f *File) setStray(id, parent uuid.UUID) {
+// setMissingParent notes the absent parent of an entity, or with uuid.Nil that it has none.
+func (f *File) setMissingParent(id, parent uuid.UUID) {
 	if parent == uuid.Nil {
-		delete(f.strays, id)
+		delete(f.missingParents, id)
 		return
 	}
-	if f.strays == nil {
-		f.strays = map[uuid.UUID]uuid.UUID{}
+	if f.missingParents == nil {
+		f.missingParents = map[uuid.UUID]uuid.UUID{}
 	}
-	f.strays[id] = parent
+	f.missingParents[id] = parent
 }

@@ -122,7 +122,7 @@ func (s scene) dump() string {
 			}
 		}
 		unknown := map[string]engine.RawYAML{}
-		for _, u := range (&speller{world: s.World}).unknown(e) {
+		for _, u := range (&encoder{world: s.World}).unknown(e) {
 			if u.Component == "" || u.Field == "" || s.Has(e, s.Registry.Lookup(u.Component)) {
 				unknown[u.Component+"."+u.Field] = u.Value
 			}

@@ -274,9 +274,9 @@ func (l *loader) placeRest() {
 		case ok && w.Place(u.entity, parent, w.LastChild(parent)) == nil:
 		case ok:
 			// A merge cannot see this coming, since it does not expand prefabs.
-			l.leaveStray(u, "parent cycle: the prefab member %s is inside its child %s, which stands at the top level")
+			l.leaveDetached(u, "parent cycle: the prefab member %s is inside its child %s, which stands at the top level")
 		case l.mayBeMember(u.parent):
-			l.leaveStray(u, "missing parent: no entity or prefab member has the id %s, so %s stands at the top level")
+			l.leaveDetached(u, "missing parent: no entity or prefab member has the id %s, so %s stands at the top level")
 		default:
 			l.faults.Add(u.offset, "missing parent: no entity has the id %s, which %s names as its parent", u.parent, label(w, w.ID(u.entity)))
 		}
@@ -286,10 +286,10 @@ func (l *loader) placeRest() {
 // mayBeMember spares a scene whose prefab is missing or has changed. Members have ids of version 5.
 func (f *File) mayBeMember(id uuid.UUID) bool { return f.world.Prefabs.Len() > 0 && id.Version() == 5 }
 
-// leaveStray takes a message with places for the parent and the child.
-func (l *loader) leaveStray(u unplaced, format string) {
+// leaveDetached takes a message with places for the parent and the child.
+func (l *loader) leaveDetached(u unplaced, format string) {
 	id := l.world.ID(u.entity)
-	l.setStray(id, u.parent)
+	l.setMissingParent(id, u.parent)
 	l.tolerated.Add(u.offset, format, label(l.world, u.parent), label(l.world, id))
 }
 

@@ -64,7 +64,7 @@ type merger struct {
 	Merging
 	base, ours, theirs textIndex
 	conflicts          []engine.Conflict
-	// ourTransforms remembers ours, as a plain form, of each entity that they gave another parent.
+	// ourTransforms remembers ours, as a canonical form, of each entity that they gave another parent.
 	ourTransforms map[uuid.UUID]*node
 
 	sources map[assets.Ref]*engine.World
@@ -91,7 +91,7 @@ func (m *merger) run() error {
 	m.mergePlaces(movedByUs)
 	m.mergeDeletions(deleted)
 	m.listLost(contested)
-	m.releaseStrays()
+	m.releaseDetached()
 	return m.storeConflicts()
 }
 
@@ -116,13 +116,13 @@ func (m *merger) mergeEntities() (contested []ecs.Entity, err error) {
 		if b != 0 && !m.theirs.differs(t, m.base, b) {
 			continue
 		}
-		form := m.theirs.plain(t)
+		form := m.theirs.canonical(t)
 		if o != 0 {
 			var was *node
 			if b != 0 {
-				was = m.base.plain(b)
+				was = m.base.canonical(b)
 			}
-			ours := m.ours.plain(o)
+			ours := m.ours.canonical(o)
 			if !yamltext.Same(ours.Get(keyParent), form.Get(keyParent)) {
 				m.ourTransforms[id] = ours.Get(keyComponents).Get(transformName)
 			}
@@ -173,7 +173,7 @@ func (m *merger) mergePlaces(movedByUs []bool) {
 			if parent == 0 || w.Place(e, parent, m.previousSibling(t, parent)) != nil {
 				return false
 			}
-			m.ours.setStray(their.ID(t), m.theirs.strays[their.ID(t)])
+			m.ours.setMissingParent(their.ID(t), m.theirs.missingParents[their.ID(t)])
 			return true
 		})
 	}
@@ -244,7 +244,7 @@ func (m *merger) mergeDeletions(deleted map[ecs.Entity]bool) {
 	}
 	for _, e := range walk {
 		if id := w.ID(e); deleted[e] || holdsSurvivor[e] {
-			m.conflict(id, FieldEntity, inline(m.base.plain(m.base.find(id))), inline(m.ours.plain(e)), "")
+			m.conflict(id, FieldEntity, inline(m.base.canonical(m.base.find(id))), inline(m.ours.canonical(e)), "")
 		} else if !underEdit[e] {
 			w.Despawn(e)
 		}
@@ -286,31 +286,31 @@ func (m *merger) listLost(contested []ecs.Entity) {
 		}
 		list := yamltext.NewSeq(false)
 		for _, e := range family {
-			list.Add("", m.theirs.plain(e))
+			list.Add("", m.theirs.canonical(e))
 		}
 		value, was := list.Node, ""
 		if len(family) == 1 {
 			value = list.First
 		}
 		if b := m.base.find(their.ID(t)); b != 0 {
-			was = inline(m.base.plain(b))
+			was = inline(m.base.canonical(b))
 		}
 		m.conflict(their.ID(t), FieldEntity, was, "", inline(value))
 	}
 }
 
-// releaseStrays handles the children of prefab members when the merge has left no prefab. Such a
+// releaseDetached handles the children of prefab members when the merge has left no prefab. Such a
 // file could not be read with their parents, so they go to the top level as conflicts.
-func (m *merger) releaseStrays() {
+func (m *merger) releaseDetached() {
 	w := m.ours.world
 	if w.Prefabs.Len() > 0 {
 		return
 	}
-	m.ours.respell(m.ours.strays)
+	m.ours.markChanged(m.ours.missingParents)
 	for e := range w.Children(w.Root()) {
 		if id, parent := w.ID(e), m.ours.parentID(e); parent != uuid.Nil {
 			m.conflict(id, FieldParent, "", "", parent.String())
-			m.ours.setStray(id, uuid.Nil)
+			m.ours.setMissingParent(id, uuid.Nil)
 		}
 	}
 }

@@ -65,7 +65,7 @@ func (f *File) holds(c engine.Conflict, side Side) bool {
 	if e == 0 {
 		return c.Field == FieldEntity && text == ""
 	}
-	form := f.plain(e)
+	form := f.canonical(e)
 	if c.Field == FieldEntity {
 		return slices.ContainsFunc(formsOf(yamltext.Fragment(text)), func(other *node) bool { return yamltext.Same(other, form) })
 	}

@@ -109,8 +109,8 @@ func (m *merger) addsChildTo(side textIndex, instance uuid.UUID, members map[uui
 	parents, known := m.newParents[side.File]
 	if !known {
 		parents = map[uuid.UUID]bool{}
-		for child, parent := range side.strays {
-			parents[parent] = parents[parent] || m.base.strays[child] != parent
+		for child, parent := range side.missingParents {
+			parents[parent] = parents[parent] || m.base.missingParents[child] != parent
 		}
 		m.newParents[side.File] = parents
 	}

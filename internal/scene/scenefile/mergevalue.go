@@ -7,7 +7,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
 )
 
-// mergeEntity merges plain forms, but for the parent.
+// mergeEntity merges canonical forms, but for the parent.
 func (m *merger) mergeEntity(id uuid.UUID, base, ours, theirs *node) *node {
 	return yamltext.MergeKeys(base, ours, theirs, func(key string, b, o, t *node) *node {
 		switch field := keyField(id, key); {

@@ -21,7 +21,7 @@ func (f *File) patchEntities(records []int, style listStyle) {
 	var workers sync.WaitGroup
 	for from := 0; from < len(records); from += share {
 		workers.Go(func() {
-			p := entityPatcher{File: f, style: style, speller: speller{world: f.world, src: f.layout.text}}
+			p := entityPatcher{File: f, style: style, encoder: encoder{world: f.world, src: f.layout.text}}
 			for k := from; k < min(from+share, len(records)); k++ {
 				patches[k] = p.patch(records[k])
 			}
@@ -39,7 +39,7 @@ func (f *File) patchEntities(records []int, style listStyle) {
 type entityPatcher struct {
 	*File
 	style                listStyle
-	speller              speller
+	encoder              encoder
 	scanner, proofreader yamltext.Scanner
 }
 
@@ -49,10 +49,10 @@ func (ep *entityPatcher) patch(i int) *patch {
 	// The text was read once already, so it has no errors.
 	old, _, _ := l.item(i, &ep.scanner)
 	parent := ep.parentID(r.entity)
-	want := ep.speller.entity(r.entity, parent, old, false)
+	want := ep.encoder.entity(r.entity, parent, old, false)
 	changed := !yamltext.Equal(old, want)
 	if r.derived {
-		want = ep.speller.entity(r.entity, parent, old, true)
+		want = ep.encoder.entity(r.entity, parent, old, true)
 	} else if !changed {
 		return nil
 	}

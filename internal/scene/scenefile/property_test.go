@@ -97,7 +97,7 @@ func (s scene) become(other scene) {
 			parent, _ := s.Find(other.ID(other.Parent(o)))
 			e, _ = s.Spawn(other.ID(o), "", parent)
 		}
-		if err := assign(directly{s.World}, s.World, e, other.plain(o)); err != nil {
+		if err := assign(directly{s.World}, s.World, e, other.canonical(o)); err != nil {
 			s.Fatalf("%v", err)
 		}
 	}
@@ -197,7 +197,7 @@ func FuzzScene(f *testing.F) {
 		}
 		s := scene{t, file, w}
 		s.wantText(text)
-		if len(file.strays) > 0 {
+		if len(file.missingParents) > 0 {
 			return
 		}
 		rng := rand.New(rand.NewPCG(seed, 0))

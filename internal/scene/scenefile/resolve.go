@@ -113,11 +113,11 @@ func resolve(ed Editor, w *engine.World, c engine.Conflict, side Side) error {
 	case c.Field == FieldParent:
 		return reparent(ed, w, e, value)
 	}
-	form := plain(w, e, uuid.Nil)
+	form := canonical(w, e, uuid.Nil)
 	return assign(ed, w, e, yamltext.With(form, value, pathOf(form, c)...))
 }
 
-// pathOf returns where an entity's plain form holds the field of a conflict.
+// pathOf returns where an entity's canonical form holds the field of a conflict.
 func pathOf(form *node, c engine.Conflict) []string {
 	components := componentsKey(c.Entity)
 	switch component, field, isField := strings.Cut(c.Field, "."); {
@@ -135,7 +135,7 @@ func pathOf(form *node, c engine.Conflict) []string {
 // restore brings back the entity id and those listed with it that are missing.
 func restore(ed Editor, w *engine.World, id uuid.UUID, value *node) error {
 	for _, form := range formsOf(value) {
-		read, err := readPlain(w.Registry, form, false)
+		read, err := readCanonical(w.Registry, form, false)
 		if err != nil {
 			return err
 		}

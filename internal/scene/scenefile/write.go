@@ -14,7 +14,7 @@ import (
 // Text returns the world's present text: the opened bytes with the edits patched in. The opened
 // text stays the baseline, so undoing every edit gives its bytes again.
 func (f *File) Text() (Text, error) {
-	d := newDraft(f)
+	d := planWrite(f)
 	if len(d.entities) > MaxEntities {
 		return nil, fmt.Errorf("the scene has %d entities, and a file can hold %d", len(d.entities), MaxEntities)
 	}
@@ -31,7 +31,7 @@ func (f *File) Text() (Text, error) {
 			// The spelling defeated the patcher. The data matters more than the layout.
 			plain := New(f.world)
 			defer plain.Close()
-			plain.strays = f.strays
+			plain.missingParents = f.missingParents
 			return plain.Text()
 		}
 		out.write(string(text))
@@ -60,12 +60,12 @@ func (f *File) isWrittenAs(text []byte) bool {
 		return false
 	}
 	defer reread.Close()
-	reread.strays = f.strays
-	d := newDraft(reread)
+	reread.missingParents = f.missingParents
+	d := planWrite(reread)
 	return !d.changed && len(d.entities) == len(reread.records)
 }
 
-func (d *draft) write(out *output) {
+func (d *writePlan) write(out *output) {
 	l, p := d.layout, &d.patcher
 	if !l.blockList {
 		p.Apply(0, len(l.text), out.write)
@@ -136,7 +136,7 @@ func (s listStyle) item(n *node) string {
 func Encode(w *engine.World, roots []ecs.Entity) []byte {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s: %d\n%s:\n", keyVersion, Version, keyEntities)
-	s, style := speller{world: w}, listStyle{yamltext.DefaultStyle, 2, 4}
+	s, style := encoder{world: w}, listStyle{yamltext.DefaultStyle, 2, 4}
 	for _, root := range roots {
 		instances := map[uuid.UUID]bool{}
 		for e := range w.Subtree(root) {

@@ -115,7 +115,7 @@ func TestAnEditChangesOnlyItsLines(t *testing.T) {
 			[]string{"range: 7\n", "range: 7\n  - id: @4\n    name: Ray\n    parent: @3\n"},
 		},
 	} {
-		for spelling, respell := range map[string]func(string) string{
+		for spelling, markChanged := range map[string]func(string) string{
 			"plain":        func(s string) string { return s },
 			"BOM and CRLF": func(s string) string { return "\ufeff" + strings.ReplaceAll(s, "\n", "\r\n") },
 			"CR":           func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
@@ -127,9 +127,9 @@ func TestAnEditChangesOnlyItsLines(t *testing.T) {
 			},
 		} {
 			t.Run(name+"/"+spelling, func(t *testing.T) {
-				s := open(t, respell(courtyard))
+				s := open(t, markChanged(courtyard))
 				c.edit(s)
-				s.wantText(respell(edited(courtyard, c.want...)))
+				s.wantText(markChanged(edited(courtyard, c.want...)))
 			})
 		}
 	}

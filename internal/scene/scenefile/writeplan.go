@@ -10,10 +10,10 @@ import (
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
 )
 
-// draft is the plan of one write: the order of the entities and the edits of the text.
-type draft struct {
+// writePlan is the plan of one write: the order of the entities and the edits of the text.
+type writePlan struct {
 	*File
-	speller  speller
+	encoder  encoder
 	style    listStyle
 	patcher  yamltext.Patcher
 	order    *order
@@ -22,9 +22,9 @@ type draft struct {
 	unusual  bool // an edit outside the entities lies in text that the scanner does not read
 }
 
-func newDraft(f *File) *draft {
+func planWrite(f *File) *writePlan {
 	l := f.layout
-	d := &draft{File: f, speller: speller{world: f.world, src: l.text}, style: l.style()}
+	d := &writePlan{File: f, encoder: encoder{world: f.world, src: l.text}, style: l.style()}
 	d.patcher = yamltext.Patcher{Source: l.text, Style: d.style.Style}
 	d.followWorld()
 	d.order, d.entities = arrange(f.world, f.records)
@@ -33,7 +33,7 @@ func newDraft(f *File) *draft {
 		d.changed = d.changed || p.changed
 	}
 	root := l.doc.Root
-	if d.changed = d.changed || !yamltext.Equal(root, d.speller.scene(root, root.Get(keyEntities))); !d.changed {
+	if d.changed = d.changed || !yamltext.Equal(root, d.encoder.scene(root, root.Get(keyEntities))); !d.changed {
 		return d
 	}
 	if l.blockList {
@@ -47,10 +47,10 @@ func newDraft(f *File) *draft {
 }
 
 // needsProof reports whether the result must be read back before it can be trusted.
-func (d *draft) needsProof() bool { return d.layout.whole || d.unusual }
+func (d *writePlan) needsProof() bool { return d.layout.whole || d.unusual }
 
 // followWorld finds each record's entity, and compares those that changed with their text.
-func (d *draft) followWorld() {
+func (d *writePlan) followWorld() {
 	w := d.world
 	if d.patches == nil {
 		d.patches, d.added = map[int]*patch{}, map[ecs.Entity]string{}
@@ -78,7 +78,7 @@ func (d *draft) followWorld() {
 	d.patchEntities(changed, d.style)
 }
 
-func (d *draft) patchBlockList() {
+func (d *writePlan) patchBlockList() {
 	l, p, root := d.layout, &d.patcher, d.layout.doc.Root
 	list := root.Get(keyEntities)
 	switch {
@@ -100,7 +100,7 @@ func (d *draft) patchBlockList() {
 		p.Edits = append(p.Edits, yamltext.Edit{Start: len(strings.TrimRight(l.text[:list.Start], " ")), End: list.End})
 	}
 	before := len(p.Edits)
-	p.Patch(nil, root, d.speller.scene(root, list))
+	p.Patch(nil, root, d.encoder.scene(root, list))
 	d.unusual = d.unusual || len(p.Edits) > before && !l.doc.Scanned
 	var withoutID []int
 	for i, r := range d.records {
@@ -115,7 +115,7 @@ func (d *draft) patchBlockList() {
 }
 
 // patchOtherList handles a list in brackets or behind an anchor, whose entities are not runs of lines.
-func (d *draft) patchOtherList() {
+func (d *writePlan) patchOtherList() {
 	root := d.layout.doc.Root
 	old := root.Get(keyEntities)
 	list := yamltext.NewSeq(false).Replacing(old)
@@ -125,20 +125,20 @@ func (d *draft) patchOtherList() {
 		if i := d.order.record(e); i >= 0 {
 			was = d.layout.items[i]
 		}
-		if matches[k].Want = d.speller.entity(e, d.parentID(e), was, true); !d.order.moved[e] {
+		if matches[k].Want = d.encoder.entity(e, d.parentID(e), was, true); !d.order.moved[e] {
 			matches[k].Old = was
 		}
 		list.Add("", matches[k].Want)
 	}
 	if old != nil && !root.Merges() && root.Editable() && d.patcher.PatchChildren(old, matches) {
-		d.patcher.Patch(nil, root, d.speller.scene(root, old))
+		d.patcher.Patch(nil, root, d.encoder.scene(root, old))
 	} else {
-		d.patcher.Patch(nil, root, d.speller.scene(root, list.Node))
+		d.patcher.Patch(nil, root, d.encoder.scene(root, list.Node))
 	}
 }
 
 // displaced reports whether the offset lies in an entity that moves or goes.
-func (d *draft) displaced(offset int) bool {
+func (d *writePlan) displaced(offset int) bool {
 	items := d.layout.items
 	i := sort.Search(len(items), func(i int) bool { return items[i].End > offset })
 	if i == len(items) || items[i].Start > offset {
@@ -148,10 +148,10 @@ func (d *draft) displaced(offset int) bool {
 	return e == 0 || d.order.moved[e]
 }
 
-func (d *draft) addedText(e ecs.Entity) string {
+func (d *writePlan) addedText(e ecs.Entity) string {
 	text, ok := d.added[e]
 	if !ok {
-		text = d.style.item(d.speller.entity(e, d.parentID(e), nil, true))
+		text = d.style.item(d.encoder.entity(e, d.parentID(e), nil, true))
 		d.added[e] = text
 	}
 	return text

@@ -13,12 +13,12 @@ import (
 
 // FormatValue returns a value as one line of YAML, which [ParseValue] reads back.
 func FormatValue(f *engine.Field, v engine.Value) string {
-	return yamltext.Inline(new(speller).value(f, v, nil))
+	return yamltext.Inline(new(encoder).value(f, v, nil))
 }
 
-// speller turns what a world holds into YAML. Given the old node of something, it keeps every part
+// encoder turns what a world holds into YAML. Given the old node of something, it keeps every part
 // of it that still means the right thing, so that only real changes reach the text.
-type speller struct {
+type encoder struct {
 	world *engine.World
 	src   string // of the old nodes
 	// scratch shows what a value becomes in a component, which may hold fewer digits than the text.
@@ -69,7 +69,7 @@ func entryOf(old *node, name string, former []string) (*node, string) {
 	return nil, name
 }
 
-func (s *speller) means(old *node, f *engine.Field, v engine.Value) bool {
+func (s *encoder) means(old *node, f *engine.Field, v engine.Value) bool {
 	if old == nil {
 		return false
 	}
@@ -88,7 +88,7 @@ func (s *speller) means(old *node, f *engine.Field, v engine.Value) bool {
 	return s.scratch.Get(s.scratch.Root(), f).Equal(v)
 }
 
-func (s *speller) value(f *engine.Field, v engine.Value, old *node) *node {
+func (s *encoder) value(f *engine.Field, v engine.Value, old *node) *node {
 	if s.means(old, f, v) {
 		return old
 	}
@@ -177,7 +177,7 @@ func raw(text string, old *node) *node {
 	return yamltext.Unfold(yamltext.Fragment(text))
 }
 
-func (s *speller) list(f *engine.Field, v engine.Value, old *node) *node {
+func (s *encoder) list(f *engine.Field, v engine.Value, old *node) *node {
 	olds := slices.Collect(old.Children())
 	out := yamltext.NewSeq(f.Elem.Kind <= engine.KindFloat).Replacing(old)
 	for i, j := range yamltext.Align(len(olds), len(v.List), func(j, i int) bool { return s.means(olds[j], f.Elem, v.List[i]) }) {
@@ -190,14 +190,14 @@ func (s *speller) list(f *engine.Field, v engine.Value, old *node) *node {
 	return out.Node
 }
 
-func (s *speller) members(f *engine.Field, v engine.Value, old *node) *node {
+func (s *encoder) members(f *engine.Field, v engine.Value, old *node) *node {
 	slots := s.fields(f.Fields, old, func(member *engine.Field) engine.Value { return v.List[member.Index()] })
 	return mapping(old, false, withOthers(slots, old))
 }
 
 // fields leaves out defaults, but for one that the text spells out already, or whose line cannot
 // go without taking a comment or the mapping's last entry along.
-func (s *speller) fields(fields []*engine.Field, old *node, get func(*engine.Field) engine.Value) []slot {
+func (s *encoder) fields(fields []*engine.Field, old *node, get func(*engine.Field) engine.Value) []slot {
 	slots := make([]slot, len(fields))
 	var spare *engine.Field
 	empty := true
@@ -218,7 +218,7 @@ func (s *speller) fields(fields []*engine.Field, old *node, get func(*engine.Fie
 	return slots
 }
 
-func (s *speller) unknown(e ecs.Entity) []engine.UnknownEntry {
+func (s *encoder) unknown(e ecs.Entity) []engine.UnknownEntry {
 	if u := s.world.Unknowns.Get(e); u != nil {
 		return u.Entries
 	}
@@ -232,7 +232,7 @@ const transformName = "transform"
 func isImplied(s *engine.Schema) bool { return s.Setting || s.Name == transformName }
 
 // component returns nil for one that need not be written.
-func (s *speller) component(e ecs.Entity, schema *engine.Schema, old *node) *node {
+func (s *encoder) component(e ecs.Entity, schema *engine.Schema, old *node) *node {
 	slots := s.fields(schema.Fields, old, func(f *engine.Field) engine.Value { return s.world.Get(e, f) })
 	for _, u := range s.unknown(e) {
 		if u.Component == schema.Name && u.Field != "" && schema.Field(u.Field) == nil {
@@ -247,7 +247,7 @@ func (s *speller) component(e ecs.Entity, schema *engine.Schema, old *node) *nod
 }
 
 // components spells an entity's components, or the root's settings.
-func (s *speller) components(e ecs.Entity, old *node) *node {
+func (s *encoder) components(e ecs.Entity, old *node) *node {
 	w, settings := s.world, e == s.world.Root()
 	var slots []slot
 	for _, schema := range w.Registry.All() {
@@ -270,7 +270,7 @@ func (s *speller) components(e ecs.Entity, old *node) *node {
 	return out
 }
 
-func (s *speller) name(e ecs.Entity, old *node) *node {
+func (s *encoder) name(e ecs.Entity, old *node) *node {
 	name := s.world.Name(e)
 	if textOf(old) == name {
 		return old
@@ -278,7 +278,7 @@ func (s *speller) name(e ecs.Entity, old *node) *node {
 	return yamltext.String(name)
 }
 
-func (s *speller) withUnknownKeys(slots []slot, e ecs.Entity, old *node, reserved []string) []slot {
+func (s *encoder) withUnknownKeys(slots []slot, e ecs.Entity, old *node, reserved []string) []slot {
 	for _, u := range s.unknown(e) {
 		if u.Component == "" && !slices.Contains(reserved, u.Field) {
 			slots = append(slots, slot{u.Field, raw(string(u.Value), old.Get(u.Field))})
@@ -288,7 +288,7 @@ func (s *speller) withUnknownKeys(slots []slot, e ecs.Entity, old *node, reserve
 }
 
 // entity spells e. Without withID, an id that the old node lacks stays out.
-func (s *speller) entity(e ecs.Entity, parent uuid.UUID, old *node, withID bool) *node {
+func (s *encoder) entity(e ecs.Entity, parent uuid.UUID, old *node, withID bool) *node {
 	slots := []slot{
 		{keyID, old.Get(keyID)},
 		{keyName, s.name(e, old.Get(keyName))},
@@ -306,7 +306,7 @@ func (s *speller) entity(e ecs.Entity, parent uuid.UUID, old *node, withID bool)
 }
 
 // scene spells the top level around the given entity list.
-func (s *speller) scene(old, list *node) *node {
+func (s *encoder) scene(old, list *node) *node {
 	w, root := s.world, s.world.Root()
 	slots := []slot{
 		{keyVersion, old.Get(keyVersion)},

@@ -12,7 +12,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
 )
 
-// Comparing, merging and resolving work on an entity's plain form: the YAML that a new file would
+// Comparing, merging and resolving work on an entity's canonical form: the YAML that a new file would
 // hold for it, in which equal data has equal nodes.
 
 // The fields of a difference or conflict, besides "component" and "component.field". A key of the
@@ -23,16 +23,16 @@ const (
 	FieldParent = keyParent
 )
 
-// plain returns the plain form of e, which may be the root.
-func plain(w *engine.World, e ecs.Entity, parent uuid.UUID) *node {
-	s := speller{world: w}
+// canonical returns that form of e, which may be the root.
+func canonical(w *engine.World, e ecs.Entity, parent uuid.UUID) *node {
+	s := encoder{world: w}
 	if e == w.Root() {
 		return yamltext.With(s.scene(nil, nil), nil, keyConflicts)
 	}
 	return s.entity(e, parent, nil, true)
 }
 
-func (f *File) plain(e ecs.Entity) *node { return plain(f.world, e, f.parentID(e)) }
+func (f *File) canonical(e ecs.Entity) *node { return canonical(f.world, e, f.parentID(e)) }
 
 func componentsKey(id uuid.UUID) string {
 	if id == uuid.Nil {
@@ -122,8 +122,8 @@ func (d directly) Reparent(entities []ecs.Entity, parent, after ecs.Entity) erro
 	return d.Place(entities[0], parent, after)
 }
 
-// readPlain reads a plain form that need not come from any text.
-func readPlain(r *engine.Registry, n *node, isRoot bool) (*entity, error) {
+// readCanonical reads a canonical form that need not come from any text.
+func readCanonical(r *engine.Registry, n *node, isRoot bool) (*entity, error) {
 	e, reader := new(entity), entityReader{registry: r}
 	if isRoot {
 		reader.scene(e, n)
@@ -136,10 +136,10 @@ func readPlain(r *engine.Registry, n *node, isRoot bool) (*entity, error) {
 	return e, nil
 }
 
-// assign gives target the name and components of a plain form. It leaves its place alone.
+// assign gives target the name and components of a canonical form. It leaves its place alone.
 func assign(ed setter, w *engine.World, target ecs.Entity, form *node) error {
 	isRoot := target == w.Root()
-	want, err := readPlain(w.Registry, form, isRoot)
+	want, err := readCanonical(w.Registry, form, isRoot)
 	if err != nil {
 		return err
 	}
@@ -229,7 +229,7 @@ func (t textIndex) differs(e ecs.Entity, other textIndex, o ecs.Entity) bool {
 			return false
 		}
 	}
-	return !yamltext.Same(t.plain(e), other.plain(o))
+	return !yamltext.Same(t.canonical(e), other.canonical(o))
 }
 
 // openAll opens each source in a world of its own.
