@@ -32,6 +32,8 @@ type Model struct {
 
 	// BoneMap holds the user's corrections to how other files' clips find this model's bones.
 	BoneMap []BonePair
+	// Collider is the shape, "box" or "mesh", that the import settings give the model in play. It may be empty.
+	Collider string
 
 	// Bounds encloses the triangles in the rest pose, morphed and skinned.
 	Bounds geom.Box
@@ -193,6 +195,7 @@ func (m *Model) Part(node string) *Model {
 		root.Mesh, root.Weights, root.Extras = 0, source.Weights, source.Extras
 		part = &Model{
 			Name:      m.Name,
+			Collider:  m.Collider,
 			Nodes:     []Node{root},
 			Meshes:    m.Meshes[source.Mesh : source.Mesh+1],
 			Materials: m.Materials,

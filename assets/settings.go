@@ -10,6 +10,7 @@ import (
 // applySettings bakes the import settings into the model, so that its nodes keep a scale
 // of 1 and whatever is attached to a bone keeps its size.
 func (m *Model) applySettings(s catalog.Settings) error {
+	m.Collider = s.Collider
 	m.applyBoneMap(s.Bones.Entries())
 	// Clips come last, since a renamed one shares its keys with its take.
 	defer m.applyClipSettings(s.Clips.Entries())

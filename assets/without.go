@@ -46,7 +46,7 @@ func (m *Model) without(names []string) *Model {
 	}
 	variant := &Model{
 		Name: m.Name, Nodes: nodes, Meshes: m.Meshes, Materials: m.Materials, Skins: m.Skins, Clips: slices.Clone(m.Clips),
-		Cameras: m.Cameras, Lights: m.Lights, Warnings: m.Warnings, BoneMap: m.BoneMap,
+		Cameras: m.Cameras, Lights: m.Lights, Warnings: m.Warnings, BoneMap: m.BoneMap, Collider: m.Collider,
 		Copyright: m.Copyright, Extras: m.Extras, Omitted: m.Omitted, whole: m.Whole(),
 	}
 	morphsHidden := func(t Track) bool { return t.Property == Weights && hidden[t.Node] }

@@ -57,7 +57,7 @@ func (s *session) addActions() {
 	s.editor.Register(core.Action{
 		Name: "export", Usage: "OUT.glb", Title: "Export as GLB…", Menu: "File", Run: s.runExport,
 		Help: "Writes the open scene, with its unsaved edits, as one glTF 2.0 binary file.",
-	}, core.Action{
+	}, s.bakeAction(), core.Action{
 		Name: "render", Usage: "OUT.png [FLAGS]", Title: "Render Image…", Menu: "File", Run: s.runRenderAction,
 		Help: "Renders the open scene to an image. It takes the picture flags of the command line's render, such as --size and --camera, and --view for the viewport's camera.",
 	}, core.Action{

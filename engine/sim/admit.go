@@ -216,7 +216,7 @@ func (s *Sim) configureRigid(e ecs.Entity, b *Body) {
 		s.physics.Remove(e)
 		return
 	}
-	c := s.authored.colliders.Get(e)
+	c := s.givenCollider(e)
 	b.Flags |= FlagMoves
 	b.set(FlagGravity, body.Gravity)
 	b.set(FlagSolid, c != nil && !c.Trigger && b.Kind != KindItem)
@@ -240,7 +240,7 @@ func (s *Sim) mass(e ecs.Entity, authored float64) float32 {
 // admitShapes keeps e's static body and trigger volume, and reports whether it
 // has a volume.
 func (s *Sim) admitShapes(e ecs.Entity, still, on bool) (hasVolume bool) {
-	collider, trigger := s.authored.colliders.Get(e), s.authored.triggers.Get(e)
+	collider, trigger := s.givenCollider(e), s.authored.triggers.Get(e)
 	eventOnly := collider != nil && collider.Trigger
 	isSolid := collider != nil || s.authored.statics.Has(e)
 	if trigger != nil {

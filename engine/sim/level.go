@@ -27,7 +27,7 @@ func (s *Sim) probe(p *collide.Probe) *collide.Probe {
 }
 
 func (s *Sim) collider(e ecs.Entity) Collider {
-	if c := s.authored.colliders.Get(e); c != nil {
+	if c := s.givenCollider(e); c != nil {
 		return *c
 	}
 	return defaultCollider()

@@ -29,8 +29,8 @@ func target(d *core.Document, written string) string {
 func (o *Ops) actions() []core.Action {
 	const menu = "File/Assets"
 	return []core.Action{{
-		Name: "import", Usage: "[--place] [--into FOLDER] PATH...", Run: o.runImport,
-		Help: "Copies files, or a folder's models, into the project with the files that they need; --place also adds each named model to the scene. Result: their paths.",
+		Name: "import", Usage: "[--place] [--into FOLDER] [--replace | --keep-both] PATH...", Run: o.runImport,
+		Help: "Copies files, or the models in a folder or a zip, into the project with the files that they need; --place also adds each named model to the scene, and --replace updates an asset of the same name. Result: their paths.",
 	}, {
 		Name: "assets", Usage: "[model | image | material | scene]", Help: "Lists the project's assets.", Run: list,
 	}, {
@@ -86,7 +86,7 @@ func (o *Ops) actions() []core.Action {
 		Help: "Writes the present path of each moved asset into the scene's references. Result: how many.",
 		Run:  func(d *core.Document, _ core.Args) (any, error) { return updatePaths(d) },
 	}, {
-		Name: "import-setting", Usage: "PATH KEY VALUE", Help: "Sets scale or up_axis of a model, or color_space of an image, in its .meta file.",
+		Name: "import-setting", Usage: "PATH KEY VALUE", Help: "Sets scale, up_axis or collider of a model, or color_space of an image, in its .meta file.",
 		Run: withWords(3, func(d *core.Document, w []string) (any, error) { return nil, setImportSetting(d, w[0], w[1], w[2]) }),
 	}, {
 		Name: "reimport", Usage: "PATH", Help: "Imports an asset again, though its file has not changed.",

@@ -3,7 +3,6 @@ package assetops
 import (
 	"fmt"
 	"path"
-	"strings"
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
@@ -12,7 +11,7 @@ import (
 )
 
 // IsSky reports whether an image is meant to light a scene.
-func IsSky(name string) bool { return strings.EqualFold(path.Ext(name), ".hdr") }
+func IsSky(d *core.Document, name string) bool { return Files(d).IsSky(name) }
 
 // apply puts a material or an image on the selection, or makes an HDR image the sky.
 func apply(d *core.Document, written string) error {
@@ -20,7 +19,7 @@ func apply(d *core.Document, written string) error {
 	material, targets := w.Registry.Lookup("material"), d.Selection().Entities()
 	field := material.Field("texture")
 	switch {
-	case IsSky(written):
+	case IsSky(d, written):
 		field, targets = w.Registry.Lookup("environment").Field("map"), []ecs.Entity{w.Root()}
 	case t != catalog.Material && t != catalog.Image:
 		return fmt.Errorf("%s is neither a material nor an image", written)

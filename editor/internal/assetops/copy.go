@@ -23,7 +23,7 @@ var homeFolders = map[catalog.Type]string{
 	catalog.Model: "models", catalog.Image: "textures", catalog.Material: "materials", catalog.Scene: "prefabs",
 }
 
-// copier brings assets into a project with all that they need. It never replaces a file,
+// copier brings assets into a project with all that they need. It replaces a file only when told to,
 // and uses one that is already there with the same content. Any goroutine may run it.
 type copier struct {
 	options  assets.Options
@@ -34,10 +34,17 @@ type copier struct {
 	// keepPaths puts a project's files where they were in that project.
 	keepPaths bool
 	// reading hears of each library that imports a file, so that it can be cancelled.
-	reading func(*assets.Library)
+	reading    func(*assets.Library)
+	onRevision onRevision
+	// inBulk is set while the files come from a folder or an archive.
+	inBulk bool
 
-	copied   map[string]assets.Ref // by the source's disk path
-	warnings []string
+	brought   map[string]bool // the assets that this import has put in the project or found there
+	revised   []string        // the assets about which the user is to be asked
+	undecided []string        // the paths, as given, that wait for the answer
+	replaced  []string
+	copied    map[string]assets.Ref // by the source's disk path
+	warnings  []string
 }
 
 // bundle is an asset's file and those that it names by relative path, keyed by their paths below a common folder.
@@ -59,7 +66,7 @@ func (c *copier) bring(from *catalog.Catalog, ref assets.Ref) (assets.Ref, error
 		return known, nil
 	}
 	if c.copied == nil {
-		c.copied = map[string]assets.Ref{}
+		c.copied, c.brought = map[string]assets.Ref{}, map[string]bool{}
 	}
 	c.copied[source] = ref // a prefab that contains itself ends here
 	inside, ok := vfs.Under(filepath.ToSlash(c.target.Root()), filepath.ToSlash(source))
@@ -69,6 +76,7 @@ func (c *copier) bring(from *catalog.Catalog, ref assets.Ref) (assets.Ref, error
 			return ref, err
 		}
 	}
+	c.brought[inside] = true
 	id, err := c.target.Identify(inside, ref.ID)
 	c.copied[source] = assets.Ref{Path: inside, ID: id}
 	return c.copied[source], err
@@ -95,7 +103,10 @@ func (c *copier) copy(from *catalog.Catalog, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	folder := c.chooseFolder(name, b)
+	folder, err := c.settleRevision(b, c.chooseFolder(name, b))
+	if err != nil {
+		return "", err
+	}
 	var written []string
 	for file, data := range b.files {
 		to := path.Join(folder, file)
@@ -127,7 +138,7 @@ func (c *copier) copy(from *catalog.Catalog, name string) (string, error) {
 
 func errNotAnAsset(name string) error {
 	known := slices.Concat(catalog.Model.Extensions(), catalog.Image.Extensions(), catalog.Material.Extensions(), catalog.Scene.Extensions())
-	return fmt.Errorf("%s cannot be imported; the known types are %s", name, strings.Join(known, ", "))
+	return fmt.Errorf("%s cannot be imported. %s The known types are %s", name, catalog.WhyUnread(name), strings.Join(known, ", "))
 }
 
 func writeNew(file string, data []byte) error {

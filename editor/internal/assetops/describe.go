@@ -45,7 +45,7 @@ func (o *Ops) describe(d *core.Document, written string) (Description, error) {
 	request(library, assets.Ref{Path: name})
 	switch t {
 	case catalog.Model:
-		out.Settings = map[string]any{"scale": cmp.Or(meta.Scale, 1), "up_axis": cmp.Or(meta.UpAxis, catalog.UpAxes()[0])}
+		out.Settings = map[string]any{"scale": cmp.Or(meta.Scale, 1), "up_axis": cmp.Or(meta.UpAxis, catalog.UpAxes()[0]), "collider": cmp.Or(meta.Collider, catalog.Colliders()[0])}
 	case catalog.Image:
 		out.Settings["color_space"] = cmp.Or(meta.ColorSpace, catalog.ColorSpaces()[0])
 	}
@@ -94,10 +94,12 @@ func setImportSetting(d *core.Document, written, key, value string) error {
 		}
 	case t == catalog.Model && key == "up_axis":
 		meta.UpAxis = value
+	case t == catalog.Model && key == "collider":
+		meta.Collider = value
 	case t == catalog.Image && key == "color_space":
 		meta.ColorSpace = value
 	default:
-		return fmt.Errorf("%s has no setting %q: a model has scale and up_axis, an image has color_space", name, key)
+		return fmt.Errorf("%s has no setting %q: a model has scale, up_axis and collider, an image has color_space", name, key)
 	}
 	return d.Edit("Set "+key+" of "+path.Base(name), func(tx *core.Tx) error {
 		return EditSettings(tx, name, func(s *catalog.Settings) error {

@@ -164,10 +164,11 @@ func (o *Ops) delete(d *core.Document, written string, force bool) error {
 		}
 	}
 	files := Files(d)
-	trashed := path.Join(trashFolder, time.Now().Format("2006-01-02 15.04.05.000"), name)
-	if err := writeNew(files.DiskPath(trashFolder+"/.gitignore"), []byte("*\n")); err != nil {
+	trash, err := newTrash(files)
+	if err != nil {
 		return err
 	}
+	trashed := path.Join(trash, name)
 	if err := renameWithMeta(files, name, trashed); err != nil {
 		return err
 	}
@@ -271,4 +272,9 @@ func updatePaths(d *core.Document) (count int, err error) {
 		return err
 	})
 	return count, err
+}
+
+// newTrash returns the folder for what is thrown away now.
+func newTrash(files *catalog.Catalog) (string, error) {
+	return path.Join(trashFolder, time.Now().Format("2006-01-02 15.04.05.000")), writeNew(files.DiskPath(trashFolder+"/.gitignore"), []byte("*\n"))
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -105,16 +106,22 @@ func (o *Ops) relocate(tx *core.Tx, root string) error {
 
 // importRequest is what the import command was asked.
 type importRequest struct {
-	paths  []string
-	folder string
-	place  bool
+	paths      []string
+	folder     string
+	place      bool
+	onRevision onRevision
 }
 
 func parseImport(args core.Args) (r importRequest, err error) {
+	r.onRevision = askFirst
 	for words := args.Words; len(words) > 0; words = words[1:] {
 		switch {
 		case words[0] == "--place":
 			r.place = true
+		case words[0] == "--replace":
+			r.onRevision = replace
+		case words[0] == "--keep-both":
+			r.onRevision = keepBoth
 		case words[0] == "--into" && len(words) > 1:
 			r.folder, words = words[1], words[1:]
 		default:
@@ -149,10 +156,19 @@ func (o *Ops) runImport(d *core.Document, args core.Args) (any, error) {
 	}
 	c.reading = core.StateOf[background](d).watcher()
 	finish := func(imported []string, err error) error {
-		o.warn(c)
+		if o.warn(c); c.replaced != nil {
+			refresh(d, c.replaced...)
+			o.editor.Log.Info("Replaced %s; the earlier content is in the project's %s folder", strings.Join(c.replaced, ", "), trashFolder)
+		}
+		if m := core.StateOf[monitor](d); c.revised != nil {
+			m.offers = append(m.offers, offerOf(request, c))
+		}
 		return errors.Join(err, o.imported(d, request, imported))
 	}
-	if o.editor.Scripted() || !o.editor.Interactive() {
+	if c.onRevision = request.onRevision; o.editor.Scripted() || !o.editor.Interactive() {
+		if c.onRevision == askFirst {
+			c.onRevision = keepBothAndSay
+		}
 		imported, err := importAll(c, request.paths, titled)
 		return imported, finish(imported, err)
 	}
@@ -165,46 +181,76 @@ func (o *Ops) runImport(d *core.Document, args core.Args) (any, error) {
 
 // importAll goes on after a failure, so that one bad file does not hold up a folder.
 func importAll(c *copier, paths []string, titled bool) (imported []string, failures error) {
-	disk, chosen := wholeDisk(), c.folder
+	chosen := c.folder
 	for _, given := range paths {
-		files, err := assetsAt(given)
-		failures = errors.Join(failures, err)
-		for _, file := range files {
-			if c.folder = chosen; file != given && chosen == "" && checkName(filepath.Base(given)) == nil {
-				c.folder = homeFolders[catalog.TypeOf(file)] + "/" + filepath.Base(given)
-			}
-			ref := assets.Ref{Path: file}
-			if titled {
-				ref, err = c.bring(disk, ref)
-			} else if _, err = needsOf(disk, file, c.options, c.reading); homeFolders[catalog.TypeOf(file)] == "" {
-				err = errNotAnAsset(file)
-			}
-			if errors.Is(err, assets.ErrCanceled) {
-				return imported, errors.Join(failures, err)
-			}
-			if failures = errors.Join(failures, err); err == nil {
-				imported = append(imported, ref.Path)
-			}
+		var some []string
+		var err error
+		asked := len(c.revised)
+		switch c.folder = chosen; {
+		case !catalog.IsZip(given):
+			some, err = importPath(c, given, titled)
+		case titled:
+			some, err = importZip(c, given)
+		default:
+			err = fmt.Errorf("%s needs a project to be unpacked into; save the scene first", given)
+		}
+		if len(c.revised) > asked {
+			c.undecided = append(c.undecided, given)
+		}
+		if imported, failures = append(imported, some...), errors.Join(failures, err); errors.Is(err, assets.ErrCanceled) {
+			break
 		}
 	}
 	return imported, failures
 }
 
-// assetsAt returns a file itself. Of a folder it returns the models, or else the images.
+// importPath imports a file or a folder.
+func importPath(c *copier, given string, titled bool) (imported []string, failures error) {
+	disk, chosen := wholeDisk(), c.folder
+	files, failures := assetsAt(given)
+	for _, file := range files {
+		if c.inBulk = file != given; c.inBulk && chosen == "" && checkName(filepath.Base(given)) == nil {
+			c.folder = homeFolders[catalog.TypeOf(file)] + "/" + filepath.Base(given)
+		}
+		var err error
+		ref := assets.Ref{Path: file}
+		if titled {
+			ref, err = c.bring(disk, ref)
+		} else if _, err = needsOf(disk, file, c.options, c.reading); homeFolders[catalog.TypeOf(file)] == "" {
+			err = errNotAnAsset(file)
+		}
+		switch {
+		case errors.Is(err, assets.ErrCanceled):
+			return imported, errors.Join(failures, err)
+		case err == nil:
+			imported = append(imported, ref.Path)
+		case !errors.Is(err, errRevised):
+			failures = errors.Join(failures, err)
+		}
+	}
+	return imported, failures
+}
+
+// assetsAt returns a file itself, or what is to be imported of a folder.
 func assetsAt(name string) ([]string, error) {
 	if info, err := os.Stat(name); err != nil || !info.IsDir() {
 		return []string{name}, nil
 	}
-	index := catalog.New(vfs.Disk(filepath.FromSlash(name)), catalog.Options{}).Index()
-	files := index.OfType(catalog.Model)
-	if len(files) == 0 {
-		files = index.OfType(catalog.Image)
-	}
-	if len(files) == 0 || len(files) > maxImported {
-		return nil, fmt.Errorf("%s holds %d models or images; a folder to import needs from 1 to %d", name, len(files), maxImported)
-	}
+	files, err := importable(catalog.New(vfs.Disk(filepath.FromSlash(name)), catalog.Options{}), name)
 	for i := range files {
 		files[i] = name + "/" + files[i]
+	}
+	return files, err
+}
+
+// importable returns the models of a folder or an archive, or else the images.
+func importable(from *catalog.Catalog, name string) ([]string, error) {
+	files := from.Index().OfType(catalog.Model)
+	if len(files) == 0 {
+		files = from.Index().OfType(catalog.Image)
+	}
+	if len(files) == 0 || len(files) > maxImported {
+		return nil, fmt.Errorf("%s holds %d models or images; an import needs from 1 to %d", name, len(files), maxImported)
 	}
 	return files, nil
 }

@@ -36,6 +36,7 @@ type monitor struct {
 	problems []Problem
 
 	lastImported string
+	offers       []Offer
 	outside      []string // what was imported into an untitled scene
 }
 

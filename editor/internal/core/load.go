@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -54,6 +55,13 @@ func (ed *Editor) Load(path string, progress Progress) (*Document, error) {
 		return nil, err
 	}
 	d, err := ed.start(origin{Path: absolute, Root: project.Find(absolute)}, path, text, progress)
+	// A scene may have any name, but a fault in a file of another type is not one of YAML's.
+	if t := catalog.TypeOf(path); err != nil && !IsScene(path) && !slices.Contains([]string{"", ".scene", ".json"}, strings.ToLower(filepath.Ext(path))) {
+		if t == catalog.Unknown {
+			return nil, fmt.Errorf("%s cannot be opened. %s", path, catalog.WhyUnread(path))
+		}
+		return nil, fmt.Errorf("%s cannot be opened: it is not a scene or a model", path)
+	}
 	if err != nil {
 		return nil, err
 	}

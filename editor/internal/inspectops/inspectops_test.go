@@ -155,3 +155,28 @@ func TestComponentsTravelThroughTheClipboard(t *testing.T) {
 		p.script("paste-component !! "+reason, "get components => [transform]")
 	}
 }
+
+func TestUnpackingKeepsUnlimitedLightsOrthographicCamerasAndCustomProperties(t *testing.T) {
+	p := newProject(t)
+	model := lamp(t)
+	model.Nodes[1].Camera, model.Cameras = 0, []assets.Camera{{Orthographic: true, Width: 6, Height: 4, Near: 0.5, Far: 20}}
+	model.Meshes[0].Extras = `{"loot":{"gold":2,"rare":1}}`
+	model.Nodes[0].Extras = `{"loot.gold":5.0,"loot.tint":[1,0,0],"sign":"Keep out: 100%","light":1,"notes":"unknown"}`
+	model.Nodes[1].Extras = `{"loot":{"gold":"lots"}}`
+	var glb bytes.Buffer
+	if err := errors.Join(export.WriteModel(&glb, model), os.WriteFile(filepath.Join(p.dir, "post.glb"), glb.Bytes(), 0o644), os.WriteFile(filepath.Join(p.dir, "diorama.yaml"),
+		[]byte("diorama: 1\ncomponents:\n  loot:\n    fields: {gold: {type: int}, rare: {type: bool}, tint: {type: color}}\n  sign:\n    fields: {text: {type: string}}\n"), 0o644),
+		p.editor.CloseAll()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := p.editor.Open(p.dir); err != nil {
+		t.Fatal(err)
+	}
+	p.script("create post.glb", "unpack-model", "select post/Post", "get components => [transform mesh loot sign]",
+		"get loot.gold => 5", "get loot.rare => true", "get loot.tint => #ff0000", "get sign.text => Keep out: 100%",
+		"select Post/Bulb", "get loot.gold => 0", "get light.range => 0",
+		"get camera.orthographic => true", "get camera.height => 4", "get camera.width => 6")
+	if log := fmt.Sprint(p.editor.Log.Since(0)); !strings.Contains(log, `"loot" of "Bulb" does not fit`) {
+		t.Errorf("the log is %s", log)
+	}
+}

@@ -1,6 +1,8 @@
 package play
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/google/uuid"
 
@@ -15,15 +17,22 @@ import (
 const maxLines = 30_000
 
 func (p *painter) colliders() {
-	for _, e := range p.nearest(maxShapes, holders[sim.Collider](p), holders[sim.StaticBody](p), holders[sim.Trigger](p), holders[sim.Character](p), p.world.RigidBodies.Entities()) {
+	for _, e := range p.nearest(maxShapes, holders[sim.Collider](p), holders[sim.StaticBody](p), holders[sim.Trigger](p), holders[sim.Character](p), p.world.RigidBodies.Entities(), p.solidModels()) {
 		p.collider(e)
 	}
 }
 
+// solidModels lists the entities that have their collider from import settings.
+func (p *painter) solidModels() []ecs.Entity {
+	return slices.DeleteFunc(slices.Concat(p.world.Models.Entities(), p.world.Meshes.Entities()), func(e ecs.Entity) bool {
+		return sim.ColliderOf(p.world, p.doc.Library(), e) == nil || component[sim.Collider](p, e) != nil
+	})
+}
+
 // collider draws the shape that e has in play, if any.
 func (p *painter) collider(e ecs.Entity) {
-	collider, trigger := component[sim.Collider](p, e), component[sim.Trigger](p, e)
 	matrix, library := p.world.Matrix(e), p.doc.Library()
+	collider, trigger := sim.ColliderOf(p.world, library, e), component[sim.Trigger](p, e)
 	color := solidColor
 	switch {
 	case p.world.Disabled.Has(e):

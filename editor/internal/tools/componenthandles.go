@@ -72,6 +72,9 @@ func lightHandles(v *Viewport, e ecs.Entity, light engine.Light) (handles []Hand
 }
 
 func halfPicture(camera *engine.Camera) float64 {
+	if camera.Orthographic {
+		return camera.Height / 2
+	}
 	return frustumDepth * math.Tan(mgl64.DegToRad(camera.FOV/2))
 }
 
@@ -80,7 +83,11 @@ func cameraHandles(v *Viewport, e ecs.Entity, camera engine.Camera) (handles []H
 	m, half := pose(w, e), halfPicture(&camera)
 	for _, side := range rim[:2] {
 		at := m.Point(side.Mul(half).Sub(mgl64.Vec3{0, 0, frustumDepth}))
-		handles = append(handles, numberHandle(w, e, "camera", "fov", at, m.Vector(side), spread(half, frustumDepth)))
+		field, value := "fov", spread(half, frustumDepth)
+		if camera.Orthographic {
+			field, value = "height", func(slid float64) float64 { return camera.Height + 2*slid }
+		}
+		handles = append(handles, numberHandle(w, e, "camera", field, at, m.Vector(side), value))
 	}
 	far := numberHandle(w, e, "camera", "far", m.Point(mgl64.Vec3{0, 0, -camera.Far}), m.Axis(2).Mul(-1), func(slid float64) float64 { return camera.Far + slid })
 	far.Min = max(far.Min, 2*camera.Near)
@@ -179,12 +186,19 @@ func drawCamera(v *Viewport, m geom.Affine, camera *engine.Camera) {
 	height := halfPicture(camera)
 	width := height * v.In.Size[0] / v.In.Size[1]
 	corners := [4]mgl64.Vec3{{-width, -height, -frustumDepth}, {width, -height, -frustumDepth}, {width, height, -frustumDepth}, {-width, height, -frustumDepth}}
+	// along returns the point at a depth on the edge through a corner.
+	along := func(corner mgl64.Vec3, depth float64) mgl64.Vec3 {
+		if camera.Orthographic {
+			return m.Point(mgl64.Vec3{corner[0], corner[1], -depth})
+		}
+		return m.Point(corner.Mul(depth / frustumDepth))
+	}
 	for i, corner := range corners {
-		next, far := corners[(i+1)%4], camera.Far/frustumDepth
-		lines.Line(m.Translation(), m.Point(corner), ink)
+		next := corners[(i+1)%4]
+		lines.Line(along(corner, 0), m.Point(corner), ink)
 		lines.Line(m.Point(corner), m.Point(next), ink)
-		lines.Line(m.Point(corner), m.Point(corner.Mul(far)), shape2d.Faded(ink, 0.25))
-		lines.Line(m.Point(corner.Mul(far)), m.Point(next.Mul(far)), shape2d.Faded(ink, 0.25))
+		lines.Line(m.Point(corner), along(corner, camera.Far), shape2d.Faded(ink, 0.25))
+		lines.Line(along(corner, camera.Far), along(next, camera.Far), shape2d.Faded(ink, 0.25))
 	}
 	// The gable shows which way is up.
 	peak := m.Point(mgl64.Vec3{0, height * 1.45, -frustumDepth})

@@ -167,7 +167,11 @@ func alignToView(v *Viewport, tx *core.Tx, e ecs.Entity) error {
 	t.Rotation = core.Settle(geom.QuatToEuler(rotation.Mul(c.Rotation), mgl64.Vec3{0, v.rig.Yaw, 0}), t.Rotation)
 	err := tx.SetTransform(e, t)
 	if err == nil && w.Cameras.Has(e) {
-		err = setNumber(tx, e, "camera", "fov", math.Round(c.FOV*100)/100)
+		field, value := "fov", c.FOV
+		if w.Cameras.Get(e).Orthographic {
+			field, value = "height", c.Height
+		}
+		err = setNumber(tx, e, "camera", field, math.Round(value*100)/100)
 	}
 	return err
 }

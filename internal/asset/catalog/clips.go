@@ -116,5 +116,5 @@ func (s Settings) Unbaked() Settings {
 		clip.Take, clip.From, clip.To = "", 0, 0
 		clips[name] = clip
 	}
-	return Settings{Clips: TableOf(clips), Bones: s.Bones}
+	return Settings{Clips: TableOf(clips), Bones: s.Bones, Collider: s.Collider}
 }

@@ -12,6 +12,7 @@ type Settings struct {
 	Scale      float64 `yaml:"scale,omitempty"`       // multiplies a model's size
 	UpAxis     string  `yaml:"up_axis,omitempty"`     // the axis of the imported model that should point up
 	ColorSpace string  `yaml:"color_space,omitempty"` // of an image
+	Collider   string  `yaml:"collider,omitempty"`    // the shape that a model has in play
 
 	Clips Table[ClipSettings] `yaml:"clips,omitempty"`
 	// Bones gives the node that plays a part of a humanoid, or that follows a bone of another file.
@@ -24,6 +25,9 @@ func UpAxes() []string { return []string{"y", "z", "x", "-y", "-z", "-x"} }
 // ColorSpaces lists the values of Settings.ColorSpace; the first is the default.
 func ColorSpaces() []string { return []string{"auto", "srgb", "linear"} }
 
+// Colliders lists the values of Settings.Collider; the first is the default.
+func Colliders() []string { return []string{"none", "box", "mesh"} }
+
 // normalize checks the settings and spells each default as the zero value.
 func (s *Settings) normalize() error {
 	if s.Scale != 0 && (s.Scale < 1e-6 || s.Scale > 1e6 || s.Scale != s.Scale) {
@@ -32,7 +36,8 @@ func (s *Settings) normalize() error {
 	if s.Scale == 1 {
 		s.Scale = 0
 	}
-	return errors.Join(normalizeChoice("up_axis", &s.UpAxis, UpAxes()), normalizeChoice("color_space", &s.ColorSpace, ColorSpaces()), s.normalizeClips())
+	return errors.Join(normalizeChoice("up_axis", &s.UpAxis, UpAxes()), normalizeChoice("color_space", &s.ColorSpace, ColorSpaces()),
+		normalizeChoice("collider", &s.Collider, Colliders()), s.normalizeClips())
 }
 
 func normalizeChoice(key string, value *string, options []string) error {

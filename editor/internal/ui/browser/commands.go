@@ -21,6 +21,10 @@ func (p *Panel) activate(e catalog.Entry) {
 		p.openInTab(e.Path)
 	case catalog.Model:
 		p.editor.Do("create", e.Path)
+	case catalog.Unknown:
+		if catalog.IsZip(e.Path) {
+			p.editor.Do("import", e.Path)
+		}
 	case catalog.Image:
 		p.editor.Do("apply-asset", e.Path)
 	case catalog.Material:
@@ -41,9 +45,14 @@ func (p *Panel) itemMenu(e catalog.Entry) {
 		if kit.MenuItem(kit.IconEye, map[bool]string{true: "Open", false: "Preview in a Tab"}[e.Type == catalog.Scene], true) {
 			p.openInTab(e.Path)
 		}
+	case catalog.Unknown:
+		if catalog.IsZip(e.Path) && kit.MenuItem(kit.IconImport, "Import", true) {
+			p.activate(e)
+		}
 	case catalog.Image, catalog.Material:
-		title := map[bool]string{true: "Use as Sky", false: "Apply to Selection"}[assetops.IsSky(e.Path)]
-		if kit.MenuItem(kit.IconBrush, title, assetops.IsSky(e.Path) || p.doc.Selection().Len() > 0) {
+		sky := assetops.IsSky(p.doc, e.Path)
+		title := map[bool]string{true: "Use as Sky", false: "Apply to Selection"}[sky]
+		if kit.MenuItem(kit.IconBrush, title, sky || p.doc.Selection().Len() > 0) {
 			p.editor.Do("apply-asset", e.Path)
 		}
 		if e.Type == catalog.Material && kit.MenuItem(kit.IconMaterial, "Edit", true) {
@@ -105,7 +114,7 @@ func (p *Panel) folderMenu() {
 }
 
 func (p *Panel) chooseImport() {
-	suffixes := slices.Concat(catalog.Model.Extensions(), catalog.Image.Extensions(), catalog.Material.Extensions(), catalog.Scene.Extensions())
+	suffixes := slices.Concat(catalog.Model.Extensions(), catalog.Image.Extensions(), catalog.Material.Extensions(), catalog.Scene.Extensions(), []string{".zip"})
 	p.host.ChooseFile(kit.FileRequest{Title: "Import", Button: "Import", Suffixes: suffixes, DoneMany: p.importHere})
 }
 
@@ -114,6 +123,23 @@ func (p *Panel) importHere(files ...string) {
 		files = append([]string{"--into", p.folder}, files...)
 	}
 	p.editor.Do("import", files...)
+}
+
+// askReplace lets the user say whether imported files are revisions of the project's.
+func (p *Panel) askReplace(offer assetops.Offer) {
+	what := kit.Count(len(offer.Assets), "asset", "assets")
+	if len(offer.Assets) == 1 {
+		what = path.Base(offer.Assets[0])
+	}
+	p.host.Ask(kit.Question{
+		Title: "Replace " + what + "?", Details: offer.Assets,
+		Text: "The project has another version under the same name. Replacing it updates every scene that uses it, and keeps the old file in the project's .trash folder.",
+		Answers: []kit.Answer{
+			{Label: "Replace", Do: func() { p.editor.Do("import", offer.Replace...) }},
+			{Label: "Keep Both", Do: func() { p.editor.Do("import", offer.KeepBoth...) }},
+			{Label: "Cancel"},
+		},
+	})
 }
 
 // askDelete looks for what uses the assets, and then asks.

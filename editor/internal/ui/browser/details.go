@@ -68,7 +68,10 @@ func (p *Panel) drawDetails() {
 	if vfs.IsAbs(name) {
 		kit.Wrapped(kit.ColorFaint, "Outside any project. Saving the scene copies it in.")
 	}
-	if e.Type != catalog.Folder && e.Type != catalog.Support {
+	if e.Type == catalog.Unknown {
+		kit.Wrapped(kit.ColorDim, catalog.WhyUnread(name))
+	}
+	if hasPreview(e) {
 		p.drawAsset(e, index.Meta(name).Settings)
 	}
 	p.drawUses(name)
@@ -136,6 +139,7 @@ func (p *Panel) drawSettings(e catalog.Entry, settings catalog.Settings) {
 			p.editor.Log.Error(edit.Err)
 		}
 		choose("Up axis", "The axis of the model that should point up: z for most STL and PLY files.", "up_axis", settings.UpAxis, catalog.UpAxes())
+		choose("Collider", "Makes the model solid in play wherever its entity has no collider of its own. Mesh follows the triangles; box is quicker.", "collider", settings.Collider, catalog.Colliders())
 	case catalog.Image:
 		choose("Colours", "Auto is sRGB for colour maps and linear for the others.", "color_space", settings.ColorSpace, catalog.ColorSpaces())
 	}

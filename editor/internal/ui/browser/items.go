@@ -17,6 +17,9 @@ func iconOf(e catalog.Entry) (kit.Icon, kit.Color) {
 	if e.Type == catalog.Folder {
 		return kit.IconFolder, kit.ColorWarning
 	}
+	if e.Type == catalog.Unknown {
+		return kit.IconFile, kit.ColorFaint
+	}
 	return kit.FileIcon(e.Path)
 }
 
@@ -118,6 +121,9 @@ func (p *Panel) drawItem(e catalog.Entry, size imgui.Vec2) {
 	imgui.PushIDStr(e.Path)
 	defer imgui.PopID()
 	icon, color := iconOf(e)
+	if e.Type == catalog.Unknown {
+		imgui.PushStyleVarFloat(imgui.StyleVarAlpha, 0.5)
+	}
 	selected, clicked := slices.Contains(p.selected, e.Path), false
 	if p.asList {
 		details := ""
@@ -130,6 +136,11 @@ func (p *Panel) drawItem(e catalog.Entry, size imgui.Vec2) {
 		clicked = kit.ListRow(icon, color, path.Base(e.Path), details, selected)
 	} else {
 		clicked = p.drawTile(e, size, selected)
+	}
+	tooltip := e.Path
+	if e.Type == catalog.Unknown {
+		imgui.PopStyleVar()
+		tooltip += "\n" + catalog.WhyUnread(e.Path)
 	}
 	dragging := kit.DragAsset(e.Path, icon, path.Base(e.Path))
 	switch {
@@ -144,7 +155,7 @@ func (p *Panel) drawItem(e catalog.Entry, size imgui.Vec2) {
 		p.acceptMove(e.Path)
 	}
 	if _, anyDrag := kit.DraggedAsset(); !anyDrag {
-		kit.Tooltip(e.Path)
+		kit.Tooltip(tooltip)
 	}
 	if kit.BeginContextMenu("menu") {
 		p.itemMenu(e)
@@ -176,11 +187,15 @@ func (p *Panel) drawTile(e catalog.Entry, size imgui.Vec2, selected bool) (click
 	return clicked
 }
 
+func hasPreview(e catalog.Entry) bool {
+	return e.Type != catalog.Folder && e.Type != catalog.Support && e.Type != catalog.Unknown
+}
+
 // drawPicture paints an asset's thumbnail, or its icon while it has none, with marks for its type and its problems.
 func (p *Panel) drawPicture(e catalog.Entry, corner imgui.Vec2, side float32) {
 	icon, color := iconOf(e)
 	shown := &preview{}
-	if e.Type != catalog.Folder && e.Type != catalog.Support {
+	if hasPreview(e) {
 		shown = p.previews.get(p.doc, e.Path)
 	}
 	middle, inset := corner.Add(kit.V(side/2, side/2)), kit.Px(10)

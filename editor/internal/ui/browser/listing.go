@@ -9,6 +9,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/assetops"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/scene/project"
 )
 
 // listing is what the panel shows. It is rebuilt only when its key changes, so a frame costs the same in any project.
@@ -23,6 +24,8 @@ type listingKey struct {
 	folder, query string
 	filter        int
 	outside       string
+	// stamp is the folder's own, since the index does not follow files of unknown types.
+	stamp catalog.Stamp
 }
 
 // flat reports whether the items come from every folder below the current one.
@@ -40,7 +43,7 @@ func (p *Panel) refreshListing() {
 			p.folder = parent
 		}
 	}
-	key, l := listingKey{index, p.folder, p.query, p.filter, strings.Join(outside, "\n")}, &p.listing
+	key, l := listingKey{index, p.folder, p.query, p.filter, strings.Join(outside, "\n"), assetops.Files(p.doc).StampOf(p.folder)}, &p.listing
 	if key == l.key {
 		return
 	}
@@ -50,7 +53,7 @@ func (p *Panel) refreshListing() {
 		l.folders = slices.Insert(l.folders, 0, ".")
 		p.selected = slices.DeleteFunc(p.selected, func(name string) bool {
 			_, exists := index.Find(name)
-			return !exists && !slices.Contains(outside, name)
+			return !exists && !slices.Contains(outside, name) && (catalog.TypeOf(name) != catalog.Unknown || !assetops.Files(p.doc).IsFile(name))
 		})
 	}
 	l.key, l.items = key, nil
@@ -63,18 +66,37 @@ func (p *Panel) refreshListing() {
 			l.add(e)
 		}
 	}
+	if !key.flat() && p.doc.InProject() {
+		l.items = append(l.items, unknownFiles(assetops.Files(p.doc), p.folder)...)
+	}
 	for _, name := range outside {
 		if p.folder == "." {
 			l.add(catalog.Entry{Path: name, Type: catalog.TypeOf(name), Stamp: assetops.Files(p.doc).StampOf(name)})
 		}
 	}
 	rank := func(e catalog.Entry) int {
-		if e.Type == catalog.Folder {
+		switch e.Type {
+		case catalog.Folder:
 			return 0
+		case catalog.Unknown:
+			return 2
 		}
 		return 1
 	}
 	slices.SortFunc(l.items, func(a, b catalog.Entry) int { return cmp.Or(rank(a)-rank(b), compareNames(a.Path, b.Path)) })
+}
+
+// unknownFiles lists what a folder holds besides assets and the project's own records.
+func unknownFiles(files *catalog.Catalog, folder string) (entries []catalog.Entry) {
+	children, _ := files.ReadDir(folder) // a folder that cannot be read shows as empty
+	for _, child := range children {
+		name := path.Join(folder, child.Name())
+		if catalog.TypeOf(name) == catalog.Unknown && !catalog.Ignored(child.Name()) && name != project.FileName &&
+			!strings.HasSuffix(name, catalog.MetaSuffix) && files.IsFile(name) {
+			entries = append(entries, catalog.Entry{Path: name, Stamp: files.StampOf(name)})
+		}
+	}
+	return entries
 }
 
 func (l *listing) add(e catalog.Entry) {

@@ -89,6 +89,9 @@ func (p *Panel) Tick() {
 	if imported := assetops.TakeImported(p.doc); imported != "" {
 		p.Reveal(imported)
 	}
+	for _, offer := range assetops.TakeOffers(p.doc) {
+		p.askReplace(offer)
+	}
 	p.previews.tick(p.doc)
 }
 

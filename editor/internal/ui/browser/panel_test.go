@@ -201,3 +201,14 @@ func BenchmarkOpenProject(b *testing.B) {
 		})
 	}
 }
+
+func TestFilesOfUnknownTypesAreListedWithTheReason(t *testing.T) {
+	f := start(t)
+	f.dir.WriteText("chair.max", "x")
+	f.await("chair.max")
+	f.Click("chair.max")
+	f.await("own file")
+	if f.Sees("diorama.yaml") {
+		t.Errorf("the folder shows as:\n%s", f.Text())
+	}
+}
