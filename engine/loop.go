@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"math"
 	"slices"
+	"time"
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/geom"
@@ -17,6 +19,10 @@ type Loop struct {
 	// that a slow machine runs the game slowly and does not fall ever further
 	// behind. It starts at 5.
 	MaxSteps int
+	// Budget, unless zero, also drops the rest of the time once the ticks of one Advance have taken this long.
+	Budget time.Duration
+	// AfterStep, unless nil, is called after each tick with the time that it took.
+	AfterStep func(took time.Duration)
 
 	tick     *WorldTick
 	owed     float64 // in steps
@@ -45,7 +51,11 @@ func (l *Loop) Advance(elapsed float64) (steps int, err error) {
 	if elapsed > 0 {
 		l.owed = min(l.owed+elapsed/FixedStep, float64(l.MaxSteps))
 	}
-	for ; l.owed >= 1-slack; steps++ {
+	for start := time.Now(); l.owed >= 1-slack; steps++ {
+		if l.Budget > 0 && steps > 0 && time.Since(start) > l.Budget {
+			l.owed = max(l.owed-math.Floor(l.owed+slack), 0)
+			break
+		}
 		l.owed = max(l.owed-1, 0)
 		if err := l.Step(); err != nil {
 			return steps, err
@@ -56,6 +66,7 @@ func (l *Loop) Advance(elapsed float64) (steps int, err error) {
 
 // Step runs one tick, whatever the time.
 func (l *Loop) Step() error {
+	start := time.Now()
 	l.acceptOutsideChanges()
 	for _, e := range l.moved {
 		l.Snap(e)
@@ -71,6 +82,9 @@ func (l *Loop) Step() error {
 			l.Snap(e)
 		}
 	})
+	if l.AfterStep != nil {
+		l.AfterStep(time.Since(start))
+	}
 	return nil
 }
 

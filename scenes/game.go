@@ -2,13 +2,12 @@ package scenes
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/engine/sim"
-	"github.com/diorama-editor/diorama/internal/scene/prefab"
+	"github.com/diorama-editor/diorama/internal/scene/game"
 )
 
 // Game is a scene that runs. It changes the scene's world; load the scene again
@@ -22,6 +21,7 @@ type Game struct {
 	Sim       *sim.Sim
 	Animation *anim.Driver
 
+	running game.Game
 	world   *engine.World
 	library *assets.Library
 }
@@ -32,33 +32,16 @@ func (s *Scene) Start() (*Game, error) {
 	if s.game != nil {
 		return nil, errors.New("the scene has been started already; load it again to start over")
 	}
-	w := s.World
-	g := &Game{Tick: engine.NewWorldTick(w, s.options.Workers), world: w, library: s.Library}
+	g := &Game{world: s.World, library: s.Library}
 	s.game = g
-	var err error
-	g.Sim, err = sim.New(w, s.Library, sim.Options{
-		Items: s.items, Warn: s.warn,
-		Instantiate: func(ref assets.Ref) (*engine.World, error) { return prefab.Load(s.Library, w.Registry, ref) },
-	})
+	err := g.running.Start(s.World, s.Library, game.Options{Items: s.items, Systems: s.options.Systems, Workers: s.options.Workers, Warn: s.warn})
+	if err == nil {
+		err = s.importErrors() // spawners have brought models of their own
+	}
 	if err != nil {
 		return nil, err
 	}
-	if err := s.importErrors(); err != nil { // spawners have brought models of their own
-		return nil, err
-	}
-	g.Sim.Install(g.Tick)
-	g.Tick.Barrier()
-	if s.options.Systems != nil {
-		if err := s.options.Systems(g.Tick, w); err != nil {
-			return nil, fmt.Errorf("the game's systems: %w", err)
-		}
-	}
-	g.Animation = anim.Install(g.Tick, w, s.Library)
-	g.Animation.Warn = s.warn
-	if err := g.Tick.Commit(); err != nil {
-		return nil, err
-	}
-	g.Loop = engine.NewLoop(g.Tick)
+	g.Tick, g.Loop, g.Sim, g.Animation = g.running.Tick, g.running.Loop, g.running.Sim, g.running.Animation
 	return g, nil
 }
 
@@ -86,9 +69,4 @@ func (g *Game) Step(n int) error {
 	return nil
 }
 
-func (g *Game) close() error {
-	if g.Loop != nil {
-		g.Loop.Close()
-	}
-	return g.Tick.Close()
-}
+func (g *Game) close() error { return g.running.Close() }

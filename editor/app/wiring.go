@@ -23,7 +23,6 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/ui/viewport"
 	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
-	"github.com/diorama-editor/diorama/internal/scene/prefab"
 	"github.com/diorama-editor/diorama/render"
 	"github.com/diorama-editor/diorama/render/view"
 )
@@ -52,7 +51,7 @@ func (s *session) addActions() {
 			return preview.Of(d).Pick(c.Camera, c.Size, c.Pixel, 9*max(c.Scale, 1))
 		},
 	})
-	s.play = play.Install(s.editor, play.Options{Systems: s.options.Systems, Prefab: prefab.Load})
+	s.play = play.Install(s.editor, play.Options{Systems: s.options.Systems})
 
 	s.editor.Register(core.Action{
 		Name: "export", Usage: "OUT.glb", Title: "Export as GLB…", Menu: "File", Run: s.runExport,

@@ -8,11 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/engine/sim"
+	"github.com/diorama-editor/diorama/internal/scene/game"
 )
 
 const (
@@ -30,8 +29,6 @@ type Options struct {
 	// Systems adds a game's systems. They run after the simulation's and before
 	// animation's.
 	Systems func(*engine.WorldTick, *engine.World) error
-	// Prefab loads a scene for spawners.
-	Prefab func(*assets.Library, *engine.Registry, assets.Ref) (*engine.World, error)
 }
 
 // Mode is play mode for all of an editor's documents.
@@ -53,21 +50,18 @@ func Install(ed *core.Editor, options Options) *Mode {
 
 // Run is one document's time in play.
 type Run struct {
-	Sim  *sim.Sim
-	Tick *engine.WorldTick
+	game.Game
 	// Paused stops time; edits still take effect.
 	Paused bool
 	// FreeCamera leaves the view and the keys to the editor.
 	FreeCamera bool
 
-	doc       *core.Document
-	world     *engine.World
-	animation *anim.Driver
-	owed      float64 // ticks
-	follow    follow
-	feed      feed
-	timings   timings
-	onStop    []func()
+	doc     *core.Document
+	world   *engine.World
+	follow  follow
+	feed    feed
+	timings timings
+	onStop  []func()
 }
 
 type documentState struct{ run *Run }
@@ -95,29 +89,18 @@ func (m *Mode) start(d *core.Document) (*Run, error) {
 	if err := d.StartPlay(); err != nil {
 		return nil, err
 	}
-	log, library := d.Editor().Log, d.Library()
 	r := &Run{Paused: true, doc: d, world: d.World()}
-	r.Tick = engine.NewWorldTick(r.world, 0)
 	core.StateOf[documentState](d).run = r
-	options := sim.Options{Items: items, Warn: func(message string) { log.Warn("%s", message) }}
-	if m.options.Prefab != nil {
-		options.Instantiate = func(ref assets.Ref) (*engine.World, error) {
-			return m.options.Prefab(library, r.world.Registry, ref)
-		}
-	}
-	return r, r.guard(func() (err error) {
-		if r.Sim, err = sim.New(r.world, library, options); err != nil {
+	warn := func(message string) { d.Editor().Log.Warn("%s", message) }
+	return r, r.guard(func() error {
+		if err := r.Start(r.world, d.Library(), game.Options{Items: items, Systems: m.options.Systems, Warn: warn}); err != nil {
 			return err
 		}
-		r.Sim.Install(r.Tick)
-		if m.options.Systems != nil {
-			if err := m.options.Systems(r.Tick, r.world); err != nil {
-				return fmt.Errorf("the game's systems: %w", err)
-			}
-		}
-		r.animation = anim.Install(r.Tick, r.world, library)
-		r.animation.Warn, r.animation.ScreenSize = options.Warn, d.Editor().Hooks.ScreenSizes(r.world)
-		return r.Tick.Commit()
+		r.Animation.ScreenSize = d.Editor().Hooks.ScreenSizes(r.world)
+		r.Loop.MaxSteps, r.Loop.Budget, r.Loop.AfterStep = maxCatchUp, frameBudget, r.observe
+		// Starting half a tick ahead keeps a frame of one tick, give or take, at one tick.
+		_, err := r.Loop.Advance(engine.FixedStep / 2)
+		return err
 	})
 }
 
@@ -145,10 +128,7 @@ func (r *Run) stop() {
 		return
 	}
 	core.StateOf[documentState](r.doc).run = nil
-	r.doc.Editor().Log.Error(r.Tick.Close())
-	if r.animation != nil {
-		r.animation.Close()
-	}
+	r.doc.Editor().Log.Error(r.Close())
 	r.doc.StopPlay()
 	for _, undo := range slices.Backward(r.onStop) {
 		undo()
@@ -158,16 +138,11 @@ func (r *Run) stop() {
 // OnStop has undo run when play ends, the latest first.
 func (r *Run) OnStop(undo func()) { r.onStop = append(r.onStop, undo) }
 
-func (r *Run) step() error {
-	return r.guard(func() error {
-		start := time.Now()
-		if err := r.Tick.Tick(engine.FixedStep); err != nil {
-			return err
-		}
-		r.timings.record(r.Tick, time.Since(start))
-		r.feed.take(r)
-		return nil
-	})
+func (r *Run) step() error { return r.guard(r.Loop.Step) }
+
+func (r *Run) observe(took time.Duration) {
+	r.timings.record(r.Tick, took)
+	r.feed.take(r)
 }
 
 func (r *Run) sync() error {
@@ -183,22 +158,12 @@ func (r *Run) update(dt float64) (busy bool) {
 	}
 	log := r.doc.Editor().Log
 	if r.Paused {
-		r.owed = 0
 		log.Error(r.sync())
 		return false
 	}
-	start := time.Now()
-	// The slack keeps a frame of one tick, give or take, at one tick.
-	const slack = 0.1
-	for r.owed = min(r.owed+dt/engine.FixedStep, maxCatchUp); r.owed >= 1-slack; r.owed-- {
-		if time.Since(start) > frameBudget {
-			r.owed = 0
-			break
-		}
-		if err := r.step(); err != nil {
-			log.Error(err)
-			break
-		}
-	}
+	log.Error(r.guard(func() error {
+		_, err := r.Loop.Advance(dt)
+		return err
+	}))
 	return true
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/sim"
-	"github.com/diorama-editor/diorama/internal/scene/prefab"
 	"github.com/diorama-editor/diorama/render/view"
 )
 
@@ -48,7 +47,7 @@ func open(t *testing.T, systems func(*engine.WorldTick, *engine.World) error) fi
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
 	}
 	f := fixture{T: t, ed: core.New(core.Options{Registry: registry})}
-	f.mode = Install(f.ed, Options{Systems: systems, Prefab: prefab.Load})
+	f.mode = Install(f.ed, Options{Systems: systems})
 	if err == nil {
 		f.doc, err = f.ed.Open(filepath.Join(dir, "main.scene.yaml"))
 	}

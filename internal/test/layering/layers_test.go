@@ -85,6 +85,8 @@ var layers = [][]string{
 		"internal/scene/block",
 		"internal/scene/copies",
 		"internal/scene/export",
+		"internal/scene/game",
+		"internal/scene/game",
 		"internal/scene/jsonvalue",
 		"internal/scene/measure",
 		"internal/scene/pick",
