@@ -119,6 +119,7 @@ var layers = [][]string{
 		"assets/internal/meshopt",
 		"internal/asset/assimp",
 		"internal/asset/catalog",
+		"internal/asset/download",
 		"internal/asset/images",
 		"internal/asset/images/basis",
 		"internal/asset/images/bcn",
