@@ -10,8 +10,9 @@ import (
 // addresses are the keys. Each is uploaded when first drawn, and freed by the
 // first sweep that finds no viewport using it.
 type content struct {
-	device *vk.Device
-	sweeps uint64
+	device  *vk.Device
+	profile *profile
+	sweeps  uint64
 	meshCache
 	materialCache
 	textureCache
@@ -22,8 +23,8 @@ type content struct {
 	noTexels, noWords         vk.Buffer
 }
 
-func (c *content) open(device *vk.Device, options Options) error {
-	*c = content{device: device}
+func (c *content) open(device *vk.Device, profile *profile, options Options) error {
+	*c = content{device: device, profile: profile}
 	c.meshes, c.materials = map[meshKey]*mesh{}, map[materialKey]*material{}
 	c.openTextures(options)
 	f, err := device.Begin()

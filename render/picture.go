@@ -23,14 +23,14 @@ type picture struct {
 	lines   view.Lines
 	quality quality
 	aspect  float64
-	// fullPixels is the size of the picture when it is no draft.
+	// fullPixels is the size of the picture when it is not reduced.
 	fullPixels int
 	// jitter shifts the scene, in clip space. The picture is averaged with as many earlier ones as given.
 	jitter  mgl64.Vec2
 	earlier int
-	// patient pictures wait for their pipelines. The others leave the last result
+	// A blocking picture waits for its pipelines. The others leave the last result
 	// in place while one compiles, and set waitsForPipelines.
-	patient, waitsForPipelines bool
+	blocking, waitsForPipelines bool
 
 	gpu     *gpu
 	buffers sceneBuffers
@@ -215,7 +215,7 @@ func (p *picture) addMeshPass(name string, run func(), uses ...graph.Use) {
 // use selects a pipeline, and reports whether to go on and draw with it. Once
 // one is missing the picture will not be shown, and the rest are only asked for.
 func (p *picture) use(v variant) bool {
-	if !p.patient && !p.gpu.pipelines.request(v) {
+	if !p.blocking && !p.gpu.pipelines.request(v) {
 		p.waitsForPipelines = true
 	}
 	if !p.waitsForPipelines {
@@ -244,7 +244,7 @@ func (p *picture) fineness() float64 {
 // query asks for all that the camera sees.
 func (p *picture) query(purpose batch.Purpose) batch.Query {
 	q := batch.Query{Purpose: purpose, Frustum: p.projection.Frustum(), Lens: p.lens(), FullDetail: p.fullDetail, Layer: batch.Everything}
-	if !p.quality.draft {
+	if !p.quality.reduced {
 		q.Lens.Scale *= p.fineness()
 	}
 	return q

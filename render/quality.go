@@ -23,8 +23,8 @@ type quality struct {
 	occlusionShrink int
 	// bloomShrink does the same for the first step of bloom.
 	bloomShrink int
-	// draft is set for the quick pictures of a view that is changing.
-	draft bool
+	// reduced is set for the quick pictures of a view that is changing.
+	reduced bool
 }
 
 var presets = [...]quality{
@@ -34,51 +34,51 @@ var presets = [...]quality{
 	view.Ultra:  {samples: 8, anisotropy: 16, cascades: 4, cascadeSize: 3072, tilesAcross: 10, tileSize: 512, softShadows: true, occlusionShrink: 1, bloomShrink: 2},
 }
 
-// What Auto means on a software driver. The two share their shadow atlases, so
+// What Auto means with an adaptive profile. The two share their shadow atlases, so
 // that going from one to the other draws no lamp's shadows again. Neither has
 // MSAA, which would hold up the interface three times as long: a view at rest is
 // instead drawn once for each of jitters, and averaged.
 var (
-	softwareRest  = quality{samples: 1, anisotropy: 1, cascades: 3, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, softShadows: true, occlusionShrink: 2, bloomShrink: 4}
-	softwareDraft = quality{samples: 1, anisotropy: 1, cascades: 2, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, bloomShrink: 4, draft: true}
+	adaptiveRest   = quality{samples: 1, anisotropy: 1, cascades: 3, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, softShadows: true, occlusionShrink: 2, bloomShrink: 4}
+	adaptiveMoving = quality{samples: 1, anisotropy: 1, cascades: 2, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, bloomShrink: 4, reduced: true}
 )
 
 const (
 	// restDelay is how long a view stays unchanged before it is drawn in full.
 	restDelay = 300 * time.Millisecond
-	// draftBudget is the time that a draft should take.
-	draftBudget = 45 * time.Millisecond
+	// reducedBudget is the time that a reduced picture should take.
+	reducedBudget = 45 * time.Millisecond
 )
 
 // jitters are the offsets in pixels of a rotated grid of samples.
 var jitters = [...]mgl64.Vec2{{-0.125, -0.375}, {0.125, 0.375}, {0.375, -0.125}, {-0.375, 0.125}}
 
-// draftScales are the fractions of the full width and height that drafts use.
-var draftScales = [...]float64{1, 0.8, 0.64, 0.5, 0.4}
+// reducedScales are the fractions of the full width and height that reduced pictures use.
+var reducedScales = [...]float64{1, 0.8, 0.64, 0.5, 0.4}
 
-// pacer picks the resolution of drafts from the time that the last ones took.
-type pacer struct {
+// dynamicResolution picks the size of reduced pictures from the time that the last ones took.
+type dynamicResolution struct {
 	step  int
 	times []time.Duration
 }
 
-func (p *pacer) scale() float64 { return draftScales[p.step] }
+func (r *dynamicResolution) scale() float64 { return reducedScales[r.step] }
 
-// observe goes by the best of a few drafts, since one that has to compile a
+// observe goes by the best of a few pictures, since one that has to compile a
 // pipeline or upload a model says nothing of the next.
-func (p *pacer) observe(took time.Duration) {
-	if p.times = append(p.times, took); len(p.times) < 3 {
+func (r *dynamicResolution) observe(took time.Duration) {
+	if r.times = append(r.times, took); len(r.times) < 3 {
 		return
 	}
-	best := float64(slices.Min(p.times))
-	p.times = p.times[:0]
-	expected := func(step int) time.Duration { return time.Duration(best * math.Pow(draftScales[step]/p.scale(), 2)) }
-	step := p.step
-	for step < len(draftScales)-1 && expected(step) > draftBudget*5/4 {
+	best := float64(slices.Min(r.times))
+	r.times = r.times[:0]
+	expected := func(step int) time.Duration { return time.Duration(best * math.Pow(reducedScales[step]/r.scale(), 2)) }
+	step := r.step
+	for step < len(reducedScales)-1 && expected(step) > reducedBudget*5/4 {
 		step++
 	}
-	for step > 0 && expected(step-1) < draftBudget {
+	for step > 0 && expected(step-1) < reducedBudget {
 		step--
 	}
-	p.step = step
+	r.step = step
 }

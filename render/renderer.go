@@ -63,6 +63,7 @@ type Renderer struct {
 // gpu is a device and all that dies with it.
 type gpu struct {
 	*vk.Device
+	profile   profile
 	pipelines *pipelines
 	content   content
 	// submissions counts those of all pictures.
@@ -105,9 +106,9 @@ func (r *Renderer) open() error {
 	if err != nil {
 		return err
 	}
-	g := &gpu{Device: device, shownUI: map[vk.Image]*damage{}}
+	g := &gpu{Device: device, profile: profileOf(device.Adapter.Kind), shownUI: map[vk.Image]*damage{}}
 	if g.pipelines, err = newPipelines(device, r.code, r.options.Wake); err == nil {
-		err = g.content.open(device, r.options)
+		err = g.content.open(device, &g.profile, r.options)
 	}
 	if err != nil {
 		device.Close()

@@ -122,7 +122,7 @@ func (s *scenePass) worthRelaying(p *picture) bool {
 	if s.relaying {
 		pixelsPerTriangle /= 2 // changing sides compiles other pipelines
 	}
-	s.relaying = p.gpu.Limits.Software && s.visible.Triangles*pixelsPerTriangle < p.fullPixels
+	s.relaying = p.gpu.profile.relaysUniforms && s.visible.Triangles*pixelsPerTriangle < p.fullPixels
 	return s.relaying
 }
 
@@ -154,7 +154,7 @@ func (s *scenePass) draw(p *picture, targets vk.Targets, in sceneInputs) {
 		heat.draw(p, s.weighted.draws)
 	}
 	drawLines(p, over)
-	if !p.patient && !p.waitsForPipelines {
+	if !p.blocking && !p.waitsForPipelines {
 		s.prefetch(p, opaque, blended)
 	}
 }

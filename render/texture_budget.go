@@ -39,9 +39,9 @@ func (p texturePlan) layoutOf(key textureKey) texture.Layout {
 
 // planTextures returns the best plan that fits a budget. A GPU samples compressed textures faster than plain ones,
 // so it always gets them. A software driver gets them only when the choice is to lose mipmaps. The largest images lose theirs first.
-func planTextures(keys []textureKey, limits *vk.Limits, budget int) texturePlan {
+func planTextures(keys []textureKey, limits *vk.Limits, slowBlocks bool, budget int) texturePlan {
 	const leastSide = 128
-	p := texturePlan{compress: limits.BlockTextures && !limits.Software, simple: limits.Software, maxSide: limits.ImageSize}
+	p := texturePlan{compress: limits.BlockTextures && !slowBlocks, simple: slowBlocks, maxSide: limits.ImageSize}
 	for p.maxSide > leastSide {
 		bytes := 0
 		for _, key := range keys {
@@ -70,7 +70,7 @@ func (c *content) plan() {
 			budget -= texture.Layout{Width: key.source.Width, Height: key.source.Height}.Bytes()
 		}
 	}
-	p := planTextures(keys, &c.device.Limits, budget)
+	p := planTextures(keys, &c.device.Limits, c.profile.slowBlocks, budget)
 	if p.maxSide < min(longest, c.warnedSide) {
 		c.warnedSide = p.maxSide
 		c.warn(fmt.Sprintf("the textures do not fit in the %d MB that %s has for them; they are shown at no more than %d pixels a side", c.budget>>20, c.device.Adapter.Name, p.maxSide))

@@ -38,9 +38,10 @@ func TestPlansCompressBeforeTheyDropMipmaps(t *testing.T) {
 		}
 		return keys
 	}
-	gpu, software, old := vk.Limits{BlockTextures: true}, vk.Limits{BlockTextures: true, Software: true}, vk.Limits{}
+	type device struct{ blocks, slowBlocks bool }
+	gpu, software, old := device{true, false}, device{true, true}, device{}
 	for _, c := range []struct {
-		limits         vk.Limits
+		device
 		count, side    int
 		colour, normal texture.Encoding
 	}{
@@ -48,9 +49,8 @@ func TestPlansCompressBeforeTheyDropMipmaps(t *testing.T) {
 		{software, 5, 4096, texture.RGBA8, texture.RGBA8}, {software, 50, 4096, texture.BC1, texture.BC5},
 		{software, 500, 1024, texture.BC1, texture.BC5}, {old, 50, 1024, texture.RGBA8, texture.RGBA8},
 	} {
-		c.limits.ImageSize = 16384
 		all := keys(c.count)
-		p := planTextures(all, &c.limits, 1<<30)
+		p := planTextures(all, &vk.Limits{BlockTextures: c.blocks, ImageSize: 16384}, c.slowBlocks, 1<<30)
 		if colour, normal := p.layoutOf(all[0]), p.layoutOf(all[2]); colour.Width != c.side || colour.Encoding != c.colour || normal.Encoding != c.normal {
 			t.Errorf("%+v: colour %+v, normals %+v", c, colour, normal)
 		}
@@ -71,13 +71,11 @@ func TestEveryEncodingDrawsThePlainPicture(t *testing.T) {
 		return texel
 	})
 	plain := s.shoot()
-	limits := &s.renderer.gpu.Limits
-	defer func(software bool) { limits.Software = software }(limits.Software)
 	for software, want := range map[bool]texture.Encoding{true: texture.BC3, false: texture.BC7} {
-		was := limits.Software
-		limits.Software, c.budget = software, 1<<20
+		was := c.profile.slowBlocks
+		c.profile.slowBlocks, c.budget = software, 1<<20
 		c.plan()
-		limits.Software = was
+		c.profile.slowBlocks = was
 		if share := differing(plain.NRGBA, s.shoot().NRGBA, map[bool]int{true: 14, false: 6}[software]); share > 0.005 {
 			t.Errorf("encoding %d changes %.1f%% of the pixels", want, 100*share)
 		}

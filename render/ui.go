@@ -133,7 +133,7 @@ type uiDraw struct {
 // listUI returns the commands to draw, and the parts of the target to draw them in.
 func (r *Renderer) listUI(f *vk.Frame, target vk.Image, ui *UIFrame, scale [2]float32) (draws []uiDraw, areas []image.Rectangle, whole bool) {
 	g, spec := r.gpu, r.gpu.Spec(target)
-	bounds, tracked := image.Rect(0, 0, spec.Width, spec.Height), g.Limits.Software
+	bounds, tracked := image.Rect(0, 0, spec.Width, spec.Height), g.profile.partialRedraw
 	now := &damage{}
 	if tracked {
 		now.reset(bounds, xxh3.Hash(vk.Bytes(append(ui.Clear[:], scale[:]...))))

@@ -29,19 +29,19 @@ type Viewport struct {
 	err     error
 	layout  uint64
 	changed time.Time
-	// draft is set while the picture is a quick one, of a view that is changing.
-	draft bool
+	// reduced is set while the picture has less quality and resolution, because the view is changing.
+	reduced bool
 	// jittered counts the pictures in the average so far, while more are to come.
-	jittered int
-	pacer    pacer
+	jittered   int
+	resolution dynamicResolution
 	// lowMemory is set once the GPU has run out of memory.
 	lowMemory bool
 	pictures  int
 	// waiting is set while the picture is out of date for want of pipelines or
 	// levels of detail, and awaited counts the jobs that had ended by then.
-	// sceneOwed is set if more than its outlines are.
-	waiting, sceneOwed bool
-	awaited            uint64
+	// sceneStale is set if more than its outlines are.
+	waiting, sceneStale bool
+	awaited             uint64
 	// textures is the version of the images that the picture shows.
 	textures uint64
 }
@@ -128,7 +128,7 @@ func (v *Viewport) Draw(frame *view.Frame) (texture uint64, again bool, err erro
 		return v.Draw(frame)
 	}
 	// The times of a picture's passes are known only once it is done.
-	again = err == nil && (v.draft || v.jittered > 0 || v.waiting || frame.Timed && v.picture.gpu.Busy())
+	again = err == nil && (v.reduced || v.jittered > 0 || v.waiting || frame.Timed && v.picture.gpu.Busy())
 	return uint64(v.texture), again, err
 }
 
@@ -141,7 +141,7 @@ func (v *Viewport) Stats() view.Stats {
 	g.Busy() // collects the times of finished frames
 	stats, memory := v.picture.stats, g.Memory()
 	stats.Passes = slices.Clone(*v.picture.passes)
-	stats.Device, stats.Draft, stats.Pictures = g.Adapter.Name, v.draft, v.pictures
+	stats.Device, stats.Reduced, stats.Pictures = g.Adapter.Name, v.reduced, v.pictures
 	stats.MemoryUsed, stats.MemoryReserved = memory.Used, memory.Reserved
 	return stats
 }
@@ -150,7 +150,7 @@ func (v *Viewport) Stats() view.Stats {
 type purpose uint8
 
 const (
-	interactive purpose = iota // as much as possible, and drafts will do
+	interactive purpose = iota // as much as possible, and a reduced picture will do
 	final                      // as much as possible
 	fromScratch                // nothing that was drawn
 )
@@ -187,18 +187,18 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 	changed = changed || arrived
 	jobs := p.gpu.pipelines.urgent.Version() + v.renderer.levels.Version()
 	retry := v.waiting && (jobs != v.awaited || outlinesChanged)
-	changed = changed || retry && v.sceneOwed && v.draft
-	rested := !v.waiting && (v.draft && time.Since(v.changed) > restDelay || v.jittered > 0)
-	redraw := changed || rested || retry && v.sceneOwed || why == fromScratch || v.err != nil && why != interactive
+	changed = changed || retry && v.sceneStale && v.reduced
+	rested := !v.waiting && (v.reduced && time.Since(v.changed) > restDelay || v.jittered > 0)
+	redraw := changed || rested || retry && v.sceneStale || why == fromScratch || v.err != nil && why != interactive
 	if v.awaited = jobs; tooHeavy {
-		v.waiting, v.sceneOwed, v.draft, v.jittered = true, true, p.gpu.Limits.Software && next.preset == view.Auto, 0
+		v.waiting, v.sceneStale, v.reduced, v.jittered = true, true, p.gpu.profile.adaptive && next.preset == view.Auto, 0
 		return nil
 	}
 	if !redraw && (!outlinesChanged && !retry || v.err != nil) {
 		return v.err
 	}
 	if redraw {
-		v.draft = why == interactive && changed && next.preset == view.Auto && p.gpu.Limits.Software
+		v.reduced = why == interactive && changed && next.preset == view.Auto && p.gpu.profile.adaptive
 		if changed {
 			v.jittered = 0
 		}
@@ -215,17 +215,17 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 func (v *Viewport) draw(start time.Time, redraw bool) {
 	p := v.picture
 	v.err = p.draw(start, redraw)
-	v.waiting, v.sceneOwed = v.err == nil && p.waitsForPipelines, redraw
+	v.waiting, v.sceneStale = v.err == nil && p.waitsForPipelines, redraw
 	switch {
 	case v.err != nil:
-		v.draft, v.jittered = false, 0
+		v.reduced, v.jittered = false, 0
 	case v.waiting && redraw:
 		v.jittered = p.earlier // which is still to be drawn
 	case redraw:
-		if v.pictures++; v.draft {
+		if v.pictures++; v.reduced {
 			// The driver runs on this CPU, so waiting for it loses nothing.
 			v.err = p.gpu.Wait()
-			v.pacer.observe(time.Since(start))
+			v.resolution.observe(time.Since(start))
 			v.changed = time.Now()
 		}
 	}
@@ -257,11 +257,7 @@ func (v *Viewport) takeLevels(frame *view.Frame, why purpose) (fullDetail, tooHe
 		store.Wait()
 		waiting = s.TakeLevels(store)
 	}
-	limit := 200_000_000
-	if v.picture.gpu.Limits.Software {
-		limit = 3_000_000
-	}
-	return false, waiting > limit+s.ModelTriangles
+	return false, waiting > v.picture.gpu.profile.unsimplifiedTriangles+s.ModelTriangles
 }
 
 // takeTextures uploads some of the images that are ready, or all that the picture
@@ -363,21 +359,21 @@ func usable(c view.Camera) view.Camera {
 // configure hands the subject to the picture, at the quality and size to draw it in.
 func (v *Viewport) configure(why purpose) {
 	p := v.picture
-	p.subject, p.lines, p.patient = v.shown, v.lines, why != interactive
+	p.subject, p.lines, p.blocking = v.shown, v.lines, why != interactive
 	p.jitter, p.earlier = mgl64.Vec2{}, 0
 	shrink := 1.0
 	switch {
 	case v.lowMemory:
 		p.quality, p.msaa = presets[view.Low], 0
-	case v.draft:
-		p.quality, p.msaa, shrink = softwareDraft, 0, v.pacer.scale()
+	case v.reduced:
+		p.quality, p.msaa, shrink = adaptiveMoving, 0, v.resolution.scale()
 	case p.preset != view.Auto:
 		p.quality = presets[p.preset]
-	case p.gpu.Limits.Software && (why != interactive || p.msaa > 0):
-		p.quality = softwareRest
+	case p.gpu.profile.adaptive && (why != interactive || p.msaa > 0):
+		p.quality = adaptiveRest
 		p.quality.samples = len(jitters)
-	case p.gpu.Limits.Software:
-		p.quality, p.earlier = softwareRest, v.jittered
+	case p.gpu.profile.adaptive:
+		p.quality, p.earlier = adaptiveRest, v.jittered
 		p.jitter = mgl64.Vec2{2 * jitters[p.earlier][0] / float64(p.width), 2 * jitters[p.earlier][1] / float64(p.height)}
 		v.jittered = (v.jittered + 1) % len(jitters)
 	default:

@@ -121,7 +121,7 @@ func TestAutoQualityEndsInAFullPicture(t *testing.T) {
 			t.Fatal("the viewport does not come to rest:", err)
 		}
 	}
-	if stats := v.Stats(); stats.Draft || stats.Samples != 4 || stats.Width != s.Width {
+	if stats := v.Stats(); stats.Reduced || stats.Samples != 4 || stats.Width != s.Width {
 		t.Errorf("at rest: %+v", stats)
 	}
 	averaged, err := s.renderer.gpu.Read(v.picture.result)
@@ -133,8 +133,8 @@ func TestAutoQualityEndsInAFullPicture(t *testing.T) {
 	}
 }
 
-func TestPacerShrinksSlowDraftsAndIgnoresOneHiccup(t *testing.T) {
-	var p pacer
+func TestDynamicResolutionShrinksSlowPicturesAndIgnoresOneHiccup(t *testing.T) {
+	var p dynamicResolution
 	settle := func(full time.Duration) {
 		for range 12 {
 			p.observe(time.Duration(float64(full) * p.scale() * p.scale()))
@@ -142,13 +142,13 @@ func TestPacerShrinksSlowDraftsAndIgnoresOneHiccup(t *testing.T) {
 	}
 	p.observe(time.Second)
 	if settle(20 * time.Millisecond); p.scale() != 1 {
-		t.Errorf("quick drafts shrank to %v", p.scale())
+		t.Errorf("quick pictures shrank to %v", p.scale())
 	}
 	if settle(180 * time.Millisecond); p.scale() != 0.5 {
-		t.Errorf("drafts of four times the budget shrank to %v", p.scale())
+		t.Errorf("pictures of four times the budget shrank to %v", p.scale())
 	}
 	if settle(20 * time.Millisecond); p.scale() != 1 {
-		t.Errorf("drafts that got quick stay at %v", p.scale())
+		t.Errorf("pictures that got quick stay at %v", p.scale())
 	}
 }
 

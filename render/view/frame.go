@@ -87,7 +87,8 @@ type Stats struct {
 	Device        string
 	Width, Height int
 	Samples       int
-	Draft         bool
+	// Reduced is set for the quick picture of a view that is changing.
+	Reduced bool
 
 	Prepare time.Duration // on the CPU, to follow the world and to cull
 	Passes  []PassStats

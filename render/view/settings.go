@@ -29,8 +29,8 @@ func ParseMode(name string) (Mode, error) { return parseName[Mode]("view mode", 
 // Quality is a preset that trades the picture against speed.
 type Quality uint8
 
-// The presets. Auto is High on a GPU. On a software driver it draws drafts
-// while the view changes, and a full picture once the view rests.
+// The presets. Auto is High on a GPU. On a software driver it lowers the resolution
+// while the view changes, and draws a full picture once the view rests.
 const (
 	Auto Quality = iota
 	Low

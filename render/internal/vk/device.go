@@ -29,8 +29,6 @@ type Limits struct {
 	Wireframe  bool
 	// Depth is the best format for a depth target that is also sampled.
 	Depth Format
-	// Software is true of a driver that draws on the CPU, where pixels are dear and memory is the process's own.
-	Software bool
 	// MultiDraw allows many indirect draws in one call, each with its own first instance.
 	MultiDraw bool
 	// BlockTextures is true where the block-compressed formats can be sampled.
@@ -150,7 +148,7 @@ func (d *Device) create() error {
 	C.vkGetDeviceQueue(d.handle, C.uint32_t(d.Adapter.queueFamily.index), 0, queue)
 	d.queue = *queue
 	d.readLimits(*has)
-	if d.Limits.Software {
+	if d.Adapter.Kind == Software {
 		keepFreedMemory()
 	}
 	d.memory.open(d)
@@ -169,7 +167,6 @@ func (d *Device) readLimits(has C.VkPhysicalDeviceFeatures) {
 		Anisotropy:    1,
 		Wireframe:     has.fillModeNonSolid == C.VK_TRUE,
 		Depth:         Depth32,
-		Software:      d.Adapter.Kind == Software,
 		MultiDraw:     has.multiDrawIndirect == C.VK_TRUE && has.drawIndirectFirstInstance == C.VK_TRUE,
 		BlockTextures: has.textureCompressionBC == C.VK_TRUE,
 		sampleCounts:  int(l.framebufferColorSampleCounts & l.framebufferDepthSampleCounts & l.sampledImageColorSampleCounts & l.sampledImageDepthSampleCounts),

@@ -38,8 +38,8 @@ func rowsOf(s view.Stats) []row {
 	ms := func(d time.Duration) string { return fmt.Sprintf("%.2f", d.Seconds()*1000) }
 	figure := func(label, value string) row { return row{label: label, right: value, color: kit.ColorText} }
 	picture := "Picture"
-	if s.Draft {
-		picture = "Draft"
+	if s.Reduced {
+		picture = "Reduced"
 	}
 	rows := []row{
 		figure(picture, fmt.Sprintf("%d × %d, %s", s.Width, s.Height, kit.Count(s.Samples, "sample", "samples"))),
