@@ -18,6 +18,9 @@ func (p *Panel) drawValue(f *engine.Field, v engine.Value, m mixed) change {
 	case engine.KindBool:
 		return drawBool(v, m)
 	case engine.KindInt, engine.KindFloat:
+		if isLayerSet(f) {
+			return p.drawLayers(f, v, m)
+		}
 		return drawNumbers(f, v, m, 1)
 	case engine.KindVec2:
 		return drawNumbers(f, v, m, 2)
