@@ -2,6 +2,7 @@ package app
 
 import (
 	"github.com/diorama-editor/diorama/editor/internal/assetops"
+	"github.com/diorama-editor/diorama/editor/internal/blockout"
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/inspectops"
 	"github.com/diorama-editor/diorama/editor/internal/merges"
@@ -9,6 +10,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/prefabs"
 	"github.com/diorama-editor/diorama/editor/internal/preview"
 	"github.com/diorama-editor/diorama/editor/internal/replace"
+	"github.com/diorama-editor/diorama/editor/internal/sculpt"
 	"github.com/diorama-editor/diorama/editor/internal/splines"
 	"github.com/diorama-editor/diorama/editor/internal/thumbnail"
 	"github.com/diorama-editor/diorama/editor/internal/tools"
@@ -20,6 +22,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/ui/playui"
 	"github.com/diorama-editor/diorama/editor/internal/ui/prefabui"
 	"github.com/diorama-editor/diorama/editor/internal/ui/stats"
+	"github.com/diorama-editor/diorama/editor/internal/ui/terrainui"
 	"github.com/diorama-editor/diorama/editor/internal/ui/viewport"
 	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
@@ -42,6 +45,8 @@ func (s *session) addActions() {
 		folders = tools.Options{ConfigDir: userdirs.Config(), StateDir: userdirs.State()}
 	}
 	s.tools = tools.New(s.editor, folders)
+	blockout.Install(s.tools)
+	sculpt.Install(s.tools)
 	splines.Install(s.tools)
 
 	preview.Register(s.editor)
@@ -87,6 +92,7 @@ func (s *session) addPanels(host *kit.Host, newSurface func() view.Surface) {
 	conflicts.Add(host, s.editor)
 	gitsetup.Add(host, s.editor)
 	prefabui.Add(host, s.editor)
+	terrainui.Add(host, s.editor)
 }
 
 // frameMotion fits a previewed model's whole clip into the view. The viewport by
