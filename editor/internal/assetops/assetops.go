@@ -57,7 +57,7 @@ func sideLibrary(files *catalog.Catalog, options assets.Options) *assets.Library
 
 // Editable says why the files of a document's project cannot be changed.
 func Editable(d *core.Document) error {
-	if d.Path() == "" {
+	if !d.InProject() {
 		return errors.New("the scene has no project folder yet; save it first")
 	}
 	return nil

@@ -139,34 +139,44 @@ func (a *applier) perform(o *op, e ecs.Entity) {
 		parent := a.find(o.parent)
 		if e, err := w.Spawn(o.id, o.name, parent); err == nil {
 			a.record(op{code: opDespawn, id: o.id})
-			a.place(e, parent, o.after)
+			a.place(e, parent, o)
 		}
 	case opDespawn:
 		a.despawn(e)
 	case opPlace:
 		parent := a.find(o.parent)
-		a.record(placeOf(w, e, opPlace))
-		a.place(e, parent, o.after)
+		a.record(a.placeOf(e, opPlace))
+		a.place(e, parent, o)
 	case opText:
 		a.setText(e, o.id, o.text)
 	}
 }
 
 // placeOf returns the operation that would put e where it is.
-func placeOf(w *engine.World, e ecs.Entity, code opCode) op {
+func (a *applier) placeOf(e ecs.Entity, code opCode) op {
+	w := a.scene.world
 	o := op{code: code, id: w.ID(e), parent: w.ID(w.Parent(e)), after: w.ID(w.PrevSibling(e))}
+	if o.parent == uuid.Nil && a.scene.expander != nil {
+		o.parent = a.scene.detached.Parent(a.scene.text, e)
+	}
 	if code == opSpawn {
 		o.name = w.Name(e)
 	}
 	return o
 }
 
-// place falls back on the root for a parent that is gone, and on the last place
-// for a sibling that is.
-func (a *applier) place(e, parent ecs.Entity, afterID uuid.UUID) {
-	w := a.scene.world
+// place falls back on the last place for a sibling that is gone. The child of a
+// member that its prefab no longer has waits for it at the top level.
+func (a *applier) place(e, parent ecs.Entity, o *op) {
+	w, afterID := a.scene.world, o.after
+	var awaited uuid.UUID
 	if parent == 0 {
-		parent = w.Root()
+		if parent = w.Root(); o.parent.Version() == 5 {
+			awaited = o.parent
+		}
+	}
+	if s := a.scene; s.expander != nil && parent == w.Root() && (awaited != uuid.Nil || w.Parent(e) != parent) {
+		defer s.detached.SetParent(s.text, e, awaited)
 	}
 	var after ecs.Entity
 	if afterID != uuid.Nil {
@@ -201,7 +211,7 @@ func (a *applier) despawn(top ecs.Entity) {
 					a.recordComponent(e, id, s)
 				}
 			}
-			a.record(placeOf(w, e, opSpawn))
+			a.record(a.placeOf(e, opSpawn))
 		}
 		parent := w.Parent(e)
 		if w.Despawn(e); e == top {

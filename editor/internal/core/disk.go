@@ -14,8 +14,9 @@ import (
 	"github.com/diorama-editor/diorama/undo"
 )
 
-// sceneFile is what a document knows of its own file.
+// sceneFile keeps a document in step with its own file: it reloads, merges and saves.
 type sceneFile struct {
+	doc *Document
 	// baseline is the text that saves patch: the file as opened or last reloaded.
 	baseline []byte
 	// seen is the file as last read or written: the base of any merge.
@@ -39,24 +40,24 @@ type sceneFile struct {
 	edits    editLog
 }
 
-func (f *sceneFile) markSaved(state undo.State, differs bool) {
-	f.saved, f.differs, f.missing = state, differs, false
-	f.revision++
+func (sf *sceneFile) markSaved(state undo.State, differs bool) {
+	sf.saved, sf.differs, sf.missing = state, differs, false
+	sf.revision++
 }
 
 // cancelReload drops work in the background that is based on what no longer holds.
-func (f *sceneFile) cancelReload() {
-	if f.job != nil {
-		f.job, f.outdated = nil, true
+func (sf *sceneFile) cancelReload() {
+	if sf.job != nil {
+		sf.job, sf.outdated = nil, true
 	}
 }
 
-func (d *Document) sceneDirty() bool {
-	return d.file.differs || d.file.missing || d.authored.history.State() != d.file.saved
+func (sf *sceneFile) dirty() bool {
+	return sf.differs || sf.missing || sf.doc.authored.history.State() != sf.saved
 }
 
 // Dirty reports whether closing the document would lose something.
-func (d *Document) Dirty() bool { return d.sceneDirty() || d.workspace.hasUnsaved(d) }
+func (d *Document) Dirty() bool { return d.file.dirty() || d.workspace.hasUnsaved(d) }
 
 // SavedAt reports whether the files hold the scene as it is when that many steps are done.
 func (d *Document) SavedAt(position int) bool {
@@ -86,7 +87,7 @@ func (d *Document) Sync() error {
 		tab.library.Sync()
 	}
 	for _, tab := range ws.documents {
-		if failure := tab.reload(); tab == d {
+		if failure := tab.file.reload(); tab == d {
 			err = errors.Join(failure, err)
 		}
 	}
@@ -102,63 +103,65 @@ func (d *Document) LoadAssets() {
 }
 
 // reload reads or merges the file if it is not as last seen, and waits for that.
-func (d *Document) reload() error {
+func (sf *sceneFile) reload() error {
+	d := sf.doc
 	if d.Path() == "" {
 		return nil
 	}
 	defer d.workspace.batch()()
-	d.file.job, d.file.outdated = nil, false
-	err := d.readAndTakeIn()
+	sf.job, sf.outdated = nil, false
+	err := sf.readAndTakeIn()
 	if errors.Is(err, fs.ErrNotExist) {
 		var moved bool
-		if moved, err = d.followScene(); moved {
-			err = d.readAndTakeIn()
+		if moved, err = sf.followMove(); moved {
+			err = sf.readAndTakeIn()
 		} else if err == nil {
-			d.noteMissing()
+			sf.noteMissing()
 		}
 	}
 	if d.settings.misfit {
-		err = d.reloadWithProject(err)
+		err = sf.reloadWithProject(err)
 	}
-	return d.noteProblem(err)
+	return sf.noteProblem(err)
 }
 
-func (d *Document) readAndTakeIn() error {
-	request := d.reloadRequest()
-	if d.sceneDirty() {
-		request.ours = d.authored.text.Bytes
+func (sf *sceneFile) readAndTakeIn() error {
+	request := sf.reloadRequest()
+	if sf.dirty() {
+		request.ours = sf.doc.authored.text.Bytes
 	}
-	return d.takeIn(request.read())
+	return sf.takeIn(request.read())
 }
 
-func (d *Document) noteMissing() {
-	if !d.file.missing {
-		d.editor.Log.Warn("%s was deleted or moved. The scene is still open; saving writes it again.", d.Path())
+func (sf *sceneFile) noteMissing() {
+	if !sf.missing {
+		sf.doc.editor.Log.Warn("%s was deleted or moved. The scene is still open; saving writes it again.", sf.doc.Path())
 	}
-	d.file.stamp, d.file.missing = stamp{}, true
+	sf.stamp, sf.missing = stamp{}, true
 }
 
-func (d *Document) noteProblem(err error) error {
-	if d.file.problem = nil; err != nil {
-		d.file.problem = fmt.Errorf("%w\nThe scene stays as it was, and the file is left alone", err)
+func (sf *sceneFile) noteProblem(err error) error {
+	if sf.problem = nil; err != nil {
+		sf.problem = fmt.Errorf("%w\nThe scene stays as it was, and the file is left alone", err)
 	}
-	return d.file.problem
+	return sf.problem
 }
 
 // takeIn makes what was read from the file one undo step.
-func (d *Document) takeIn(in *incoming) error {
+func (sf *sceneFile) takeIn(in *incoming) error {
+	d := sf.doc
 	if errors.Is(in.err, fs.ErrNotExist) {
 		return in.err
 	}
-	d.file.stamp = in.stamp
-	d.noteID()
-	if d.file.missing = false; in.err != nil || in.unchanged {
+	sf.stamp = in.stamp
+	sf.noteID()
+	if sf.missing = false; in.err != nil || in.unchanged {
 		return in.err
 	}
 	defer d.workspace.batch()()
 	if in.saved {
 		// A save that was cut short, or another editor's of the same edits. The baseline stays.
-		d.noteSaved(scenefile.Text{in.theirs})
+		sf.noteSaved(scenefile.Text{in.theirs})
 		d.journal.recordDisk(in, false)
 		return nil
 	}
@@ -170,7 +173,7 @@ func (d *Document) takeIn(in *incoming) error {
 		return err
 	}
 	d.authored.text.Adopt(in.baseline)
-	d.noteReloaded(in.theirs, in.text, in.differs)
+	sf.noteReloaded(in.theirs, in.text, in.differs)
 	d.journal.recordDisk(in, true)
 	d.authored.refresh()
 	switch base := filepath.Base(d.Path()); {
@@ -184,23 +187,23 @@ func (d *Document) takeIn(in *incoming) error {
 	return nil
 }
 
-func (d *Document) noteID() {
-	if meta, _ := catalog.Of(d.library.FS()).Meta(d.ProjectPath()); meta.ID != uuid.Nil {
-		d.file.id = meta.ID
+func (sf *sceneFile) noteID() {
+	if meta, _ := catalog.Of(sf.doc.library.FS()).Meta(sf.doc.ProjectPath()); meta.ID != uuid.Nil {
+		sf.id = meta.ID
 	}
 }
 
 // noteSaved records that the file holds the scene as it is now.
-func (d *Document) noteSaved(text scenefile.Text) {
-	d.file.seen = text
-	d.file.markSaved(d.authored.history.State(), false)
-	d.file.cancelReload()
-	d.file.edits.restart(d, text)
+func (sf *sceneFile) noteSaved(text scenefile.Text) {
+	sf.seen = text
+	sf.markSaved(sf.doc.authored.history.State(), false)
+	sf.cancelReload()
+	sf.edits.restart(sf.doc, text)
 }
 
 // noteReloaded records that the scene is now text, and the file holds onDisk.
-func (d *Document) noteReloaded(onDisk, text []byte, differs bool) {
-	d.file.seen, d.file.baseline = scenefile.Text{onDisk}, text
-	d.file.markSaved(d.authored.history.State(), differs)
-	d.file.edits.restart(d, scenefile.Text{text})
+func (sf *sceneFile) noteReloaded(onDisk, text []byte, differs bool) {
+	sf.seen, sf.baseline = scenefile.Text{onDisk}, text
+	sf.markSaved(sf.doc.authored.history.State(), differs)
+	sf.edits.restart(sf.doc, scenefile.Text{text})
 }

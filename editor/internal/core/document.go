@@ -68,6 +68,9 @@ func (d *Document) World() *engine.World { return d.scene().world }
 // AuthoredWorld returns the scene, even in play.
 func (d *Document) AuthoredWorld() *engine.World { return d.authored.world }
 
+// Text returns what a save would write to the scene's file.
+func (d *Document) Text() ([]byte, error) { return d.authored.text.Bytes() }
+
 // Selection returns the selection in [Document.World].
 func (d *Document) Selection() *Selection { return d.scene().selection }
 

@@ -66,7 +66,7 @@ func (ed *Editor) Load(path string, progress Progress) (*Document, error) {
 		return nil, err
 	}
 	d.file.stamp = stamp
-	d.noteID()
+	d.file.noteID()
 	for _, problems := range []scenefile.Problems{d.Project().Warnings, d.authored.text.Warnings()} {
 		if len(problems) > 0 {
 			ed.Log.Warn("%v", problems)
@@ -229,7 +229,7 @@ func (ed *Editor) drop(d *Document) error {
 // newDocument returns a document that has yet to read its scene.
 func (ed *Editor) newDocument(from origin, projectText []byte) (_ *Document, err error) {
 	d := &Document{editor: ed, origin: from, journal: &recorder{}, states: map[reflect.Type]any{}}
-	d.settings = projectSettings{text: projectText, latest: projectText}
+	d.file, d.settings = sceneFile{doc: d}, projectSettings{doc: d, text: projectText, latest: projectText}
 	if d.library, err = ed.openLibrary(from); err != nil {
 		return nil, err
 	}
@@ -248,7 +248,7 @@ func (d *Document) readScene(name string, text []byte, progress Progress) (err e
 		return err
 	}
 	d.authored.doc = d
-	d.noteReloaded(text, text, false)
+	d.file.noteReloaded(text, text, false)
 	d.authored.refresh()
 	return nil
 }

@@ -61,7 +61,7 @@ func (x *fileFinder) findAsset(ref assets.Ref, last stamp, wasContent func([]byt
 	if found, _, err := files.Resolve(ref.Path, ref.ID); err == nil {
 		return found
 	}
-	var renamed, alike []string
+	var renamed, along, alike []string
 	folderGone := x.folderIsGone(ref.Path)
 	for _, name := range files.Index().OfType(catalog.TypeOf(ref.Path)) {
 		if id := files.Index().Meta(name).ID; ref.ID != uuid.Nil && id != uuid.Nil {
@@ -76,11 +76,13 @@ func (x *fileFinder) findAsset(ref assets.Ref, last stamp, wasContent func([]byt
 		data, _, _ := files.Read(name)
 		if sameBytes := wasContent(data); sameInode && (sameBytes || movedAlong) {
 			renamed = append(renamed, name)
+		} else if sameBytes && movedAlong {
+			along = append(along, name)
 		} else if sameBytes {
 			alike = append(alike, name)
 		}
 	}
-	for _, candidates := range [][]string{renamed, alike} {
+	for _, candidates := range [][]string{renamed, along, alike} {
 		if len(candidates) == 1 {
 			return candidates[0]
 		}
@@ -109,14 +111,15 @@ func (ws *workspace) followRoot() error {
 	return nil
 }
 
-// followScene moves the document along with its file, and reports whether it did.
-func (d *Document) followScene() (bool, error) {
+// followMove moves the document along with its file, and reports whether it did.
+func (sf *sceneFile) followMove() (bool, error) {
+	d := sf.doc
 	from := d.ProjectPath()
 	if _, err := os.Stat(d.Root()); err != nil || from == "" {
 		return false, nil
 	}
 	finder := fileFinder{root: d.Root()}
-	to := finder.findAsset(assets.Ref{Path: from, ID: d.file.id}, d.file.stamp, func(data []byte) bool { return d.file.seen.Equal([][]byte{data}) })
+	to := finder.findAsset(assets.Ref{Path: from, ID: sf.id}, sf.stamp, func(data []byte) bool { return sf.seen.Equal([][]byte{data}) })
 	place := d.origin
 	if place.Path = filepath.Join(d.Root(), filepath.FromSlash(to)); to == from || d.editor.Find(place.Path) != nil {
 		return false, nil

@@ -23,7 +23,7 @@ func prefabKind(suffix string) FileKind {
 
 // prefabReader leaves the prefab's own instances unexpanded, as a merge does.
 func prefabReader(d *Document, path string) sceneReader {
-	return sceneReader{name: path, registry: d.authored.world.Registry}
+	return sceneReader{name: path, registry: d.authored.world.Registry, library: d.library}
 }
 
 func mergePrefab(d *Document, path string, base, ours, theirs []byte) ([]byte, []FileConflict, error) {

@@ -11,8 +11,9 @@ import (
 	"github.com/diorama-editor/diorama/internal/scene/project"
 )
 
-// projectSettings is how far a document has followed diorama.yaml.
+// projectSettings keeps a document in step with diorama.yaml.
 type projectSettings struct {
+	doc *Document
 	*project.Project
 	// text is the file as it is in use, and latest as it was last looked at.
 	text, latest []byte
@@ -35,23 +36,24 @@ func (d *Document) CheckProject(text []byte) error {
 	p, registry, err := d.editor.parseProject("", text)
 	for _, tab := range d.workspace.documents {
 		if err == nil && !p.DeclaresSame(tab.Project()) {
-			_, err = tab.readWith(registry)
+			_, err = tab.settings.readWith(registry)
 		}
 	}
 	return err
 }
 
-// followProject applies diorama.yaml once it has changed, here or on disk.
-func (d *Document) followProject() {
+// follow applies diorama.yaml once it has changed, here or on disk.
+func (ps *projectSettings) follow() {
+	d := ps.doc
 	text := d.workspace.projectFile().content
-	if d.Playing() || sameContent(text, d.settings.latest) {
+	if d.Playing() || sameContent(text, ps.latest) {
 		return
 	}
-	d.settings.latest = text
-	err := d.useProject(text)
-	if d.settings.misfit = errors.Is(err, errMisfit); err != nil {
+	ps.latest = text
+	err := ps.use(text)
+	if ps.misfit = errors.Is(err, errMisfit); err != nil {
 		d.editor.Log.Error(fmt.Errorf("%w\n%s goes on with the project's settings as they were", err, d.Title()))
-	} else if warnings := d.settings.Warnings; len(warnings) > 0 {
+	} else if warnings := ps.Warnings; len(warnings) > 0 {
 		d.editor.Log.Warn("%v", warnings)
 	}
 }
@@ -59,39 +61,42 @@ func (d *Document) followProject() {
 // reloadWithProject tries the latest declarations again once the scene's file has
 // been looked at, which may have failed. A pull can bring a scene and declarations
 // that only fit each other, so the scene is then taken in with none in between.
-func (d *Document) reloadWithProject(failure error) error {
+func (sf *sceneFile) reloadWithProject(failure error) error {
+	d := sf.doc
 	former := d.settings.text
 	if d.Playing() {
 		return failure
 	}
-	if failure != nil && d.useProject(nil) == nil {
-		failure = d.readAndTakeIn()
+	if failure != nil && d.settings.use(nil) == nil {
+		failure = sf.readAndTakeIn()
 	}
-	if d.settings.misfit = d.useProject(d.settings.latest) != nil; d.settings.misfit {
-		return errors.Join(failure, d.useProject(former))
+	if d.settings.misfit = d.settings.use(d.settings.latest) != nil; d.settings.misfit {
+		return errors.Join(failure, d.settings.use(former))
 	}
 	return failure
 }
 
 var errMisfit = errors.New("does not fit the components that " + project.FileName + " declares")
 
-func (d *Document) useProject(text []byte) error {
+func (ps *projectSettings) use(text []byte) error {
+	d := ps.doc
 	p, registry, err := d.editor.parseProject(d.Root(), text)
 	if err != nil {
 		return err
 	}
 	if p.DeclaresSame(d.Project()) {
 		p.Declared = d.Project().Declared // the world holds these
-	} else if err := d.redeclare(registry, p.Declared); err != nil {
+	} else if err := ps.redeclare(registry, p.Declared); err != nil {
 		return err
 	}
-	d.settings.Project, d.settings.text = p, text
+	ps.Project, ps.text = p, text
 	d.journal.recordProject(text)
 	return nil
 }
 
 // readWith returns the scene as it would be if it were saved and opened with another registry.
-func (d *Document) readWith(registry *engine.Registry) (*engine.World, error) {
+func (ps *projectSettings) readWith(registry *engine.Registry) (*engine.World, error) {
+	d := ps.doc
 	text, err := d.authored.text.Bytes()
 	if err != nil {
 		return nil, err
@@ -107,8 +112,9 @@ func (d *Document) readWith(registry *engine.Registry) (*engine.World, error) {
 
 // redeclare changes the world's declared components in place. Entities and the
 // history stay: a step names its fields, and finds them again when it is undone.
-func (d *Document) redeclare(registry *engine.Registry, declared []*engine.Schema) error {
-	read, err := d.readWith(registry)
+func (ps *projectSettings) redeclare(registry *engine.Registry, declared []*engine.Schema) error {
+	d := ps.doc
+	read, err := ps.readWith(registry)
 	if err != nil {
 		return err
 	}

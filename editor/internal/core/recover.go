@@ -204,6 +204,6 @@ func (ed *Editor) Recover(r Recovery) (*Document, error) {
 	if open != nil {
 		ed.Log.Error(ed.Close(open))
 	}
-	ed.add(d, func() { ed.Log.Error(d.reload()) })
+	ed.add(d, func() { ed.Log.Error(d.file.reload()) })
 	return d, nil
 }

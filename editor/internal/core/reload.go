@@ -12,6 +12,7 @@ import (
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/scene/prefab"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
@@ -56,11 +57,10 @@ func (r sceneReader) parse(text []byte) (*engine.World, *scenefile.File, error) 
 }
 
 func (r sceneReader) merge(base, ours, theirs []byte) ([]byte, int, error) {
-	return scenefile.Merge(
+	return prefab.Merging(r.library, r.registry).Merge(
 		scenefile.Source{Name: r.name + " (as last read)", Data: base},
 		scenefile.Source{Name: r.name + " (unsaved)", Data: ours},
 		scenefile.Source{Name: r.name, Data: theirs},
-		r.registry,
 	)
 }
 
@@ -92,8 +92,8 @@ type incoming struct {
 	change []byte
 }
 
-func (d *Document) reloadRequest() reloadRequest {
-	return reloadRequest{sceneReader: d.reader(), seen: d.file.seen, journalled: d.journal.text}
+func (sf *sceneFile) reloadRequest() reloadRequest {
+	return reloadRequest{sceneReader: sf.doc.reader(), seen: sf.seen, journalled: sf.doc.journal.text}
 }
 
 func (r reloadRequest) read() *incoming {
@@ -209,31 +209,33 @@ func (d *Document) Reloading() (done float64, busy bool) {
 }
 
 // followInBackground starts or finishes a reload, once no play is under way.
-func (d *Document) followInBackground() (changed bool) {
+func (sf *sceneFile) followInBackground() (changed bool) {
+	d := sf.doc
 	if d.Playing() {
 		return false
 	}
-	if job := d.file.job; job != nil && job.result.Load() != nil {
-		d.editor.Log.Error(d.finishReload(job))
+	if job := sf.job; job != nil && job.result.Load() != nil {
+		d.editor.Log.Error(sf.finishReload(job))
 		changed = true
 	}
-	if d.file.outdated && d.file.job == nil {
-		d.editor.Log.Error(d.startReload())
+	if sf.outdated && sf.job == nil {
+		d.editor.Log.Error(sf.startReload())
 	}
 	return changed
 }
 
-func (d *Document) startReload() error {
-	d.file.outdated = false
-	if d.file.edits.start == nil {
+func (sf *sceneFile) startReload() error {
+	d := sf.doc
+	sf.outdated = false
+	if sf.edits.start == nil {
 		text, err := d.authored.text.Text()
 		if err != nil {
 			return err
 		}
-		d.file.edits.restart(d, text)
+		sf.edits.restart(d, text)
 	}
-	job, log, request, dirty, wake := &reloadJob{logged: len(d.file.edits.changes)}, d.file.edits, d.reloadRequest(), d.sceneDirty(), d.editor.Wake
-	d.file.job = job
+	job, log, request, dirty, wake := &reloadJob{logged: len(sf.edits.changes)}, sf.edits, sf.reloadRequest(), sf.dirty(), d.editor.Wake
+	sf.job = job
 	go func() {
 		job.result.Store(job.run(request, log, dirty, wake))
 		wake()
@@ -280,27 +282,28 @@ func (job *reloadJob) run(request reloadRequest, log editLog, dirty bool, wake f
 	return in
 }
 
-func (d *Document) finishReload(job *reloadJob) error {
-	in, later := job.result.Load(), slices.Clone(d.file.edits.changes[job.logged:])
-	d.file.job = nil
+func (sf *sceneFile) finishReload(job *reloadJob) error {
+	d := sf.doc
+	in, later := job.result.Load(), slices.Clone(sf.edits.changes[job.logged:])
+	sf.job = nil
 	switch {
 	case errors.Is(in.err, fs.ErrNotExist), d.settings.misfit:
-		return errors.Join(d.workspace.followRoot(), d.reload())
+		return errors.Join(d.workspace.followRoot(), sf.reload())
 	case in.err != nil, in.unchanged, len(later) == 0:
-		return d.noteProblem(d.takeIn(in))
+		return sf.noteProblem(sf.takeIn(in))
 	case in.saved || !independent(d.authored.world.Registry, in.change, later):
-		d.file.outdated = true
+		sf.outdated = true
 		return nil
 	}
 	in.merged, in.differs, in.record.overtaken = true, true, true
 	defer d.workspace.batch()()
-	if err := d.takeIn(in); err != nil {
-		return d.noteProblem(err)
+	if err := sf.takeIn(in); err != nil {
+		return sf.noteProblem(err)
 	}
 	for _, c := range later {
-		d.file.edits.add(c.change, c.backwards)
+		sf.edits.add(c.change, c.backwards)
 	}
-	return d.noteProblem(nil)
+	return sf.noteProblem(nil)
 }
 
 // independent reports whether a change and the edits that were made while it was

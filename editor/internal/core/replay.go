@@ -89,11 +89,11 @@ func (r *replayer) record(kind byte, payload []byte) error {
 			r.disk(onDisk, text, in.flag())
 		} else {
 			r.text = onDisk
-			d.noteSaved(scenefile.Text{onDisk})
+			d.file.noteSaved(scenefile.Text{onDisk})
 		}
 	case recordProject:
 		d.settings.latest = payload
-		return errors.Join(r.adoptBaseline(), d.useProject(payload))
+		return errors.Join(r.adoptBaseline(), d.settings.use(payload))
 	case recordHistory:
 		return r.history(in)
 	default:
@@ -170,7 +170,9 @@ func (r *replayer) file(in *decoder) {
 	f := ws.add(present, disk)
 	f.show(content)
 	f.credit(r.doc, disk)
-	ws.replayed[named] = present.Path
+	if ws.replayed[named] = present.Path; named.Path != present.Path {
+		ws.noteMove(named.Path, present.Path)
+	}
 }
 
 // place follows a save or a move. The saved text is needed only of the last save, as the base for a merge.
@@ -199,13 +201,13 @@ func (r *replayer) place(payload []byte, saved bool) error {
 			}
 		}
 	}
-	d.noteSaved(text)
+	d.file.noteSaved(text)
 	return nil
 }
 
 func (r *replayer) disk(onDisk, text []byte, overtaken bool) {
 	r.text, r.rebased = onDisk, true
-	r.doc.noteReloaded(onDisk, text, overtaken || !bytes.Equal(onDisk, text))
+	r.doc.file.noteReloaded(onDisk, text, overtaken || !bytes.Equal(onDisk, text))
 	if r.doc.authored.world.Prefabs.Len() > 0 && len(text) < smallScene {
 		_ = r.adoptBaseline() // a failure shows again at the end
 	}

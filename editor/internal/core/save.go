@@ -22,38 +22,40 @@ var ErrUntitled = errors.New("the scene has no file yet; give it one with: save 
 
 // Save writes the scene and the other files that were edited with it. Changes on
 // disk are merged first. A failure leaves each file whole and the edits unsaved.
-func (d *Document) Save() error { return d.save(false) }
+func (d *Document) Save() error { return d.file.save(false) }
 
 // Overwrite saves over what is on disk and cannot be merged. Ask first.
-func (d *Document) Overwrite() error { return d.save(true) }
+func (d *Document) Overwrite() error { return d.file.save(true) }
 
-func (d *Document) save(force bool) error {
+func (sf *sceneFile) save(force bool) error {
+	d := sf.doc
 	ws := d.workspace
 	ws.finishEdits()
 	switch {
 	case d.Path() == "":
 		return ErrUntitled
-	case d.file.saving:
+	case sf.saving:
 		return nil
 	}
-	d.file.saving = true
-	defer func() { d.file.saving = false }()
-	if err := d.followFiles(force); err != nil {
+	sf.saving = true
+	defer func() { sf.saving = false }()
+	if err := sf.followOtherFiles(force); err != nil {
 		return err
 	}
 	if !force {
-		if err := d.reload(); err != nil {
+		if err := sf.reload(); err != nil {
 			return fmt.Errorf("%w. Mend it, save under another name, or replace it with: save --force", err)
 		}
 	}
-	if err := d.writeFiles(force); err != nil {
+	if err := sf.writeOtherFiles(force); err != nil {
 		return err
 	}
-	return d.writeScene(d.origin, !force && !d.file.missing)
+	return sf.write(d.origin, !force && !sf.missing)
 }
 
-// followFiles merges the changes on disk into the files that a save will write.
-func (d *Document) followFiles(force bool) error {
+// followOtherFiles merges the changes on disk into the files that a save will write.
+func (sf *sceneFile) followOtherFiles(force bool) error {
+	d := sf.doc
 	ws := d.workspace
 	if err := ws.followRoot(); err != nil {
 		return err
@@ -67,13 +69,14 @@ func (d *Document) followFiles(force bool) error {
 	return nil
 }
 
-func (d *Document) writeFiles(force bool) error {
+func (sf *sceneFile) writeOtherFiles(force bool) error {
+	d := sf.doc
 	ws := d.workspace
 	defer ws.batch()()
 	for _, f := range ws.unsaved(d) {
 		var err error
 		if f.tab != nil {
-			err = f.tab.doc.save(force)
+			err = f.tab.doc.file.save(force)
 		} else {
 			err = f.write(ws.root)
 		}
@@ -85,14 +88,15 @@ func (d *Document) writeFiles(force bool) error {
 	return nil
 }
 
-// writeScene saves to a place. diskIsSeen allows leaving alone a file that would not change.
-func (d *Document) writeScene(to origin, diskIsSeen bool) error {
+// write saves to a place. diskIsSeen allows leaving alone a file that would not change.
+func (sf *sceneFile) write(to origin, diskIsSeen bool) error {
+	d := sf.doc
 	text, err := d.authored.text.Text()
 	if err != nil {
 		return err
 	}
-	if !diskIsSeen || !text.Equal(d.file.seen) {
-		if diskIsSeen && !stampOf(to.Path).equal(d.file.stamp) {
+	if !diskIsSeen || !text.Equal(sf.seen) {
+		if diskIsSeen && !stampOf(to.Path).equal(sf.stamp) {
 			return fmt.Errorf("%s changed while it was being saved; save again to merge that", to.Path)
 		}
 		if err := atomicfile.WriteFile(to.Path, text...); err != nil {
@@ -100,21 +104,22 @@ func (d *Document) writeScene(to origin, diskIsSeen bool) error {
 		}
 		d.editor.reach("scene written")
 	}
-	d.file.stamp, d.file.problem = stampOf(to.Path), nil
+	sf.stamp, sf.problem = stampOf(to.Path), nil
 	if to != d.origin {
-		if err := d.rehome(to); err != nil {
+		if err := sf.rehome(to); err != nil {
 			return err
 		}
 		defer d.editor.join(d)
 	}
-	d.noteSaved(text)
+	sf.noteSaved(text)
 	d.journal.recordSave(d)
 	d.workspace.settle()
 	return nil
 }
 
 // rehome takes the document out of its workspace and to its new file. It has yet to join the workspace there.
-func (d *Document) rehome(to origin) error {
+func (sf *sceneFile) rehome(to origin) error {
+	d := sf.doc
 	d.workspace.leave(d)
 	d.workspace = newWorkspace(d.editor, to.Root, d.settings.latest)
 	d.workspace.documents = []*Document{d}
@@ -122,8 +127,8 @@ func (d *Document) rehome(to origin) error {
 		d.settings.latest, d.workspace.projectFile().content, d.workspace.projectFile().disk = nil, nil, nil // the components stay known
 	}
 	err := d.moveTo(to)
-	d.file.id = uuid.Nil
-	d.noteID()
+	sf.id = uuid.Nil
+	sf.noteID()
 	return err
 }
 
@@ -138,7 +143,7 @@ func (d *Document) SaveAs(path string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(d.workspace.followRoot(), d.checkTarget(path)); err != nil {
+	if err := errors.Join(d.workspace.followRoot(), d.file.checkTarget(path)); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -154,18 +159,19 @@ func (d *Document) SaveAs(path string) error {
 		return err
 	}
 	if to.Root != d.Root() {
-		err = d.relocate(to.Root)
-	} else if err = d.followFiles(false); err == nil {
-		err = d.writeFiles(false)
+		err = d.file.relocate(to.Root)
+	} else if err = d.file.followOtherFiles(false); err == nil {
+		err = d.file.writeOtherFiles(false)
 	}
 	if err != nil {
 		return err
 	}
-	return d.writeScene(to, false)
+	return d.file.write(to, false)
 }
 
 // checkTarget refuses to put a scene in the place of a file that is something else, or that the scene needs.
-func (d *Document) checkTarget(path string) error {
+func (sf *sceneFile) checkTarget(path string) error {
+	d := sf.doc
 	info, missing := os.Stat(path)
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
@@ -212,7 +218,8 @@ func holdsScene(path string) bool {
 }
 
 // relocate brings what the scene needs into another project, its unsaved files included.
-func (d *Document) relocate(root string) error {
+func (sf *sceneFile) relocate(root string) error {
+	d := sf.doc
 	if d.Playing() {
 		return errors.New("stop playing before saving the scene into another project")
 	}

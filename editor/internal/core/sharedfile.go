@@ -31,6 +31,8 @@ type sharedFile struct {
 	disk    []byte
 	stamp   stamp
 	missing bool
+	// compared is set once disk is known to be what the file held at stamp.
+	compared bool
 	// problem is why the file on disk could not be merged.
 	problem error
 
@@ -136,6 +138,7 @@ func (f *sharedFile) follow(finder *fileFinder) error {
 		f.moveTo(to)
 	}
 	data, at, err := readDisk(f.workspace.root, f.ref.Path)
+	f.compared = true
 	if f.stamp, f.missing, f.problem = at, data == nil, nil; err == nil {
 		data, err = f.kind.decode(data)
 	}
@@ -181,6 +184,7 @@ func (f *sharedFile) moveTo(to string) {
 	ws.setOverlay(from, nil)
 	ws.refreshCatalogs(from, to)
 	delete(ws.files, from)
+	ws.noteMove(from, to)
 	f.ref.Path, f.formerPath, ws.files[to] = to, from, f
 	f.show(f.content)
 	ws.editor.watcher.stale = true

@@ -43,7 +43,7 @@ func (ws *workspace) exchangeWith(d *Document) error {
 	path := d.ProjectPath()
 	f := ws.files[path]
 	if f == nil {
-		if path == "" || d == ws.editor.active || !d.sceneDirty() || d.file.shared == d.file.revision ||
+		if path == "" || d == ws.editor.active || !d.file.dirty() || d.file.shared == d.file.revision ||
 			d.authored.world.Len() > maxSharedUnplaced && !ws.places(path) {
 			return nil
 		}
@@ -58,7 +58,7 @@ func (ws *workspace) exchangeWith(d *Document) error {
 			f.tab.text = f.content
 			return fmt.Errorf("the tab of %s cannot take in the edits that another tab made to it: %w", path, err)
 		}
-	} else if d.file.shared == d.file.revision || d == ws.editor.active && d.sceneDirty() {
+	} else if d.file.shared == d.file.revision || d == ws.editor.active && d.file.dirty() {
 		return nil // the others are out of sight, and catch up when the user leaves this tab
 	}
 	return f.publishTab()

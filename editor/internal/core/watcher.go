@@ -120,7 +120,7 @@ func (ed *Editor) followDisk() (changed bool) {
 		if ws := d.workspace; len(reported) > 0 && d == ws.documents[0] {
 			changed = ws.followReported(reported) || changed
 		}
-		changed = d.followInBackground() || changed
+		changed = d.file.followInBackground() || changed
 	}
 	if ed.watcher.stale {
 		ed.watchOpenFiles()
@@ -135,7 +135,7 @@ func (ws *workspace) followReported(reported map[string]bool) (changed bool) {
 	}
 	var files []*sharedFile
 	for _, f := range ws.sortedFiles() {
-		if path, err := diskPath(ws.root, f.ref.Path); err == nil && (differs(path, f.stamp) || reported[path] && f.stamp.info == nil) {
+		if path, err := diskPath(ws.root, f.ref.Path); err == nil && (differs(path, f.stamp) || reported[path] && !f.compared) {
 			files = append(files, f)
 		}
 	}

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/scene/project"
@@ -27,6 +25,8 @@ type workspace struct {
 	files     map[string]*sharedFile // by present path
 
 	held heldConflicts
+	// moved holds where the edited files that have no id went, since steps name them by their former paths.
+	moved map[string]string
 
 	// changed holds the files that settle has yet to look at.
 	changed  map[*sharedFile]bool
@@ -37,7 +37,7 @@ type workspace struct {
 }
 
 func newWorkspace(ed *Editor, root string, projectText []byte) *workspace {
-	ws := &workspace{editor: ed, root: root, folder: openFolder(root), files: map[string]*sharedFile{}, changed: map[*sharedFile]bool{}}
+	ws := &workspace{editor: ed, root: root, folder: openFolder(root), files: map[string]*sharedFile{}, changed: map[*sharedFile]bool{}, moved: map[string]string{}}
 	ws.add(assets.Ref{Path: project.FileName}, projectText)
 	return ws
 }
@@ -67,10 +67,7 @@ func (ws *workspace) open(d *Document, ref assets.Ref, literal bool) (*sharedFil
 	if f := ws.files[ref.Path]; f != nil {
 		return f, nil
 	}
-	if ref.ID == uuid.Nil && ws.editor.kindOf(ref.Path).Locate == nil {
-		meta, _ := catalog.Of(d.library.FS()).Meta(ref.Path) // a faulty one may still have its id
-		ref.ID = meta.ID
-	}
+	ref = identified(d, ref)
 	if tab := ws.tabOf(ref.Path); tab == d {
 		return nil, fmt.Errorf("%s is this scene itself", ref.Path)
 	} else if tab != nil {
@@ -80,7 +77,21 @@ func (ws *workspace) open(d *Document, ref assets.Ref, literal bool) (*sharedFil
 	if err != nil {
 		return nil, err
 	}
-	return ws.add(ref, content), nil
+	f := ws.add(ref, content)
+	if path, err := diskPath(ws.root, ref.Path); err == nil {
+		f.stamp = stampOf(path)
+	}
+	return f, nil
+}
+
+// identified gives a reference the id of the file at its path. The library keeps
+// a version for each way of naming a file, so reads and edits must name it alike.
+func identified(d *Document, ref assets.Ref) assets.Ref {
+	if d.editor.kindOf(ref.Path).Locate == nil {
+		meta, _ := catalog.Of(d.library.FS()).Meta(ref.Path) // a faulty one may still have its id
+		ref.ID = meta.ID
+	}
+	return ref
 }
 
 // locate gives a reference the path that its file has now.
@@ -94,12 +105,22 @@ func (ws *workspace) locate(d *Document, ref assets.Ref) assets.Ref {
 	}
 	switch found, _, err := d.library.Resolve(asset); {
 	case err != nil:
+		ref.Path = cmp.Or(ws.moved[ref.Path], ref.Path)
 	case kind.Locate != nil:
 		ref.Path = kind.Locate(found, ref.Path)
 	default:
 		ref.Path = found
 	}
 	return ref
+}
+
+func (ws *workspace) noteMove(from, to string) {
+	for former, present := range ws.moved {
+		if present == from {
+			ws.moved[former] = to
+		}
+	}
+	ws.moved[from] = to
 }
 
 // read returns a file that has no unsaved edits, as the user was last shown it.
@@ -113,7 +134,7 @@ func (ws *workspace) read(d *Document, ref assets.Ref) (data []byte, err error) 
 	case kind.Locate != nil:
 		data, _, err = files.Read(ref.Path)
 	default:
-		data, err = d.library.ReadFile(ref)
+		data, err = d.library.ReadFile(identified(d, ref))
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		data, _, err = readDisk(ws.root, ref.Path)
@@ -235,7 +256,7 @@ func (ws *workspace) settle() {
 		}
 	}
 	for _, d := range ws.documents {
-		d.followProject()
+		d.settings.follow()
 		d.journal.maintain(d)
 	}
 }
@@ -290,6 +311,7 @@ func (ed *Editor) join(d *Document) {
 		ws = newWorkspace(ed, own.root, projectText)
 	}
 	own.folder.close()
+	maps.Copy(ws.moved, own.moved)
 	ws.documents, d.workspace, d.file.shared = append(ws.documents, d), ws, 0
 	ws.showIn(d.library)
 	defer ws.batch()()
@@ -319,6 +341,7 @@ func (ws *workspace) adopt(d *Document, recovered *sharedFile) error {
 	before := f.content
 	if ref.Path != recovered.ref.Path {
 		f.formerPath = recovered.ref.Path
+		ws.noteMove(recovered.ref.Path, ref.Path)
 	}
 	if err = f.merge(d, recovered.disk, recovered.content, before, func() {}); err != nil {
 		// The edits are kept as they were, and saving says what stands in their way.

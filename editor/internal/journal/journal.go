@@ -42,6 +42,8 @@ var ErrInUse = errors.New("its editor is still running")
 // Journal is an append-only file of checksummed records. It is locked while it
 // is open, which tells a running editor's journal from a killed one's.
 type Journal struct {
+	// syncing is held during a sync, which would keep a closed file locked.
+	syncing   sync.Mutex
 	mu        sync.Mutex
 	file      *os.File
 	path      string
@@ -161,6 +163,8 @@ func (j *Journal) write(kind byte, parts [][]byte) error {
 }
 
 func (j *Journal) sync() {
+	j.syncing.Lock()
+	defer j.syncing.Unlock()
 	j.mu.Lock()
 	j.syncTimer = nil
 	first := !j.dirSynced
@@ -212,6 +216,8 @@ func (j *Journal) Truncate(size int64) error {
 // Close syncs the journal and leaves it on disk to be recovered.
 func (j *Journal) Close() error {
 	j.stop()
+	j.syncing.Lock()
+	defer j.syncing.Unlock()
 	return errors.Join(j.file.Sync(), j.file.Close())
 }
 

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"fmt"
+
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/diorama-editor/diorama/editor/internal/ui/console"
@@ -153,7 +155,7 @@ func (s *Shell) drawDiskProblem() {
 	beginBar("disk problem", imgui.DirUp, 0x4a3616, kit.Px(5))
 	defer imgui.End()
 	imgui.AlignTextToFramePadding()
-	text := "The file on disk cannot be loaded: " + d.DiskProblem().Error()
+	text := "A file on disk cannot be loaded: " + d.DiskProblem().Error()
 	kit.Colored(kit.ColorWarning, kit.FitSentence(kit.IconWarning.Label(text), imgui.ContentRegionAvail().X-kit.Px(260)))
 	kit.Tooltip(text)
 	aligned("choices", imgui.WindowWidth()-kit.Px(8), 1, func() {
@@ -211,11 +213,14 @@ func (s *Shell) drawStatusBar() {
 
 func (s *Shell) statusText() string {
 	d := s.editor.Active()
-	switch {
-	case d == nil:
+	if d == nil {
 		return "No scene is open"
+	}
+	switch done, reloading := d.Reloading(); {
 	case d.Playing():
 		return kit.IconPlay.Label("Playing. Edits last until you stop.")
+	case reloading:
+		return kit.IconClock.Label(fmt.Sprintf("Reading changes on disk… %.0f%%", 100*done))
 	case d.IsTemplate():
 		return "A built-in sample. Saving makes it a project of your own."
 	case d.Path() == "":

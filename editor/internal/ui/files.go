@@ -146,6 +146,8 @@ func (s *Shell) saveAs(d *core.Document, then func()) {
 	switch {
 	case d.Path() != "":
 		request.Dir, request.Name = filepath.Split(d.Path())
+	case d.InProject():
+		request.Dir = d.Root()
 	case d.IsTemplate():
 		request = kit.FileRequest{
 			Title: "Choose a Folder for the Project", Mode: kit.ChooseFolder, Button: "Save", Dir: s.projectsDir(), Name: "my-game",
@@ -241,7 +243,7 @@ func (s *Shell) drawRecentMenu() {
 // places are the file dialog's shortcuts to the open project and the recent ones.
 func (s *Shell) places() []filedialog.Place {
 	var places []filedialog.Place
-	if d := s.editor.Active(); d != nil && d.Path() != "" {
+	if d := s.editor.Active(); d != nil && d.InProject() {
 		places = append(places, filedialog.Place{Icon: kit.IconFolderOpen, Name: filepath.Base(d.Root()), Path: d.Root()})
 	}
 	for _, scene := range s.recent[:min(len(s.recent), 6)] {

@@ -106,7 +106,7 @@ func BenchmarkMerge(b *testing.B) {
 	side := func(name string) Source { return Source{name, []byte(edited(string(base), name, "Renamed"))} }
 	ours, theirs := side("Cube1"), side("Cube2")
 	for b.Loop() {
-		if _, _, err := Merge(Source{"base", base}, ours, theirs, engine.NewRegistry()); err != nil {
+		if _, _, err := (Merging{Registry: engine.NewRegistry()}).Merge(Source{"base", base}, ours, theirs); err != nil {
 			b.Fatal(err)
 		}
 	}

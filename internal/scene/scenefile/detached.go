@@ -75,3 +75,23 @@ func (c *DetachedChildren) attach(f *File) {
 		}
 	}
 }
+
+// Parent returns the id of e's parent, or for a detached child that of the member which it waits for.
+func (c *DetachedChildren) Parent(f *File, e ecs.Entity) uuid.UUID {
+	if parent := f.parentID(e); parent != uuid.Nil {
+		return parent
+	}
+	return c.held[f.world.ID(e)]
+}
+
+// SetParent has e, which stands at the top level, wait for the member with that id, or with uuid.Nil for none.
+func (c *DetachedChildren) SetParent(f *File, e ecs.Entity, parent uuid.UUID) {
+	switch id := f.world.ID(e); {
+	case c.Parent(f, e) == parent:
+	case c.held != nil:
+		c.held[id] = parent
+	default:
+		f.setMissingParent(id, parent)
+		f.world.Names.Mut(e)
+	}
+}

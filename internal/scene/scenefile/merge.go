@@ -21,11 +21,6 @@ type Merging struct {
 	Source func(assets.Ref) *engine.World
 }
 
-// Merge is [Merging.Merge] without the prefabs' sources.
-func Merge(base, ours, theirs Source, r *engine.Registry) (merged []byte, conflicts int, err error) {
-	return Merging{Registry: r}.Merge(base, ours, theirs)
-}
-
 // Merge brings the changes from base to theirs into ours, by entity and field. The result has the
 // layout of ours and the comments of both. Where both sides changed one thing, ours stays in place
 // and the result lists a conflict; the count is of those that this merge added. An empty base is a

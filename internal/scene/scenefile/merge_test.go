@@ -40,7 +40,7 @@ const door = "  - id: @2\n    name: Door\n    parent: @1\n    components:\n     
 func merge(t tester, base, ours, theirs string) (string, int) {
 	t.Helper()
 	source := func(name, text string) Source { return Source{name, []byte(ids(text))} }
-	merged, conflicts, err := Merge(source("base", base), source("ours", ours), source("theirs", theirs), testRegistry())
+	merged, conflicts, err := Merging{Registry: testRegistry()}.Merge(source("base", base), source("ours", ours), source("theirs", theirs))
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

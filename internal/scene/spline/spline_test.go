@@ -234,7 +234,7 @@ func TestChangesToDifferentPointsMerge(t *testing.T) {
 		{"1934", "1284", "1984", 0}, {"01234", "12345", "012345", 0}, {"134", "12394", "1394", 0}, {"12345", "82345", "82345", 0},
 		{"1934", "7834", "7934", 1}, {"12345", "12346", "12345", 1}, {"134", "1934", "134", 1},
 	} {
-		merged, conflicts, err := scenefile.Merge(scene("1234"), scene(c.ours), scene(c.theirs), scenes.NewRegistry())
+		merged, conflicts, err := scenefile.Merging{Registry: scenes.NewRegistry()}.Merge(scene("1234"), scene(c.ours), scene(c.theirs))
 		if err != nil || conflicts != c.conflicts || !strings.HasSuffix(string(merged), strings.TrimPrefix(string(scene(c.want).Data), "diorama: 1\n")) {
 			t.Errorf("%s and %s give %d conflicts (%v) and\n%s", c.ours, c.theirs, conflicts, err, merged)
 		}

@@ -32,7 +32,7 @@ func TestEachConflictOffersAChoiceThatCanBeUndone(t *testing.T) {
 		return scenefile.Source{Data: []byte(strings.Replace(text, "range: 1", "range: "+lightRange, 1))}
 	}
 	theirs := source(base+gate+"    components:\n      camera:\n        fov: 30\n", "333")
-	merged, _, err := scenefile.Merge(source(base+gate, "111"), source(base, "222"), theirs, engine.NewRegistry())
+	merged, _, err := scenefile.Merging{Registry: engine.NewRegistry()}.Merge(source(base+gate, "111"), source(base, "222"), theirs)
 	if err != nil {
 		t.Fatal(err)
 	}
