@@ -9,6 +9,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/play"
 	"github.com/diorama-editor/diorama/editor/internal/prefabs"
 	"github.com/diorama-editor/diorama/editor/internal/preview"
+	"github.com/diorama-editor/diorama/editor/internal/projectops"
 	"github.com/diorama-editor/diorama/editor/internal/replace"
 	"github.com/diorama-editor/diorama/editor/internal/sculpt"
 	"github.com/diorama-editor/diorama/editor/internal/splines"
@@ -21,6 +22,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/editor/internal/ui/playui"
 	"github.com/diorama-editor/diorama/editor/internal/ui/prefabui"
+	"github.com/diorama-editor/diorama/editor/internal/ui/projectui"
 	"github.com/diorama-editor/diorama/editor/internal/ui/stats"
 	"github.com/diorama-editor/diorama/editor/internal/ui/terrainui"
 	"github.com/diorama-editor/diorama/editor/internal/ui/viewport"
@@ -36,6 +38,7 @@ func (s *session) addActions() {
 	s.assets = assetops.Install(s.editor, assetOptions(s.purpose))
 	s.onClose(s.assets.Close)
 	s.editor.Register(merges.Actions()...)
+	s.editor.Register(projectops.Actions()...)
 	s.editor.Register(s.mergeDriverAction())
 	inspectops.Register(s.editor)
 	s.editor.Register(replace.Action())
@@ -92,6 +95,7 @@ func (s *session) addPanels(host *kit.Host, newSurface func() view.Surface) {
 	conflicts.Add(host, s.editor)
 	gitsetup.Add(host, s.editor)
 	prefabui.Add(host, s.editor)
+	projectui.Add(host, s.editor)
 	terrainui.Add(host, s.editor)
 }
 
