@@ -11,10 +11,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/ui/commands"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
-	"github.com/diorama-editor/diorama/editor/internal/ui/prefs"
 )
-
-var scaleSteps = []float64{0.75, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2}
 
 var fixedGestures = []commands.Gesture{
 	{Does: "Orbit", How: "Middle drag, Alt+drag, Ctrl+right drag, or drag the view cube"},
@@ -66,16 +63,16 @@ func (s *Shell) registerActions() {
 	add(action{Name: "new-project", Title: "New Project…", Menu: "File", Help: "Makes a project with a starter scene in a folder that you choose."}, s.newProject)
 	add(action{Name: "open-dialog", Title: "Open…", Menu: "File", Keys: key("Ctrl+O"), Help: "Opens a scene or a model in a new tab."}, s.chooseToOpen)
 	withScene(action{Name: "save-scene", Title: "Save", Menu: "File", Keys: key("Ctrl+S"), Help: "Saves the scene, asking for a file if it has none."},
-		func(d *core.Document) { s.save(d, nil) })
+		func(d *core.Document) { s.saver.save(d, nil) })
 	withScene(action{Name: "save-as", Title: "Save As…", Menu: "File", Keys: key("Ctrl+Shift+S"), Help: "Saves the scene under another name."},
-		func(d *core.Document) { s.saveAs(d, nil) })
+		func(d *core.Document) { s.saver.saveAs(d, nil) })
 	withScene(action{Name: "save-all", Title: "Save All", Menu: "File", Keys: key("Ctrl+Alt+S"), Help: "Saves every open scene that has unsaved edits."},
-		func(*core.Document) { s.saveEach(slices.Clone(s.editor.Documents()), func() {}) })
+		func(*core.Document) { s.saver.saveEach(slices.Clone(s.editor.Documents()), func() {}) })
 	withScene(action{Name: "import-dialog", Title: "Import…", Menu: "File", Keys: key("Ctrl+Shift+I"),
 		Help: "Copies a model or an image into the project, and places a model in the scene."}, func(*core.Document) { s.chooseToImport() })
-	add(action{Name: "recover", Title: "Recover Unsaved Work…", Menu: "File", Help: "Offers the edits that a killed editor left."}, s.recoverAny)
+	add(action{Name: "recover", Title: "Recover Unsaved Work…", Menu: "File", Help: "Offers the edits that a killed editor left."}, s.recovery.offerAny)
 	withScene(action{Name: "close", Title: "Close Scene", Menu: "File", Keys: key("Ctrl+W"), Help: "Closes the scene's tab, asking about unsaved edits."},
-		func(d *core.Document) { s.commands.Later(func() { s.close(d) }) })
+		func(d *core.Document) { s.commands.Later(func() { s.saver.close(d) }) })
 	add(action{Name: "quit", Title: "Quit", Menu: "File", Keys: key("Ctrl+Q"), Help: "Ends the editor, asking about unsaved edits."}, s.Quit)
 	withScene(action{Name: "rename-inline", Title: "Rename", Menu: "Edit", Keys: key("F2"), Enabled: core.HasSelection,
 		Help: "Edits the active entity's name in the hierarchy."}, s.hierarchy.Rename)
@@ -87,11 +84,11 @@ func (s *Shell) registerActions() {
 		Help: "Gives the viewport the whole window; again, it brings the panels back.", Checked: func(*core.Document) bool { return s.dock.maximized }},
 		func(*core.Document) { s.dock.maximized = !s.dock.maximized })
 	add(action{Name: "preferences", Title: "Preferences…", Menu: "Edit", Keys: key("Ctrl+,"), Help: "Shows the settings of the interface and the viewport."},
-		func() { s.preferencesOpen = true })
+		func() { s.preferences.open = true })
 	add(action{Name: "palette", Title: "Command Palette…", Menu: "Help", Keys: key("Ctrl+P"), Help: "Finds and runs any command."}, s.palette.Open)
 	add(action{Name: "shortcuts", Title: "Keyboard Shortcuts…", Menu: "Help", Keys: key("F1"), Help: "Lists and changes the shortcuts."}, s.sheet.Open)
 	add(action{Name: "welcome", Title: "Welcome", Menu: "Help", Help: "Shows the recent projects and the samples."},
-		func() { s.welcome = s.editor.Active() })
+		func() { s.tabs.welcome = s.editor.Active() })
 	add(action{Name: "about", Title: "About Diorama", Menu: "Help", Help: "Shows the version and the graphics device."}, func() {
 		s.host.Ask(kit.Question{Title: "Diorama", Text: tagline, Details: s.options.About})
 	})
@@ -106,21 +103,10 @@ func (s *Shell) registerActions() {
 		Presets: []core.Preset{
 			{Title: "Next Scene", Args: []string{"next"}, Keys: key("Ctrl+Tab")},
 			{Title: "Previous Scene", Args: []string{"previous"}, Keys: key("Ctrl+Shift+Tab")},
-		}}, s.cycleTab)
+		}}, s.tabs.cycle)
 	s.registerSamples()
 	s.registerPanels()
 	s.registerScales()
-}
-
-func (s *Shell) cycleTab(direction string) error {
-	step, ok := map[string]int{"next": 1, "previous": -1}[direction]
-	if !ok {
-		return errors.New("usage: tab next | previous")
-	}
-	if open := s.editor.Documents(); len(open) > 0 {
-		s.switchTo(open[(slices.Index(open, s.editor.Active())+step+len(open))%len(open)])
-	}
-	return nil
 }
 
 func (s *Shell) registerSamples() {
@@ -170,26 +156,8 @@ func (s *Shell) registerScales() {
 	for _, scale := range scaleSteps {
 		percent := strconv.Itoa(int(math.Round(scale * 100)))
 		action.Presets = append(action.Presets, core.Preset{
-			Title: percent + "%", Args: []string{percent}, Checked: func(*core.Document) bool { return s.userScale == scale },
+			Title: percent + "%", Args: []string{percent}, Checked: func(*core.Document) bool { return s.preferences.scale == scale },
 		})
 	}
-	s.handle(action, s.setScale)
-}
-
-func (s *Shell) setScale(word string) error {
-	percent, err := strconv.ParseFloat(strings.TrimSuffix(word, "%"), 64)
-	scale := percent / 100
-	step, exact := slices.BinarySearch(scaleSteps, s.userScale)
-	switch {
-	case word == "smaller":
-		scale = scaleSteps[max(step-1, 0)]
-	case word == "larger" && exact:
-		scale = scaleSteps[min(step+1, len(scaleSteps)-1)]
-	case word == "larger":
-		scale = scaleSteps[min(step, len(scaleSteps)-1)]
-	case err != nil || !(scale >= prefs.MinScale && scale <= prefs.MaxScale):
-		return fmt.Errorf("the scale is a percentage from %v to %v, larger or smaller", prefs.MinScale*100, prefs.MaxScale*100)
-	}
-	s.userScale = scale
-	return s.options.Store.ChangePreferences(func(p *prefs.Preferences) { p.Scale = scale })
+	s.handle(action, s.preferences.setScale)
 }

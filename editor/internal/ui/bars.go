@@ -5,9 +5,31 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/ui/commands"
 	"github.com/diorama-editor/diorama/editor/internal/ui/console"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 )
+
+// bars are the strips around the panels: the menus, the toolbar, the warning about the disk and the status bar.
+type bars struct {
+	editor         *core.Editor
+	host           *kit.Host
+	commands       *commands.Set
+	console        *console.Panel
+	tabs           *tabBar
+	saver          *saver
+	drawRecentMenu func()
+	// toolbarWidths are those of the shell's buttons, the panels' and the middle ones, in the last frame.
+	toolbarWidths [3]float32
+}
+
+func (b *bars) draw() {
+	b.drawMenuBar()
+	b.drawToolbar()
+	b.drawDiskProblem()
+	b.drawStatusBar()
+}
 
 // beginBar starts a strip along the top or bottom edge, with one line of widgets. End it with imgui.End.
 func beginBar(id string, side imgui.Dir, fill kit.Color, padding float32) {
@@ -42,7 +64,7 @@ func drawEach(items []func()) {
 	}
 }
 
-func (s *Shell) drawMenuBar() {
+func (b *bars) drawMenuBar() {
 	imgui.PushStyleVarY(imgui.StyleVarFramePadding, kit.Px(8))
 	open := imgui.BeginMainMenuBar()
 	imgui.PopStyleVar()
@@ -52,57 +74,57 @@ func (s *Shell) drawMenuBar() {
 	kit.DrawLogo(imgui.WindowPos().Add(kit.V(kit.Px(9), kit.Px(5))), kit.Px(21))
 	imgui.SetCursorPosX(kit.Px(38))
 	imgui.PushStyleVarVec2(imgui.StyleVarItemSpacing, kit.V(kit.Px(8), kit.Px(8)))
-	s.commands.DrawMenus(s.drawRecentMenu)
+	b.commands.DrawMenus(b.drawRecentMenu)
 	imgui.PopStyleVar()
 	start := imgui.CursorScreenPos().X + kit.Px(18)
-	beside := imgui.WindowWidth()-start >= s.tabsWidth()
+	beside := imgui.WindowWidth()-start >= b.tabs.width()
 	if beside {
-		s.drawTabs(start)
+		b.tabs.draw(start)
 	}
 	imgui.EndMainMenuBar()
 	if !beside {
 		beginBar("tabs", imgui.DirUp, kit.ColorBackdrop, kit.Px(4))
-		s.drawTabs(kit.Px(8))
+		b.tabs.draw(kit.Px(8))
 		imgui.End()
 	}
 }
 
 // drawToolbar gives the panels' items a second line when one would push Play off the edge.
-func (s *Shell) drawToolbar() {
-	widths := &s.toolbarWidths
+func (b *bars) drawToolbar() {
+	widths := &b.toolbarWidths
 	measured := func(i int, draw func()) {
 		start := imgui.CursorPosX()
 		draw()
 		if width := imgui.CursorPosX() - start; width != widths[i] {
 			widths[i] = width
-			s.host.Redraw()
+			b.host.Redraw()
 		}
 	}
 	beginBar("toolbar", imgui.DirUp, kit.ColorBackdrop, kit.Px(5))
-	tools := s.showsScene() && len(s.host.Toolbar) > 0
+	tools := b.tabs.showsScene() && len(b.host.Toolbar) > 0
 	oneLine := widths[0]+widths[1]+widths[2]+kit.Px(76) <= imgui.WindowWidth()
-	measured(0, s.drawOwnButtons)
+	measured(0, b.drawOwnButtons)
 	imgui.Dummy(kit.V(0, 0))
 	if tools && oneLine {
 		kit.Divider()
-		measured(1, func() { drawEach(s.host.Toolbar) })
+		measured(1, func() { drawEach(b.host.Toolbar) })
 		imgui.Dummy(kit.V(0, 0))
 	}
-	if s.showsScene() {
-		aligned("center", imgui.WindowWidth()/2, 0.5, func() { measured(2, func() { drawEach(s.host.ToolbarCenter) }) })
+	if b.tabs.showsScene() {
+		aligned("center", imgui.WindowWidth()/2, 0.5, func() { measured(2, func() { drawEach(b.host.ToolbarCenter) }) })
 	}
-	s.drawPaletteButton()
+	b.drawPaletteButton()
 	imgui.End()
 	if tools && !oneLine {
 		beginBar("tools", imgui.DirUp, kit.ColorBackdrop, kit.Px(3))
-		measured(1, func() { drawEach(s.host.Toolbar) })
+		measured(1, func() { drawEach(b.host.Toolbar) })
 		imgui.Dummy(kit.V(0, 0))
 		imgui.End()
 	}
 }
 
 // drawOwnButtons stays on its line.
-func (s *Shell) drawOwnButtons() {
+func (b *bars) drawOwnButtons() {
 	for i, group := range [][]string{{"new-scene", "open-dialog", "save-scene", "import-dialog"}, {"undo", "redo"}} {
 		for j, line := range group {
 			if j > 0 {
@@ -110,31 +132,31 @@ func (s *Shell) drawOwnButtons() {
 			} else if i > 0 {
 				kit.Divider()
 			}
-			s.commands.Button(line)
+			b.commands.Button(line)
 		}
 	}
-	if s.showsScene() {
+	if b.tabs.showsScene() {
 		kit.Divider()
 		if kit.FlatButton(kit.IconPlus.Label("Create"), kit.ColorText) {
 			imgui.OpenPopupStr("create")
 		}
 		imgui.SetNextWindowPos(kit.V(imgui.ItemRectMin().X, imgui.ItemRectMax().Y+kit.Px(4)))
-		kit.Menu("create", func() { s.commands.DrawMenu("Create") })
+		kit.Menu("create", func() { b.commands.DrawMenu("Create") })
 	}
 	imgui.SameLineV(0, 0)
 }
 
-func (s *Shell) drawPaletteButton() {
+func (b *bars) drawPaletteButton() {
 	size := kit.V(kit.Px(230), imgui.FrameHeight())
 	imgui.SameLine()
 	if imgui.ContentRegionAvail().X < size.X {
-		s.commands.Button("palette")
+		b.commands.Button("palette")
 		return
 	}
 	imgui.SetCursorPosX(imgui.WindowWidth() - size.X - kit.Px(8))
 	at := imgui.CursorScreenPos()
 	if imgui.InvisibleButton("palette", size) {
-		s.commands.RunLine("palette")
+		b.commands.RunLine("palette")
 	}
 	fill := kit.ColorPanel
 	if imgui.IsItemHovered() {
@@ -142,14 +164,14 @@ func (s *Shell) drawPaletteButton() {
 	}
 	kit.Fill(at, at.Add(size), fill)
 	kit.DrawText(at.Add(kit.V(kit.Px(8), kit.Px(4))), kit.ColorFaint, kit.IconSearch.Label("Search commands"))
-	shortcut := s.commands.Find("palette").Shortcut()
+	shortcut := b.commands.Find("palette").Shortcut()
 	kit.DrawText(at.Add(kit.V(size.X-kit.TextWidth(shortcut)-kit.Px(8), kit.Px(4))), kit.ColorFaint, shortcut)
 }
 
 // drawDiskProblem stays up for as long as the scene's file cannot be taken in.
-func (s *Shell) drawDiskProblem() {
-	d := s.editor.Active()
-	if !s.showsScene() || d.DiskProblem() == nil {
+func (b *bars) drawDiskProblem() {
+	d := b.editor.Active()
+	if !b.tabs.showsScene() || d.DiskProblem() == nil {
 		return
 	}
 	beginBar("disk problem", imgui.DirUp, 0x4a3616, kit.Px(5))
@@ -160,25 +182,25 @@ func (s *Shell) drawDiskProblem() {
 	kit.Tooltip(text)
 	aligned("choices", imgui.WindowWidth()-kit.Px(8), 1, func() {
 		if imgui.Button("Save As…") {
-			s.commands.RunLine("save-as")
+			b.commands.RunLine("save-as")
 		}
 		imgui.SameLine()
 		if imgui.Button("Replace the File…") {
-			s.askToOverwrite(d, d.DiskProblem(), nil)
+			b.saver.askToOverwrite(d, d.DiskProblem(), nil)
 		}
 		imgui.SameLine()
 	})
 }
 
-func (s *Shell) drawStatusBar() {
-	d := s.editor.Active()
+func (b *bars) drawStatusBar() {
+	d := b.editor.Active()
 	fill := kit.ColorBackdrop
 	if d != nil && d.Playing() {
 		fill = 0x17402a
 	}
 	beginBar("status", imgui.DirDown, fill, kit.Px(1))
 	defer imgui.End()
-	warnings, errors := s.console.Problems()
+	warnings, errors := b.console.Problems()
 	for _, problems := range []struct {
 		count int
 		icon  kit.Icon
@@ -188,19 +210,19 @@ func (s *Shell) drawStatusBar() {
 			continue
 		}
 		if kit.FlatButton(problems.icon.Label(kit.Thousands(problems.count)), problems.ink) {
-			s.host.Show(console.Title)
+			b.host.Show(console.Title)
 		}
 		kit.Tooltip("Show the console")
 		imgui.SameLineV(0, 0)
 	}
 	imgui.AlignTextToFramePadding()
-	kit.Dim(kit.Fit(s.statusText(), imgui.WindowWidth()*0.5))
-	if !s.showsScene() {
+	kit.Dim(kit.Fit(b.statusText(), imgui.WindowWidth()*0.5))
+	if !b.tabs.showsScene() {
 		return
 	}
 	aligned("counts", imgui.WindowWidth()-kit.Px(10), 1, func() {
 		imgui.AlignTextToFramePadding()
-		drawEach(s.host.Status)
+		drawEach(b.host.Status)
 		counts := kit.Count(d.World().Len(), "entity", "entities")
 		if selected := d.Selection().Len(); selected > 0 {
 			counts = kit.Thousands(selected) + " of " + counts + " selected"
@@ -211,8 +233,8 @@ func (s *Shell) drawStatusBar() {
 	})
 }
 
-func (s *Shell) statusText() string {
-	d := s.editor.Active()
+func (b *bars) statusText() string {
+	d := b.editor.Active()
 	if d == nil {
 		return "No scene is open"
 	}

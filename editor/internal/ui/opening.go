@@ -11,6 +11,7 @@ import (
 
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/editor/internal/ui/prefs"
 )
 
 // progressDelay is how long an open takes before its progress is shown.
@@ -32,110 +33,127 @@ type opening struct {
 	err      error
 }
 
+// opener loads documents in the background and shows each when it is ready. The shell has its exported methods.
+type opener struct {
+	editor   *core.Editor
+	host     *kit.Host
+	store    prefs.Store
+	recent   *recentScenes
+	tabs     *tabBar
+	recovery *recovery
+
+	opening []*opening
+	// stored is the tabs as they were last stored, and resuming those that are being opened again.
+	stored   prefs.Tabs
+	resuming *prefs.Tabs
+	// startupError is why the first scene could not be opened.
+	startupError error
+}
+
 // Start opens the first scene, and then offers to recover what a killed editor left.
 // A failure within moments is returned at once, and a later one by Done.
-func (s *Shell) Start(title string, load Loader) error {
-	o := s.startOpening(title, load)
-	o.first = true
+func (o *opener) Start(title string, load Loader) error {
+	job := o.startOpening(title, load)
+	job.first = true
 	select {
-	case <-o.finished:
-		return o.err
+	case <-job.finished:
+		return job.err
 	case <-time.After(2 * progressDelay):
 		return nil
 	}
 }
 
 // Open opens a scene, a project's folder or a model in a new tab, or shows the tab that has it.
-func (s *Shell) Open(path string) {
-	if d := s.editor.Find(path); d != nil {
-		s.switchTo(d)
+func (o *opener) Open(path string) {
+	if d := o.editor.Find(path); d != nil {
+		o.tabs.switchTo(d)
 		return
 	}
-	s.startOpening(filepath.Base(path), s.loader(path))
+	o.startOpening(filepath.Base(path), o.loader(path))
 }
 
-func (s *Shell) loader(path string) Loader {
-	return func(progress core.Progress) (*core.Document, error) { return s.editor.Load(path, progress) }
+func (o *opener) loader(path string) Loader {
+	return func(progress core.Progress) (*core.Document, error) { return o.editor.Load(path, progress) }
 }
 
 // Opening reports whether a scene is still being loaded.
-func (s *Shell) Opening() bool { return len(s.opening) > 0 }
+func (o *opener) Opening() bool { return len(o.opening) > 0 }
 
-func (s *Shell) startOpening(title string, load Loader) *opening {
-	o := &opening{title: title, started: time.Now(), finished: make(chan struct{})}
-	s.opening = append(s.opening, o)
+func (o *opener) startOpening(title string, load Loader) *opening {
+	job := &opening{title: title, started: time.Now(), finished: make(chan struct{})}
+	o.opening = append(o.opening, job)
 	go func() {
-		defer s.editor.Wake()
-		defer close(o.finished)
+		defer o.editor.Wake()
+		defer close(job.finished)
 		defer func() {
 			if fault := recover(); fault != nil {
-				o.err = fmt.Errorf("%s while opening %s: %v", InternalFault, title, fault)
+				job.err = fmt.Errorf("%s while opening %s: %v", InternalFault, title, fault)
 			}
 		}()
-		o.document, o.err = load(func(done, total int) { o.permille.Store(int64(done) * 1000 / int64(max(total, 1))) })
+		job.document, job.err = load(func(done, total int) { job.permille.Store(int64(done) * 1000 / int64(max(total, 1))) })
 	}()
-	return o
+	return job
 }
 
-func (s *Shell) finishOpening() {
+func (o *opener) finishOpening() {
 	waiting := false // for an earlier one of the last tabs
-	s.opening = slices.DeleteFunc(s.opening, func(o *opening) bool {
+	o.opening = slices.DeleteFunc(o.opening, func(job *opening) bool {
 		select {
-		case <-o.finished:
-			if !o.resumed || !waiting {
-				s.adopt(o)
+		case <-job.finished:
+			if !job.resumed || !waiting {
+				o.adopt(job)
 				return true
 			}
 		default:
 		}
-		waiting = waiting || o.resumed && !o.cancelled
+		waiting = waiting || job.resumed && !job.cancelled
 		return false
 	})
-	if s.resuming != nil && !waiting {
-		s.finishResuming()
+	if o.resuming != nil && !waiting {
+		o.finishResuming()
 	}
 }
 
-func (s *Shell) adopt(o *opening) {
+func (o *opener) adopt(job *opening) {
 	switch {
-	case o.err != nil && o.cancelled:
-	case o.err != nil && o.first:
-		s.done, s.startupError = true, o.err
-	case o.err != nil:
-		s.editor.Log.Detail("%v", o.err)
-		s.host.Ask(kit.Question{Title: "Cannot open " + o.title, Text: head(o.err.Error())})
-	case o.cancelled || s.editor.Find(o.document.Path()) != nil:
-		s.editor.Log.Error(s.editor.Close(o.document))
-		if !o.cancelled {
-			s.switchTo(s.editor.Find(o.document.Path()))
+	case job.err != nil && job.cancelled:
+	case job.err != nil && job.first:
+		o.startupError = job.err
+	case job.err != nil:
+		o.editor.Log.Detail("%v", job.err)
+		o.host.Ask(kit.Question{Title: "Cannot open " + job.title, Text: head(job.err.Error())})
+	case job.cancelled || o.editor.Find(job.document.Path()) != nil:
+		o.editor.Log.Error(o.editor.Close(job.document))
+		if !job.cancelled {
+			o.tabs.switchTo(o.editor.Find(job.document.Path()))
 		}
 	default:
-		s.editor.Show(o.document)
-		s.remember(o.document)
-		if !o.resumed {
-			s.offerRecovery(o.document.Path(), o.first)
+		o.editor.Show(job.document)
+		o.recent.remember(job.document)
+		if !job.resumed {
+			o.recovery.offer(job.document.Path(), job.first)
 		}
 	}
 }
 
 // Close waits for the scenes that are still loading and drops them, so that they leave no journal behind.
-func (s *Shell) Close() {
-	for _, o := range s.opening {
-		<-o.finished
-		o.cancelled = true
-		s.adopt(o)
+func (o *opener) Close() {
+	for _, job := range o.opening {
+		<-job.finished
+		job.cancelled = true
+		o.adopt(job)
 	}
-	s.opening = nil
+	o.opening = nil
 }
 
-func (s *Shell) drawProgress() {
-	i := slices.IndexFunc(s.opening, func(o *opening) bool { return !o.cancelled })
+func (o *opener) drawProgress() {
+	i := slices.IndexFunc(o.opening, func(job *opening) bool { return !job.cancelled })
 	if i < 0 {
 		return
 	}
-	o := s.opening[i]
-	s.host.RedrawIn(100 * time.Millisecond)
-	if time.Since(o.started) < progressDelay {
+	job := o.opening[i]
+	o.host.RedrawIn(100 * time.Millisecond)
+	if time.Since(job.started) < progressDelay {
 		return
 	}
 	imgui.SetNextWindowPosV(imgui.CurrentIO().DisplaySize().Div(2), imgui.CondAlways, kit.V(0.5, 0.5))
@@ -146,9 +164,9 @@ func (s *Shell) drawProgress() {
 	imgui.PopStyleVarV(2)
 	defer imgui.End()
 	kit.Shadow()
-	kit.Styled(kit.Bold, kit.ColorText, kit.Fit("Opening "+o.title, imgui.ContentRegionAvail().X-kit.Px(20)))
+	kit.Styled(kit.Bold, kit.ColorText, kit.Fit("Opening "+job.title, imgui.ContentRegionAvail().X-kit.Px(20)))
 	imgui.Spacing()
-	share, caption := float32(o.permille.Load())/1000, ""
+	share, caption := float32(job.permille.Load())/1000, ""
 	if share > 0 {
 		caption = fmt.Sprintf("%.0f%%", share*100)
 	} else {
@@ -157,6 +175,6 @@ func (s *Shell) drawProgress() {
 	imgui.ProgressBarV(share, kit.V(-kit.Px(86), 0), caption)
 	imgui.SameLine()
 	if imgui.ButtonV("Cancel", kit.V(-1, 0)) {
-		o.cancelled = true
+		job.cancelled = true
 	}
 }

@@ -9,45 +9,44 @@ import (
 )
 
 // Resume opens the scenes that were open when the editor last ended, and reports whether there were any.
-func (s *Shell) Resume() bool {
-	tabs := s.options.Store.Tabs()
-	if s.forgetTabs {
-		return false
-	}
+func (s *Shell) Resume() bool { return !s.preferences.forgetTabs && s.resume() }
+
+func (o *opener) resume() bool {
+	tabs := o.store.Tabs()
 	for _, path := range tabs.Scenes {
 		if _, err := os.Stat(path); err == nil {
-			s.startOpening(filepath.Base(path), s.loader(path)).resumed = true
-			s.resuming = &tabs
+			o.startOpening(filepath.Base(path), o.loader(path)).resumed = true
+			o.resuming = &tabs
 		}
 	}
-	return s.resuming != nil
+	return o.resuming != nil
 }
 
 // finishResuming runs when the last of those scenes has loaded, or failed to.
-func (s *Shell) finishResuming() {
-	if d := s.editor.Find(s.resuming.Active); d != nil {
-		s.switchTo(d)
+func (o *opener) finishResuming() {
+	if d := o.editor.Find(o.resuming.Active); d != nil {
+		o.tabs.switchTo(d)
 	}
-	s.resuming = nil
-	s.offerRecovery("", true)
+	o.resuming = nil
+	o.recovery.offer("", true)
 }
 
 // rememberTabs stores the tabs as they change, so that a crash does not lose them either.
-func (s *Shell) rememberTabs() {
+func (o *opener) rememberTabs() {
 	var tabs prefs.Tabs
-	for _, d := range s.editor.Documents() {
+	for _, d := range o.editor.Documents() {
 		if d.Path() != "" {
 			tabs.Scenes = append(tabs.Scenes, d.Path())
 		}
-		if d == s.editor.Active() {
+		if d == o.editor.Active() {
 			tabs.Active = d.Path()
 		}
 	}
-	if s.resuming != nil || tabs.Active == s.tabs.Active && slices.Equal(tabs.Scenes, s.tabs.Scenes) {
+	if o.resuming != nil || tabs.Active == o.stored.Active && slices.Equal(tabs.Scenes, o.stored.Scenes) {
 		return
 	}
-	s.tabs = tabs
-	if err := s.options.Store.SaveTabs(tabs); err != nil {
-		s.editor.Log.Detail("The open scenes cannot be stored: %v", err)
+	o.stored = tabs
+	if err := o.store.SaveTabs(tabs); err != nil {
+		o.editor.Log.Detail("The open scenes cannot be stored: %v", err)
 	}
 }

@@ -49,21 +49,18 @@ type Shell struct {
 	console   *console.Panel
 	hierarchy *hierarchy.Panel
 
-	opening []*opening
-	recent  []string
-	// tabs is what was last stored, and resuming what is being opened again.
-	tabs     prefs.Tabs
-	resuming *prefs.Tabs
+	recent      *recentScenes
+	tabs        *tabBar
+	saver       *saver
+	recovery    *recovery
+	bars        *bars
+	welcome     *welcomePage
+	preferences *preferences
+	*opener
+
 	// importDir is where the last import came from.
 	importDir string
-	// welcome shows the welcome page in place of the document that was active when it was asked for.
-	welcome                     *core.Document
-	userScale                   float64
-	forgetTabs, preferencesOpen bool
-	// toolbarWidths are those of the shell's buttons, the panels' and the middle ones, in the last frame.
-	toolbarWidths [3]float32
-	done          bool
-	startupError  error
+	done      bool
 }
 
 // NewShell adds the shell's own panels and actions. Every other panel and action must be there already.
@@ -75,16 +72,16 @@ func NewShell(ed *core.Editor, host *kit.Host, options Options) *Shell {
 		s.commands.Later(func() { s.console.Run(line) })
 	}}
 	s.sheet = commands.Sheet{Set: s.commands, Gestures: fixedGestures}
-	s.recent = options.Store.Recent()
+	s.addParts()
 	ed.Clipboard = systemClipboard{}
 
 	// The inspector is drawn first, so that a field commits before a click elsewhere changes the selection.
 	panels := append([]kit.Panel{inspector.New(ed, host), s.hierarchy}, host.Panels...)
 	s.dock.init(append(panels, s.console, history.New(ed)), options.Store.Layout(), ed.Log)
 	s.registerActions()
-	preferences, err := options.Store.Preferences()
-	s.userScale, s.forgetTabs = preferences.Scale, preferences.ForgetTabs
-	for _, problem := range []error{err, s.commands.Load(preferences.Keys)} {
+	stored, err := options.Store.Preferences()
+	s.preferences.scale, s.preferences.forgetTabs = stored.Scale, stored.ForgetTabs
+	for _, problem := range []error{err, s.commands.Load(stored.Keys)} {
 		if problem != nil {
 			ed.Log.Warn("%v", problem)
 		}
@@ -97,6 +94,21 @@ func NewShell(ed *core.Editor, host *kit.Host, options Options) *Shell {
 	return s
 }
 
+func (s *Shell) addParts() {
+	ed, host, store := s.editor, s.host, s.options.Store
+	s.recent = &recentScenes{editor: ed, store: store, paths: store.Recent()}
+	s.tabs = &tabBar{editor: ed, commands: s.commands}
+	s.saver = &saver{editor: ed, host: host, recent: s.recent, tabs: s.tabs}
+	s.tabs.close = s.saver.close
+	s.recovery = &recovery{editor: ed, host: host, recent: s.recent}
+	s.opener = &opener{editor: ed, host: host, store: store, recent: s.recent, tabs: s.tabs, recovery: s.recovery}
+	s.welcome = &welcomePage{commands: s.commands, store: store, recent: s.recent, tabs: s.tabs, opener: s.opener, samples: s.options.Samples}
+	s.preferences = &preferences{editor: ed, host: host, commands: s.commands, store: store}
+	s.bars = &bars{editor: ed, host: host, commands: s.commands, console: s.console, tabs: s.tabs, saver: s.saver, drawRecentMenu: func() {
+		s.recent.drawMenu(func(path string) { s.commands.Later(func() { s.Open(path) }) })
+	}}
+}
+
 type systemClipboard struct{}
 
 func (systemClipboard) Text() string        { return imgui.ClipboardText() }
@@ -104,7 +116,7 @@ func (systemClipboard) SetText(text string) { imgui.SetClipboardText(text) }
 
 // Prepare runs before each of ImGui's frames, with the display's scale.
 func (s *Shell) Prepare(displayScale float32) {
-	scale := displayScale * float32(s.userScale)
+	scale := displayScale * float32(s.preferences.scale)
 	if scale != kit.Scale() {
 		kit.ApplyTheme(scale)
 	}
@@ -117,26 +129,23 @@ const Never = time.Duration(1<<63 - 1)
 
 // Draw builds a frame, and returns how soon the next is wanted.
 func (s *Shell) Draw() time.Duration {
-	if s.welcome != s.editor.Active() {
-		s.welcome = nil
+	if s.tabs.welcome != s.editor.Active() {
+		s.tabs.welcome = nil
 	}
 	s.dock.tick()
-	s.drawMenuBar()
-	s.drawToolbar()
-	s.drawDiskProblem()
-	s.drawStatusBar()
-	overScene := s.dock.draw(s.editor, s.showsScene())
-	if !s.showsScene() {
-		s.drawWelcome()
+	s.bars.draw()
+	overScene := s.dock.draw(s.editor, s.tabs.showsScene())
+	if !s.tabs.showsScene() {
+		s.welcome.draw()
 	} else if s.dock.warmingUp() {
 		s.host.Redraw()
 	}
 	s.drawProgress()
 	s.palette.Draw()
 	s.sheet.Draw()
-	s.drawPreferences()
+	s.preferences.draw()
 	s.notices.draw(s.editor.Log, s.host, s.dock.center)
-	s.dialogs.draw(s.places)
+	s.dialogs.draw(s.recent.places)
 
 	requests := s.host.TakeRequests()
 	s.commands.HandleKeys(commands.Focus{OverScene: overScene, Taken: requests.KeysTaken})
@@ -145,7 +154,7 @@ func (s *Shell) Draw() time.Duration {
 	s.dialogs.add(requests)
 	for _, title := range requests.Show {
 		s.dock.show(title)
-		s.welcome = nil
+		s.tabs.welcome = nil
 	}
 	switch {
 	case ran || len(requests.Show)+len(requests.Files)+len(requests.Questions) > 0:
@@ -155,8 +164,6 @@ func (s *Shell) Draw() time.Duration {
 	}
 	return Never
 }
-
-func (s *Shell) showsScene() bool { return s.editor.Active() != nil && s.welcome == nil }
 
 // Title is the window's title.
 func (s *Shell) Title() string {
@@ -171,7 +178,7 @@ func (s *Shell) Title() string {
 }
 
 // Done reports that the user has quit, or gives the reason why the first scene could not be opened.
-func (s *Shell) Done() (bool, error) { return s.done, s.startupError }
+func (s *Shell) Done() (bool, error) { return s.done || s.startupError != nil, s.startupError }
 
 // Layout describes the panels for the next launch.
 func (s *Shell) Layout() prefs.Layout { return s.dock.layout() }

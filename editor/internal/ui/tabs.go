@@ -2,11 +2,13 @@ package ui
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/ui/commands"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 )
 
@@ -16,71 +18,84 @@ const (
 	tabsEnd       = 40
 )
 
-func tabWidth(d *core.Document) float32 { return min(kit.TextWidth(d.Title())+kit.Px(68), kit.Px(240)) }
-
-// tabsWidth is the least room in which every tab shows its name.
-func (s *Shell) tabsWidth() float32 {
-	return float32(len(s.editor.Documents()))*kit.Px(leastTabWidth+3) + kit.Px(tabsEnd)
+// tabBar shows the open documents, and knows whether the welcome page covers them.
+type tabBar struct {
+	editor   *core.Editor
+	commands *commands.Set
+	close    func(*core.Document)
+	// welcome shows the welcome page in place of the document that was active when it was asked for.
+	welcome *core.Document
 }
 
-// drawTabs fills the rest of a bar with a tab for each open scene. When
+func (t *tabBar) isOpen(d *core.Document) bool { return slices.Contains(t.editor.Documents(), d) }
+
+func (t *tabBar) showsScene() bool { return t.editor.Active() != nil && t.welcome == nil }
+
+func tabWidth(d *core.Document) float32 { return min(kit.TextWidth(d.Title())+kit.Px(68), kit.Px(240)) }
+
+// width is the least room in which every tab shows its name.
+func (t *tabBar) width() float32 {
+	return float32(len(t.editor.Documents()))*kit.Px(leastTabWidth+3) + kit.Px(tabsEnd)
+}
+
+// draw fills the rest of a bar with a tab for each open scene. When
 // there are too many, those around the active one show, and a menu lists all.
-func (s *Shell) drawTabs(left float32) {
-	documents := s.editor.Documents()
+func (t *tabBar) draw(left float32) {
+	documents := t.editor.Documents()
 	at := kit.V(left, imgui.WindowPos().Y+kit.Px(4))
 	height, gap, room := imgui.WindowHeight()-kit.Px(5), kit.Px(3), imgui.WindowWidth()-left-kit.Px(tabsEnd)
 	shown := documents
-	if imgui.WindowWidth()-left < s.tabsWidth() && len(documents) > 1 {
+	if imgui.WindowWidth()-left < t.width() && len(documents) > 1 {
 		room -= imgui.FrameHeight()
 		count := min(max(int(room/kit.Px(leastTabWidth+3)), 1), len(documents))
-		first := max(slices.Index(documents, s.editor.Active())+1-count, 0)
+		first := max(slices.Index(documents, t.editor.Active())+1-count, 0)
 		shown = documents[first : first+count]
 	}
 	widest := room/float32(max(len(shown), 1)) - gap
 	for i, d := range shown {
 		width := float32(int(max(min(tabWidth(d), widest), kit.Px(32))))
 		imgui.PushIDInt(int32(i))
-		s.drawTab(d, at, kit.V(width, height))
+		t.drawTab(d, at, kit.V(width, height))
 		imgui.PopID()
 		at.X += width + gap
 	}
 	imgui.SetCursorScreenPos(at.Add(kit.V(0, (height-imgui.FrameHeight())/2)))
 	if len(shown) < len(documents) {
-		s.drawTabMenu()
+		t.drawMenu()
 		imgui.SameLineV(0, 0)
 	}
 	if kit.IconButton(kit.IconPlus, "New scene") {
-		s.commands.RunLine("new-scene")
+		t.commands.RunLine("new-scene")
 	}
 }
 
-func (s *Shell) drawTabMenu() {
+func (t *tabBar) drawMenu() {
 	if kit.IconButton(kit.IconDown, "All open scenes") {
 		imgui.OpenPopupStr("scenes")
 	}
 	kit.Menu("scenes", func() {
-		for i, d := range s.editor.Documents() {
+		for i, d := range t.editor.Documents() {
 			imgui.PushIDInt(int32(i))
 			if kit.MenuItem(kit.IconScene, kit.Fit(d.Title(), kit.Px(320)), true) {
-				s.commands.Later(func() { s.switchTo(d) })
+				t.commands.Later(func() { t.switchTo(d) })
 			}
 			imgui.PopID()
 		}
 	})
 }
 
-func (s *Shell) drawTab(d *core.Document, at, size imgui.Vec2) {
+func (t *tabBar) drawTab(d *core.Document, at, size imgui.Vec2) {
 	imgui.SetCursorScreenPos(at)
 	clicked := imgui.InvisibleButton("tab", size)
-	hovered, active := imgui.IsItemHovered(), d == s.editor.Active() && s.showsScene()
+	hovered, active := imgui.IsItemHovered(), d == t.editor.Active() && t.showsScene()
 	roomy := size.X > kit.Px(70)
 	overClose := roomy && hovered && imgui.MousePos().X > at.X+size.X-kit.Px(26)
 	kit.Tooltip(cmp.Or(d.Path(), d.Title()+" has not been saved yet"))
 	switch {
 	case clicked && overClose || imgui.IsItemClickedV(imgui.MouseButtonMiddle):
-		s.commands.Later(func() { s.close(d) })
+		t.commands.Later(func() { t.close(d) })
 	case clicked:
-		s.commands.Later(func() { s.switchTo(d) })
+		t.commands.Later(func() { t.switchTo(d) })
 	}
 
 	ink, iconInk := kit.ColorDim, kit.ColorFaint
@@ -112,9 +127,20 @@ func (s *Shell) drawTab(d *core.Document, at, size imgui.Vec2) {
 }
 
 // switchTo shows a document that is open. One that was closed meanwhile is ignored.
-func (s *Shell) switchTo(d *core.Document) {
-	if s.isOpen(d) {
-		s.editor.Show(d)
-		s.welcome = nil
+func (t *tabBar) switchTo(d *core.Document) {
+	if t.isOpen(d) {
+		t.editor.Show(d)
+		t.welcome = nil
 	}
+}
+
+func (t *tabBar) cycle(direction string) error {
+	step, ok := map[string]int{"next": 1, "previous": -1}[direction]
+	if !ok {
+		return errors.New("usage: tab next | previous")
+	}
+	if open := t.editor.Documents(); len(open) > 0 {
+		t.switchTo(open[(slices.Index(open, t.editor.Active())+step+len(open))%len(open)])
+	}
+	return nil
 }

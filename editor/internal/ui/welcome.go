@@ -7,13 +7,25 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/ui/commands"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/editor/internal/ui/prefs"
 )
 
 const tagline = "A 3D scene editor for Go games."
 
-// drawWelcome covers the panels' area while there is no scene to show.
-func (s *Shell) drawWelcome() {
+// welcomePage offers ways to start, the samples and the recent scenes.
+type welcomePage struct {
+	commands *commands.Set
+	store    prefs.Store
+	recent   *recentScenes
+	tabs     *tabBar
+	opener   *opener
+	samples  []Sample
+}
+
+// draw covers the panels' area while there is no scene to show.
+func (w *welcomePage) draw() {
 	screen := imgui.MainViewport()
 	imgui.SetNextWindowPos(screen.WorkPos())
 	imgui.SetNextWindowSize(screen.WorkSize())
@@ -24,12 +36,12 @@ func (s *Shell) drawWelcome() {
 	imgui.PopStyleColor()
 	imgui.PopStyleVar()
 	defer imgui.End()
-	if len(s.opening) > 0 && s.opening[0].first && !s.opening[0].cancelled {
+	if len(w.opener.opening) > 0 && w.opener.opening[0].first && !w.opener.opening[0].cancelled {
 		return
 	}
 
 	if kit.Dismissed() {
-		s.welcome = nil
+		w.tabs.welcome = nil
 	}
 
 	gap := kit.Px(40)
@@ -45,18 +57,18 @@ func (s *Shell) drawWelcome() {
 
 	imgui.SetCursorPos(origin.Add(kit.V(0, kit.Px(104))))
 	imgui.BeginGroup()
-	s.drawStarts(column)
+	w.drawStarts(column)
 	imgui.EndGroup()
 	imgui.SameLineV(0, gap)
 	imgui.BeginGroup()
-	s.drawRecent(column)
+	w.drawRecent(column)
 	imgui.EndGroup()
 }
 
-func (s *Shell) drawStarts(width float32) {
+func (w *welcomePage) drawStarts(width float32) {
 	command := func(icon kit.Icon, line, title, summary string) {
 		if card(line, icon, title, summary, width) {
-			s.commands.RunLine(line)
+			w.commands.RunLine(line)
 		}
 	}
 	kit.Styled(kit.Bold, kit.ColorDim, "Start")
@@ -65,26 +77,26 @@ func (s *Shell) drawStarts(width float32) {
 	command(kit.IconFile, "new-scene", "New Scene", "An empty scene to save later")
 	imgui.Dummy(kit.V(0, kit.Px(12)))
 	kit.Styled(kit.Bold, kit.ColorDim, "Learn")
-	for _, sample := range s.options.Samples {
+	for _, sample := range w.samples {
 		command(kit.IconScene, core.JoinWords([]string{"open-sample", sample.Name}), sample.Title, sample.Summary)
 	}
 	command(kit.IconKeyboard, "shortcuts", "Keyboard Shortcuts…", "See them all, and change any")
 }
 
-func (s *Shell) drawRecent(width float32) {
+func (w *welcomePage) drawRecent(width float32) {
 	kit.Styled(kit.Bold, kit.ColorDim, "Recent")
-	if len(s.recent) == 0 {
+	if len(w.recent.paths) == 0 {
 		kit.Colored(kit.ColorFaint, "The scenes that you open or save will be listed here.")
 	}
-	for _, path := range s.recent[:min(len(s.recent), 7)] {
+	for _, path := range w.recent.paths[:min(len(w.recent.paths), 7)] {
 		dir, name := filepath.Dir(path), strings.TrimSuffix(filepath.Base(path), core.SceneSuffix)
 		if card(path, kit.IconClock, filepath.Base(dir)+" / "+name, shortPath(dir), width) {
-			s.commands.Later(func() { s.Open(path) })
+			w.commands.Later(func() { w.opener.Open(path) })
 		}
 		imgui.PushIDStr(path)
 		if kit.BeginContextMenu("recent") {
 			if kit.MenuItem(kit.IconClose, "Remove from the List", true) {
-				s.changedRecent(s.options.Store.Forget(path))
+				w.recent.changed(w.store.Forget(path))
 			}
 			imgui.EndPopup()
 		}
