@@ -17,7 +17,7 @@ type Game struct {
 	Tick *engine.WorldTick
 	// Loop says where to draw entities between ticks.
 	Loop *engine.Loop
-	// Sim takes the player's input and reports events.
+	// Sim takes the player's input and reports events. It is nil with [Options.NoRules].
 	Sim       *sim.Sim
 	Animation *anim.Driver
 
@@ -34,7 +34,10 @@ func (s *Scene) Start() (*Game, error) {
 	}
 	g := &Game{world: s.World, library: s.Library}
 	s.game = g
-	err := g.running.Start(s.World, s.Library, game.Options{Items: s.items, Systems: s.options.Systems, Workers: s.options.Workers, Warn: s.warn})
+	err := g.running.Start(s.World, s.Library, game.Options{
+		Items: s.items, Systems: s.options.Systems, NoRules: s.options.NoRules,
+		Workers: s.options.Workers, Warn: s.warn,
+	})
 	if err == nil {
 		err = s.importErrors() // spawners have brought models of their own
 	}

@@ -33,6 +33,11 @@ type Options struct {
 	Components func(*engine.Registry) error
 	// Systems adds the game's systems when the scene starts.
 	Systems func(*engine.WorldTick, *engine.World) error
+	// NoRules leaves out the built-in simulation: characters, behaviours, rigid bodies,
+	// triggers, items and spawners. The game's systems and animation still run.
+	NoRules bool
+	// Assets configures the scene's library.
+	Assets assets.Options
 	// Workers is the number of goroutines that run systems. Zero means one for
 	// each processor. It never changes a result.
 	Workers int
@@ -84,7 +89,7 @@ func Load(fsys fs.FS, name string, options Options) (*Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.World, s.Library = engine.NewWorld(registry), assets.NewLibrary(fsys, assets.Options{})
+	s.World, s.Library = engine.NewWorld(registry), assets.NewLibrary(fsys, options.Assets)
 	if err = s.readEntities(name, inProject, text); err == nil {
 		err = s.loadModels(name)
 	}

@@ -13,10 +13,10 @@ import (
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/editor/internal/core"
-	"github.com/diorama-editor/diorama/editor/internal/ui/surface"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/assimp"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
+	"github.com/diorama-editor/diorama/internal/display"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/render"
 	"github.com/diorama-editor/diorama/render/view"
@@ -57,7 +57,7 @@ func (c *checkup) suggest(subject, fine string, err error) {
 func (command *doctorCommand) Run(in *invocation) error {
 	c := &checkup{out: in.stdout}
 	c.checkVulkan(in.flags)
-	c.suggest("Display", "windows can be opened", surface.CheckDisplay())
+	c.suggest("Display", "windows can be opened", display.Check())
 	c.require("Importer", "glTF is built in, and Assimp reads FBX, OBJ, DAE, STL and PLY", tryImporter())
 	c.require("Journals", userdirs.State(), tryWriting(userdirs.State(), "XDG_STATE_HOME"))
 	c.suggest("Caches", userdirs.Cache(), tryWriting(userdirs.Cache(), "XDG_CACHE_HOME"))

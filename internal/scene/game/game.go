@@ -8,6 +8,7 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/engine/input"
 	"github.com/diorama-editor/diorama/engine/sim"
 	"github.com/diorama-editor/diorama/internal/scene/prefab"
 )
@@ -17,6 +18,8 @@ type Options struct {
 	Items *sim.Catalog
 	// Systems adds the game's own, which run after the simulation's and before animation's.
 	Systems func(*engine.WorldTick, *engine.World) error
+	// NoRules leaves the simulation out, and Game.Sim nil.
+	NoRules bool
 	Workers int
 	Warn    func(message string)
 }
@@ -32,14 +35,19 @@ type Game struct {
 // Start installs the systems. Close the game afterwards, also if this fails or panics.
 func (g *Game) Start(w *engine.World, library *assets.Library, o Options) (err error) {
 	g.Tick = engine.NewWorldTick(w, o.Workers)
-	g.Sim, err = sim.New(w, library, sim.Options{
-		Items: o.Items, Warn: o.Warn,
-		Instantiate: func(ref assets.Ref) (*engine.World, error) { return prefab.Load(library, w.Registry, ref) },
-	})
-	if err != nil {
+	if err := input.Install(g.Tick, w); err != nil {
 		return err
 	}
-	g.Sim.Install(g.Tick)
+	if !o.NoRules {
+		g.Sim, err = sim.New(w, library, sim.Options{
+			Items: o.Items, Warn: o.Warn,
+			Instantiate: func(ref assets.Ref) (*engine.World, error) { return prefab.Load(library, w.Registry, ref) },
+		})
+		if err != nil {
+			return err
+		}
+		g.Sim.Install(g.Tick)
+	}
 	if o.Systems != nil {
 		if err := o.Systems(g.Tick, w); err != nil {
 			return fmt.Errorf("the game's systems: %w", err)

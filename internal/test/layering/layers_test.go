@@ -41,7 +41,6 @@ var layers = [][]string{
 		"editor/internal/ui/prefs",
 		"editor/internal/ui/projectui",
 		"editor/internal/ui/stats",
-		"editor/internal/ui/surface",
 		"editor/internal/ui/terrainui",
 		"editor/internal/ui/viewport",
 		"editor/internal/ui/window",
@@ -71,6 +70,7 @@ var layers = [][]string{
 		"internal/samples/props",
 	},
 	{ // Pixels.
+		"internal/display",
 		"render",
 		"render/internal/batch",
 		"render/internal/glsl",
@@ -105,6 +105,7 @@ var layers = [][]string{
 	{ // The running world.
 		"engine",
 		"engine/anim",
+		"engine/input",
 		"engine/sim",
 		"engine/sim/internal/broad",
 		"engine/sim/internal/collide",
@@ -145,6 +146,7 @@ var layers = [][]string{
 		"internal/base/background",
 		"internal/base/shape2d",
 		"internal/base/suggest",
+		"internal/base/sysfonts",
 		"internal/base/userdirs",
 		"internal/base/yamltext",
 		"internal/test/proptest",
@@ -155,9 +157,9 @@ var layers = [][]string{
 
 // public is every package whose exported names are promised to stay.
 var public = []string{
-	"assets", "ecs", "editor/app", "engine", "engine/anim", "engine/sim", "geom", "gizmo",
+	"assets", "ecs", "editor/app", "engine", "engine/anim", "engine/input", "engine/sim", "geom", "gizmo",
 	"render", "render/view", "scenes", "shaders", "undo",
 }
 
 // mayUseCgo is where C may be reached from. Games and headless tests need none.
-var mayUseCgo = []string{"cmd", "examples/editor", "editor/app", "editor/internal/ui", "render", "internal/asset/assimp"}
+var mayUseCgo = []string{"cmd", "examples/editor", "editor/app", "editor/internal/ui", "internal/display", "render", "internal/asset/assimp"}

@@ -12,6 +12,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/editor/internal/ui/prefs"
 	"github.com/diorama-editor/diorama/editor/internal/ui/window"
+	"github.com/diorama-editor/diorama/internal/base/sysfonts"
 	"github.com/diorama-editor/diorama/render"
 )
 
@@ -28,7 +29,7 @@ type Desktop struct {
 // Open makes the window, still hidden. Attach a renderer before running it.
 func Open(store prefs.Store) (*Desktop, error) {
 	fonts := make(chan [][]byte, 1)
-	go func() { fonts <- window.SystemFonts() }()
+	go func() { fonts <- sysfonts.Read() }()
 	layout := store.Layout()
 	w, err := window.Open(window.Geometry{Width: layout.Width, Height: layout.Height, Maximized: layout.Maximized})
 	if err != nil {

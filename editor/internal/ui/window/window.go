@@ -5,12 +5,8 @@
 package window
 
 import (
-	"errors"
 	"fmt"
-	"log"
-	"os"
 	"runtime"
-	"strings"
 	"sync"
 	"time"
 
@@ -18,12 +14,9 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
-	"github.com/diorama-editor/diorama/editor/internal/ui/surface"
+	"github.com/diorama-editor/diorama/internal/display"
 	"github.com/diorama-editor/diorama/render"
 )
-
-// ErrNoDisplay reports that there is no screen to open a window on.
-var ErrNoDisplay = errors.New("there is no display to open a window on")
 
 // Geometry is a window's size in screen units, before it was maximised.
 type Geometry struct {
@@ -54,57 +47,21 @@ type Window struct {
 
 // Open makes a hidden window. A geometry without a size gives one that suits the screen.
 func Open(geometry Geometry) (*Window, error) {
-	if err := initialize(); err != nil {
-		return nil, err
+	if err := display.Start(); err != nil {
+		return nil, fmt.Errorf("%w; `diorama render` and `diorama run` work without one", err)
 	}
 	geometry = fitScreen(geometry)
-	glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
-	glfw.WindowHint(glfw.Visible, glfw.False)
-	glfw.WindowHintString(glfw.X11ClassName, "diorama")
-	glfw.WindowHintString(glfw.X11InstanceName, "diorama")
 	if geometry.Maximized {
 		glfw.WindowHint(glfw.Maximized, glfw.True)
 	}
-	handle, err := glfw.CreateWindow(geometry.Width, geometry.Height, "Diorama", nil, nil)
+	handle, err := display.Create(geometry.Width, geometry.Height, "Diorama", "diorama")
 	if err != nil {
-		glfw.Terminate()
-		return nil, fmt.Errorf("cannot open a window: %w", err)
+		return nil, err
 	}
 	if runtime.GOOS != "darwin" {
 		handle.SetIcon(logoImages())
 	}
 	return &Window{handle: handle, geometry: geometry}, nil
-}
-
-// initialize starts GLFW, which logs a missing display, reports success and panics on the next call.
-func initialize() (err error) {
-	var logged strings.Builder
-	defer log.SetOutput(log.Writer())
-	log.SetOutput(&logged)
-	defer func() {
-		if recover() != nil || err != nil {
-			err = fmt.Errorf("%w: %s. Start Diorama from a desktop session or through `ssh -X`; "+
-				"`diorama render` and `diorama run` work without one", ErrNoDisplay, displayProblem(logged.String()))
-		}
-	}()
-	if err := glfw.Init(); err != nil {
-		return err
-	}
-	glfw.GetPrimaryMonitor()
-	return nil
-}
-
-func displayProblem(logged string) string {
-	display := os.Getenv("DISPLAY")
-	switch {
-	case runtime.GOOS == "windows" || runtime.GOOS == "darwin":
-		return strings.TrimSpace(logged)
-	case display != "":
-		return fmt.Sprintf("the X server %q does not answer", display)
-	case os.Getenv("WAYLAND_DISPLAY") != "":
-		return "DISPLAY is not set, and under Wayland Diorama needs XWayland"
-	}
-	return "DISPLAY is not set"
 }
 
 func fitScreen(g Geometry) Geometry {
@@ -126,7 +83,7 @@ func fitScreen(g Geometry) Geometry {
 }
 
 // Surface describes the window to the renderer.
-func (w *Window) Surface() (*render.Window, error) { return surface.Of(w.handle) }
+func (w *Window) Surface() (*render.Window, error) { return display.Surface(w.handle) }
 
 // Show makes the window visible and sends its input to the current ImGui context and to host.
 func (w *Window) Show(host *kit.Host) {
@@ -202,12 +159,7 @@ func (w *Window) io() *imgui.IO {
 }
 
 func (w *Window) movePointer(x, y float64) {
-	ratio := 1.0
-	if runtime.GOOS == "darwin" { // elsewhere screen units are pixels, and asking is a round trip to the X server
-		units, _ := w.handle.GetSize()
-		pixels, _ := w.handle.GetFramebufferSize()
-		ratio = float64(pixels) / float64(max(units, 1))
-	}
+	ratio := display.PixelsAUnit(w.handle)
 	w.io().AddMousePosEvent(float32(x*ratio), float32(y*ratio))
 }
 
@@ -240,12 +192,7 @@ func (w *Window) Wake() {
 }
 
 // Size is the window's size in pixels. It is zero while the window is minimised.
-func (w *Window) Size() (width, height int) {
-	if w.handle.GetAttrib(glfw.Iconified) == glfw.True {
-		return 0, 0
-	}
-	return w.handle.GetFramebufferSize()
-}
+func (w *Window) Size() (width, height int) { return display.Size(w.handle) }
 
 // Scale is the display's scale, where 1 is 100%.
 func (w *Window) Scale() float32 {

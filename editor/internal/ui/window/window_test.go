@@ -2,17 +2,15 @@ package window
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/go-gl/glfw/v3.3/glfw"
-	"golang.org/x/image/font/gofont/goitalic"
 
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit/kittest"
+	"github.com/diorama-editor/diorama/internal/display"
 )
 
 func TestShortcutsFollowLabelsAndFlyKeysPositions(t *testing.T) {
@@ -86,20 +84,8 @@ func TestNoDisplayIsExplained(t *testing.T) {
 	}
 	t.Setenv("DISPLAY", "")
 	_, err := Open(Geometry{})
-	if !errors.Is(err, ErrNoDisplay) || !strings.Contains(err.Error(), "DISPLAY is not set") ||
+	if !errors.Is(err, display.ErrNoDisplay) || !strings.Contains(err.Error(), "DISPLAY is not set") ||
 		!strings.Contains(err.Error(), "diorama render") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestDamagedFallbackFontsAreSkipped(t *testing.T) {
-	dir := t.TempDir()
-	for name, data := range map[string][]byte{"DejaVuSans.ttf": goitalic.TTF[:100], "NotoSans-Regular.ttf": goitalic.TTF} {
-		if err := os.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if fonts := readFallbacks([]string{dir, filepath.Join(dir, "missing")}); len(fonts) != 1 || len(fonts[0]) != len(goitalic.TTF) {
-		t.Errorf("got %d fonts, want only the whole one", len(fonts))
 	}
 }

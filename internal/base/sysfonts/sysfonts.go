@@ -1,4 +1,5 @@
-package window
+// Package sysfonts finds the installed fonts for scripts that the built-in font lacks.
+package sysfonts
 
 import (
 	"io/fs"
@@ -22,8 +23,8 @@ var fallbackFonts = [][]string{
 	{"notosanssymbols2-regular.ttf", "symbola.ttf", "seguisym.ttf"},
 }
 
-// SystemFonts reads the installed fonts that cover scripts which the built-in one lacks.
-func SystemFonts() [][]byte {
+// Read reads the installed fonts that cover scripts which the built-in one lacks.
+func Read() [][]byte {
 	dirs := []string{"/usr/share/fonts", "/usr/local/share/fonts", "/System/Library/Fonts", "/Library/Fonts"}
 	if windows := os.Getenv("WINDIR"); windows != "" {
 		dirs = []string{filepath.Join(windows, "Fonts")}

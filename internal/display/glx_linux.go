@@ -1,4 +1,4 @@
-package surface
+package display
 
 /*
 #cgo LDFLAGS: -lX11

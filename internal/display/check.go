@@ -1,4 +1,4 @@
-package surface
+package display
 
 import (
 	"errors"
@@ -8,9 +8,9 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 )
 
-// CheckDisplay reports why no window could be opened, if so. Call it on the main
+// Check reports why no window could be opened, if so. Call it on the main
 // thread while GLFW is not in use.
-func CheckDisplay() (err error) {
+func Check() (err error) {
 	display := os.Getenv("DISPLAY")
 	if display == "" {
 		return errors.New("DISPLAY is not set, so the editor cannot open; every other command works. Use a desktop session (Wayland needs XWayland), ssh -X or xvfb-run")

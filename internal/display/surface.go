@@ -1,5 +1,4 @@
-// Package surface lets the renderer present to a GLFW window.
-package surface
+package display
 
 /*
 // GLFW's own declaration, in plain types. The Go binding's wrapper of this call
@@ -22,8 +21,8 @@ import (
 	"github.com/diorama-editor/diorama/render"
 )
 
-// Of describes a window that was created with the hint ClientAPI set to NoAPI.
-func Of(window *glfw.Window) (*render.Window, error) {
+// Surface describes a window that was created with the hint ClientAPI set to NoAPI.
+func Surface(window *glfw.Window) (*render.Window, error) {
 	// Asked first, as GLFW panics when there is no loader.
 	if _, err := render.Devices(); err != nil {
 		return nil, err

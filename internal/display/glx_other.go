@@ -1,5 +1,5 @@
 //go:build !linux
 
-package surface
+package display
 
 func lacksGLX() bool { return false }
