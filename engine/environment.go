@@ -24,7 +24,8 @@ type Environment struct {
 	HorizonColor Color   `doc:"The procedural sky at the horizon."`
 	GroundColor  Color   `doc:"The procedural sky below the horizon."`
 	Intensity    float64 `min:"0" max:"1000" doc:"Brightness of the sky or map, both seen and as light."`
-	Ambient      float64 `min:"0" max:"1000" doc:"Scales only the light that the sky or map casts. Lower it for an interior."`
+	Ambient      float64 `min:"0" max:"1000" doc:"Scales only the light that the sky or map casts. Without bounce, lower it for an interior."`
+	Bounce       bool    `doc:"Indirect light: the sky reaches only where it can see, light bounces, and shiny things reflect their room."`
 	DefaultSun   bool    `doc:"Adds a sun while the scene has neither a light nor a map."`
 
 	Background      Background `enum:"sky,color" doc:"Shows the sky or map, or one flat colour. The sky lights the scene either way."`

@@ -4,7 +4,6 @@ import (
 	"github.com/diorama-editor/diorama/render/internal/graph"
 	"github.com/diorama-editor/diorama/render/internal/resource"
 	"github.com/diorama-editor/diorama/render/internal/vk"
-	"github.com/diorama-editor/diorama/render/view"
 )
 
 var ambientProgram, ambientBlurProgram = imageProgram("ambient.frag"), imageProgram("ambient_blur.frag")
@@ -13,7 +12,7 @@ var ambientProgram, ambientBlurProgram = imageProgram("ambient.frag"), imageProg
 // pixel sees, if the picture shows that.
 func addAmbientOcclusion(p *picture) graph.Resource {
 	shrink, format, visible := p.quality.occlusionShrink, p.gpu.Limits.Depth, &p.surfaces.visible
-	if p.mode != view.Lit || p.environment.Occlusion <= 0 || shrink == 0 || len(visible.Draws) == 0 {
+	if !p.isLit() || p.environment.Occlusion <= 0 || shrink == 0 || len(visible.Draws) == 0 {
 		return 0
 	}
 	depth := p.borrow("ambient depth", p.targetSpec(format, shrink))

@@ -34,6 +34,9 @@ const (
 	isShaded
 	isEmissive
 	isOrthographic
+	hasProbes
+	hasCaptures
+	showsIndirect
 )
 
 // The features of the other shaders.

@@ -14,7 +14,6 @@ import (
 	"github.com/diorama-editor/diorama/render/internal/ibl"
 	"github.com/diorama-editor/diorama/render/internal/lighting"
 	"github.com/diorama-editor/diorama/render/internal/vk"
-	"github.com/diorama-editor/diorama/render/view"
 )
 
 const (
@@ -48,7 +47,7 @@ type lights struct {
 func (l *lights) gather(p *picture) {
 	w := p.scene.World
 	l.suns, l.lamps = l.suns[:0], l.lamps[:0]
-	if p.mode != view.Lit {
+	if !p.isLit() {
 		return
 	}
 	frustum := p.projection.Frustum()

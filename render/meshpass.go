@@ -43,7 +43,7 @@ const (
 	notForSpecks  = isDeformed | hasColors | hasNormalMap | isDoubleSided | hasWorldGrid
 	// lightFeatures matter only to a lit surface.
 	lightFeatures = hasMetalRoughMap | hasNormalMap | hasOcclusionMap | hasSunShadow | hasMoreSuns | hasLocalLights |
-		hasLocalShadows | hasSoftShadows | hasEnvironmentMap | hasOcclusion | isOrthographic
+		hasLocalShadows | hasSoftShadows | hasEnvironmentMap | hasOcclusion | isOrthographic | hasProbes | hasCaptures
 )
 
 // meshPass says how a pass draws meshes.

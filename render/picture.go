@@ -281,9 +281,12 @@ func narrow(v mgl64.Vec3, w float64) mgl32.Vec4 {
 	return mgl32.Vec4{float32(v[0]), float32(v[1]), float32(v[2]), float32(w)}
 }
 
+// isLit reports whether the mode shows any of the scene's light.
+func (s *subject) isLit() bool { return s.mode == view.Lit || s.mode == view.Indirect }
+
 // exposure is the factor on all light.
 func (p *picture) exposure() float32 {
-	if p.mode != view.Lit {
+	if !p.isLit() {
 		return 1
 	}
 	return float32(math.Exp2(p.environment.Exposure))

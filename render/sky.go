@@ -10,7 +10,6 @@ import (
 	"github.com/diorama-editor/diorama/render/internal/graph"
 	"github.com/diorama-editor/diorama/render/internal/ibl"
 	"github.com/diorama-editor/diorama/render/internal/vk"
-	"github.com/diorama-editor/diorama/render/view"
 )
 
 var skyProgram = &program{shader: "sky.vert", fragment: "sky.frag", layout: sceneLayout}
@@ -99,7 +98,7 @@ func describeSky(p *picture, u *lightingUniforms) (panorama, reflections vk.Imag
 	}
 	irradiance, panorama, reflections := l.gradientLight, c.noImage, c.noCube
 	irradiance[0] = irradiance[0].Add(bouncedSunlight(p, g.ground))
-	if p.skyImage != nil && p.mode == view.Lit {
+	if p.skyImage != nil && p.isLit() {
 		if s := c.sky(p.skyImage); s != nil {
 			irradiance, panorama, reflections = s.irradiance, s.panorama, s.reflections
 		}
@@ -127,7 +126,7 @@ func bouncedSunlight(p *picture, ground mgl32.Vec3) (light mgl32.Vec3) {
 // drawSky leaves an orthographic view its flat background, since all its rays
 // would meet the same point of the sky.
 func drawSky(p *picture, state vk.State, f features) {
-	if p.mode == view.Lit && p.environment.Background != engine.ColorBackground && !p.camera.Orthographic && p.use(variant{skyProgram, f, state}) {
+	if p.isLit() && p.environment.Background != engine.ColorBackground && !p.camera.Orthographic && p.use(variant{skyProgram, f, state}) {
 		p.f.Draw(3, 1)
 	}
 }

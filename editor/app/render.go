@@ -34,7 +34,7 @@ type pictureFlags struct {
 	Clip    string   `placeholder:"INDEX_OR_NAME" help:"Pose the models with this clip."`
 	Time    *float64 `placeholder:"SECONDS" help:"Pose the models at this time, clamped to the clip."`
 	Sheet   bool     `help:"Draw the clip as a contact sheet."`
-	Mode    string   `default:"lit" enum:"lit,unlit,wireframe,normals,levels" help:"One of ${enum}."`
+	Mode    string   `default:"lit" enum:"lit,unlit,wireframe,normals,levels,indirect" help:"One of ${enum}."`
 	Grid    bool     `help:"Draw the editor's grid."`
 
 	FullDetail bool `help:"Draw every triangle in the frustum, with no levels of detail and no occlusion culling."`

@@ -15,11 +15,12 @@ const (
 	Unlit
 	Wireframe
 	Normals
-	Levels // colours each surface by its level of detail
+	Levels   // colours each surface by its level of detail
+	Indirect // shows on white surfaces only the light of the sky and what has bounced
 )
 
 // ModeNames are the names of the modes, in order.
-var ModeNames = []string{"lit", "unlit", "wireframe", "normals", "levels"}
+var ModeNames = []string{"lit", "unlit", "wireframe", "normals", "levels", "indirect"}
 
 func (m Mode) String() string { return ModeNames[m] }
 

@@ -1,11 +1,11 @@
 // glTF's metallic-roughness model.
 #include "environment.glsl"
+#include "indirect.glsl"
 #include "shadows.glsl"
 
 layout(set = 2, binding = 1) uniform samplerBuffer lamps;
 // For each cluster a word of first << 10 | count, and after those the lists.
 layout(set = 2, binding = 2) uniform usamplerBuffer clusters;
-layout(set = 2, binding = 5) uniform samplerCube reflections;
 layout(set = 2, binding = 6) uniform sampler2D ambientOcclusion;
 
 const ivec3 clusterCount = ivec3(32, 18, 16);
@@ -38,26 +38,15 @@ vec3 reflected(Surface s, vec3 toLight) {
   return nl * mix(s.diffuse * 0.96 + s.f0 * specular, vec3(specular), g2 * g2 * grazing);
 }
 
-vec3 irradiance(vec3 n) {
-  vec3 sum = RELAYED(irradiance0).rgb + (RELAYED(irradianceY).rgb + RELAYED(irradianceYY).rgb * n.y) * n.y;
-  // The procedural sky is the same all around, so its other terms are zero.
-  if (hasEnvironmentMap) {
-    n = turnToMap(n);
-    sum += lighting.irradiance[0].rgb * n.x + lighting.irradiance[1].rgb * n.z + lighting.irradiance[2].rgb * (n.x * n.y) +
-           lighting.irradiance[3].rgb * (n.y * n.z) + lighting.irradiance[4].rgb * (n.x * n.z) +
-           lighting.irradiance[5].rgb * (n.x * n.x - n.z * n.z);
-  }
-  return max(sum, 0.0);
-}
-
 vec3 environmentLight(Surface s) {
   float nv = clamp(dot(s.normal, s.toEye), 0.0, 1.0);
   float a = s.roughness * s.roughness;
   // A rough lobe leans from the mirror direction towards the normal.
   vec3 r = mix(2.0 * nv * s.normal - s.toEye, s.normal, a * a);
-  vec3 diffuse = irradiance(s.normal);
-  vec3 specular = hasEnvironmentMap ? textureLod(reflections, turnToMap(r), s.roughness * lighting.mapLevels).rgb * lighting.mapLight
-                                    : mix(skyGradient(RELAYED(zenith).rgb, RELAYED(horizon).rgb, RELAYED(ground).rgb, r.y, a), diffuse, a);
+  Surroundings around = surroundingsAt(s.position, s.flatNormal, s.normal, s.toEye);
+  if (showsIndirect) return around.irradiance * s.occlusion;
+  vec3 diffuse = around.irradiance;
+  vec3 specular = radianceFrom(around, r, s.roughness);
   // Karis's fit of the split sum's scale and bias.
   vec4 fit = s.roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
   vec2 scaleBias = vec2(-1.04, 1.04) * (min(fit.x * fit.x, exp2(-9.28 * nv)) * fit.x + fit.y) + fit.zw;
@@ -114,5 +103,5 @@ vec3 shade(Surface s) {
     // Not physical, but without it corners in direct light would show none.
     direct *= 0.7 + 0.3 * open;
   }
-  return direct + environmentLight(s);
+  return showsIndirect ? environmentLight(s) : direct + environmentLight(s);
 }

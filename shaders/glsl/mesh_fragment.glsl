@@ -56,7 +56,7 @@ void main() {
   s.f0 = mix(vec3(0.04), base.rgb, metalRough.x);
   s.roughness = clamp(metalRough.y, 0.06, 1.0);
   s.occlusion = hasOcclusionMap ? mix(1.0, texture(occlusionMap, mapUV(3, uvs)).r, material.occlusionStrength) : 1.0;
-  vec3 emissive = isEmissive ? material.emissive * view.right.w : vec3(0.0);
+  vec3 emissive = isEmissive && !showsIndirect ? material.emissive * view.right.w : vec3(0.0);
   if (hasEmissiveMap) emissive *= texture(emissiveMap, mapUV(4, uvs)).rgb;
   // After all sampling, which needs the neighbouring pixels alive.
   if (isMasked && base.a < material.cutoff) discard;

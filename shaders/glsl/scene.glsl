@@ -31,6 +31,9 @@ FEATURE(hasFog, 25);
 FEATURE(isShaded, 26);
 FEATURE(isEmissive, 27);
 FEATURE(isOrthographic, 28);
+FEATURE(hasProbes, 29);
+FEATURE(hasCaptures, 30);
+FEATURE(showsIndirect, 31);
 
 layout(set = 0, binding = 0) uniform View {
   mat4 toClip;

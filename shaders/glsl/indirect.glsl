@@ -1,0 +1,28 @@
+// The light that comes from all around, not straight from a sun or a lamp.
+layout(set = 2, binding = 5) uniform samplerCube reflections;
+
+// What a point of a surface has around it. Find it once, and use it for every lobe.
+struct Surroundings {
+  vec3 irradiance; // what a white surface with the given normal shows
+};
+
+vec3 skyIrradiance(vec3 n) {
+  vec3 sum = RELAYED(irradiance0).rgb + (RELAYED(irradianceY).rgb + RELAYED(irradianceYY).rgb * n.y) * n.y;
+  // The procedural sky is the same all around, so its other terms are zero.
+  if (hasEnvironmentMap) {
+    n = turnToMap(n);
+    sum += lighting.irradiance[0].rgb * n.x + lighting.irradiance[1].rgb * n.z + lighting.irradiance[2].rgb * (n.x * n.y) +
+           lighting.irradiance[3].rgb * (n.y * n.z) + lighting.irradiance[4].rgb * (n.x * n.z) +
+           lighting.irradiance[5].rgb * (n.x * n.x - n.z * n.z);
+  }
+  return max(sum, 0.0);
+}
+
+Surroundings surroundingsAt(vec3 position, vec3 flatNormal, vec3 normal, vec3 toEye) { return Surroundings(skyIrradiance(normal)); }
+
+// The light that arrives against a direction, blurred for a roughness.
+vec3 radianceFrom(Surroundings around, vec3 direction, float roughness) {
+  float a = roughness * roughness;
+  return hasEnvironmentMap ? textureLod(reflections, turnToMap(direction), roughness * lighting.mapLevels).rgb * lighting.mapLight
+                           : mix(skyGradient(RELAYED(zenith).rgb, RELAYED(horizon).rgb, RELAYED(ground).rgb, direction.y, a), around.irradiance, a);
+}
