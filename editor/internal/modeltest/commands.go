@@ -5,6 +5,7 @@ package modeltest
 // not always make sense. These words are replaced:
 //
 //	{entity}    the id of an entity or a prefab member
+//	{has:NAME}  the id of one with that component, if there is one
 //	{n}         a whole number from 1 to 9
 //	{new}       a name that nothing has yet
 //	{material}  the path of a material; likewise {prefab} and {model}
@@ -27,6 +28,22 @@ var commands = []string{
 	"apply-asset {material}", "add material; save-material materials/{new}.material.yaml",
 	"import-setting {model} scale {n}", "import-setting {model} up_axis z",
 
+	"create block {new}", "select {has:block}; push top 0.{n}", "select {has:block}; hollow 0.1", "select {has:block}; set block.shape arch",
+	"select {has:block}; face-material top {material}", "create block {new}; select {has:block} {has:block}; carve",
+
+	"create terrain {new}", "select {has:terrain}; sculpt raise {n} {n} 1.5 {n}", "select {has:terrain}; sculpt raise {n} -1 1.5 {n}",
+	"select {has:terrain}; sculpt flatten {n} {n} 2 0", "select {has:terrain}; paint 2 {n} {n} 1.5 0.{n}",
+	"select {has:terrain}; plant {prefab} {n} {n} 1 0.{n}", "select {has:terrain}; copy-tiles",
+
+	"spline 0 0 0 {n} 0 {n}", "select {has:spline}; spline-point add {n} 0 {n}", "select {has:spline}; spline-point move 1 {n} 0 0",
+	"select {has:spline}; spline-point delete 1", "select {has:spline}; spline-reverse", "select {has:spline}; spline-close",
+	"select {has:spline}; set spline.spacing {n}; set spline.repeat {prefab}", "select {has:spline}; spline-unpack",
+
+	"select {has:animator}; preview clip Idle; clip event {new} 0.{n}", "select {has:animator}; preview clip Idle; clip cut {new} 0 0.{n}",
+	"select {has:animator}; preview clip Walk; clip loop off", "select {has:animator}; preview clip Walk; clip reset",
+	"select {has:animator}; preview clip Walk; use-clip",
+	"select {has:animator}; preview; bone-map head Cape", "select {has:animator}; preview; bone-map head --none", "select {has:animator}; preview; bone-map --reset",
+
 	"project-set items.potion.price {n}", "project-set items.{new} {price: {n}}", "name-layer {n} {new}",
 	"project-remove components.door", "project-set components.door " + doorDeclaration, "project-set components.{new}.fields.size float",
 
@@ -39,6 +56,7 @@ var commands = []string{
 var formats = map[string]func(r *reader, content []byte) (facts, error){
 	".scene.yaml":    (*reader).scene,
 	".material.yaml": (*reader).yaml,
+	".tile":          (*reader).tile,
 	".meta":          (*reader).meta,
 	"diorama.yaml":   (*reader).yaml,
 }
@@ -79,6 +97,15 @@ entities:
     components:
       prefab:
         source: prefabs/lamp.scene.yaml
+  - id: $7
+    name: Hill
+    components:
+      terrain: {size: 32}
+  - id: $8
+    name: Hero
+    components:
+      model: {asset: models/hero.glb}
+      animator: {clip: Idle}
 `,
 	"yard.scene.yaml": `diorama: 1
 entities:

@@ -106,7 +106,7 @@ func (m *model) checkCrossing(line string, s step, before, after state) (undistu
 		switch {
 		case maps.Equal(from, to):
 			m.wantSame(line+" leaves other files alone", state{file: before[file]}, state{file: after[file]})
-		case from == nil || to == nil: // a file that has been saved stays
+		case (from == nil || to == nil) && !isTile(file): // a file that has been saved stays
 		case maps.Equal(from, before[file]):
 			m.wantSame(line+" is exact", state{file: to}, state{file: after[file]})
 		default:

@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"path"
@@ -14,6 +15,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
+	"github.com/diorama-editor/diorama/internal/scene/terrain"
 )
 
 // facts is what a file says, as values by key. A default is no fact. The key of
@@ -33,14 +35,17 @@ const (
 var renamed = regexp.MustCompile(`~\d+`)
 
 // identity is what stays of a file's path through the moves that the test makes.
-// Files of other kinds may share a name, and keep their folder's too.
+// A terrain's files and those of other kinds may share a name, and keep their folder's too.
 func identity(name string) string {
 	name = renamed.ReplaceAllString(name, "")
-	if formatOf(name) == nil {
-		return path.Base(path.Dir(name)) + "/" + path.Base(name)
+	if folder := path.Base(path.Dir(name)); formatOf(name) == nil || strings.Contains(folder, "-tiles") {
+		return folder + "/" + path.Base(name)
 	}
 	return path.Base(name)
 }
+
+// isTile reports whether a file is of the kind for which no file and a blank one are the same.
+func isTile(name string) bool { return strings.HasSuffix(name, terrain.TileSuffix) }
 
 func formatOf(name string) func(*reader, []byte) (facts, error) {
 	for suffix, format := range formats {
@@ -167,6 +172,24 @@ func (r *reader) meta(content []byte) (facts, error) {
 		delete(f, key)
 	}
 	return f, err
+}
+
+// tile has a fact for each sample that is not zero. Its conflicts all name the field "strokes".
+func (*reader) tile(file []byte) (facts, error) {
+	content, err := terrain.Decode(file)
+	if err != nil {
+		return nil, err
+	}
+	f, size := facts{}, len(new(terrain.Tile).Content(nil))
+	for i := range len(terrain.Tile{}) {
+		if sample := binary.LittleEndian.Uint32(content[size-4*(i+1):]); sample != 0 {
+			f[fmt.Sprint("strokes.", i)] = fmt.Sprint(sample)
+		}
+	}
+	for line := range strings.Lines(string(content[size:])) {
+		f[fmt.Sprint(conflictKey, "strokes ", catalog.HashOf([]byte(line)))] = "listed"
+	}
+	return f, nil
 }
 
 func keysOf[M ~map[string]V, V any](all ...M) []string {

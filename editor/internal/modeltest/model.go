@@ -9,6 +9,7 @@
 package modeltest
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"maps"
@@ -26,6 +27,8 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/samples/character"
+	"github.com/diorama-editor/diorama/internal/scene/export"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/test/assettest"
 )
@@ -120,7 +123,9 @@ func (m *model) must(err error) {
 }
 
 func (m *model) makeProject() {
-	files := tree{"models/rock.glb": assettest.Triangle(1)}
+	var hero bytes.Buffer
+	m.must(export.WriteModel(&hero, character.Build(character.Hero)))
+	files := tree{"models/rock.glb": assettest.Triangle(1), "models/hero.glb": hero.Bytes()}
 	for name, text := range startingFiles {
 		files[name] = regexp.MustCompile(`\$(\d)`).ReplaceAll([]byte(text), []byte("00000000-0000-4000-8000-00000000000$1"))
 	}
@@ -235,7 +240,13 @@ func (m *model) lines(ed *core.Editor) []string {
 	if len(ids) > 40 && m.rng.IntN(4) == 0 {
 		command = "delete"
 	}
-	return strings.Split(selection+"; "+regexp.MustCompile(`\{[a-z]+\}`).ReplaceAllStringFunc(command, func(word string) string {
+	return strings.Split(selection+"; "+regexp.MustCompile(`\{[a-z:_]+\}`).ReplaceAllStringFunc(command, func(word string) string {
+		if component, ok := strings.CutPrefix(word, "{has:"); ok {
+			if owners := w.With(w.Registry.Lookup(strings.TrimSuffix(component, "}"))); len(owners) > 0 {
+				return w.ID(pick(m, owners)).String()
+			}
+			return pick(m, ids)
+		}
 		switch word {
 		case "{entity}":
 			return pick(m, ids)
