@@ -31,9 +31,6 @@ func Register(ed *core.Editor) {
 		Name: "show-node", Usage: "[NODE...]", Enabled: core.HasSelection, Run: runHideNodes(false),
 		Help: "Shows hidden nodes of the selected models again, by default all of them.",
 	}, core.Action{
-		Name: "name-layer", Usage: "NUMBER NAME", Run: runNameLayer,
-		Help: "Names one of the 16 collision layers in diorama.yaml, which is written at the next save. An empty name removes it.",
-	}, core.Action{
 		Name: "unpack-model", Title: "Unpack Model", Menu: "Edit", Run: runUnpack,
 		Enabled: func(d *core.Document) bool { return d.World().Models.Has(d.Selection().Active()) },
 		Help:    "Turns each selected model into entities, one for each of its nodes.",

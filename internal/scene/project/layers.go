@@ -1,7 +1,6 @@
 package project
 
 import (
-	"fmt"
 	"strconv"
 
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
@@ -27,21 +26,4 @@ func (p *parser) readLayers(n *yamltext.Node) {
 			p.layers[number-1] = entry.Text
 		}
 	}
-}
-
-// NameLayer returns the text of a diorama.yaml, which may be empty, with a name for
-// the layer of a number from 1. An empty name removes the one that is there.
-func NameLayer(text []byte, number int, name string) ([]byte, error) {
-	if len(text) == 0 {
-		text = fmt.Appendf(nil, "diorama: %d\n", Version)
-	}
-	file, err := Open(FileName, text)
-	if err != nil {
-		return nil, err
-	}
-	var value *yamltext.Node
-	if name != "" {
-		value = yamltext.String(name)
-	}
-	return file.Rewrite(yamltext.With(file.Root, value, "layers", strconv.Itoa(number))), nil
 }
