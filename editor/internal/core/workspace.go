@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/scene/project"
@@ -104,8 +106,9 @@ func (ws *workspace) locate(d *Document, ref assets.Ref) assets.Ref {
 		}
 	}
 	switch found, _, err := d.library.Resolve(asset); {
+	case ws.moved[ref.Path] != "" && (err != nil || ref.ID == uuid.Nil && found != ref.Path):
+		ref.Path = ws.moved[ref.Path] // the catalog goes by content, and may take a twin for it
 	case err != nil:
-		ref.Path = cmp.Or(ws.moved[ref.Path], ref.Path)
 	case kind.Locate != nil:
 		ref.Path = kind.Locate(found, ref.Path)
 	default:
