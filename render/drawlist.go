@@ -146,8 +146,11 @@ func (t *drawTables) addDraw(p *picture, d *batch.Draw, firstEntry, firstCommand
 	if part.pool == nil {
 		return
 	}
-	level := &part.mesh.levels[d.Level]
-	if extends && int(t.commands[last].FirstIndex) == level.firstIndex {
+	level := part.mesh.levels[d.Level]
+	if d.Indices > 0 {
+		level.firstIndex, level.indices = level.firstIndex+int(d.FirstIndex), int(d.Indices)
+	}
+	if extends && int(t.commands[last].FirstIndex) == level.firstIndex && int(t.commands[last].Indices) == level.indices {
 		t.commands[last].Instances += uint32(d.Count)
 	} else {
 		t.parts, t.commands = append(t.parts, part), append(t.commands, vk.DrawCommand{

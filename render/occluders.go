@@ -110,7 +110,7 @@ func (o *occluderPass) add(p *picture) {
 // weigh looks at what a picture drew, and pauses the search if it saved too little.
 func (o *occluderPass) weigh(visible *batch.List) {
 	switch {
-	case o.found && visible.HiddenTriangles+instanceCost*visible.Culling.Hidden < o.list.Triangles+searchCost:
+	case o.found && visible.HiddenTriangles+instanceCost*(visible.Culling.Hidden+visible.Culling.HiddenPieces) < o.list.Triangles+searchCost:
 		o.pause, o.pauseUpTo = searchPause, visible.Triangles*3/2
 	case visible.Triangles > o.pauseUpTo:
 		o.pause = 0

@@ -112,6 +112,8 @@ type Culling struct {
 	Outside, Hidden int
 	// These are drawn: with all their triangles, with fewer, or as one quad of a pixel or two.
 	Full, Simplified, Specks int
+	// HiddenPieces are parts and chunks of the large ones among those, which are behind something.
+	HiddenPieces int
 }
 
 // PassStats is the cost of one pass. GPU is known only for a Timed frame, and a

@@ -36,6 +36,9 @@ type Level struct {
 	Indices []uint32
 	// Error is how far the level looks from the full surface, in the surface's units.
 	Error float32
+	// Starts says where each of the chain's Chunks begins in Indices, and then where the last ends.
+	// It is nil for the coarser levels, which can only be drawn whole.
+	Starts []uint32
 }
 
 // Chain holds a surface's levels, the finest first. The full surface is not among them.
@@ -44,6 +47,8 @@ type Chain struct {
 	Levels []Level
 	// Added holds the vertices that the levels need beyond the surface's own.
 	Added []Vertex
+	// Chunks are the pieces of a large surface.
+	Chunks []Chunk
 }
 
 // Vertex is a vertex that the full surface lacks, such as one side of a seam in a new place.
@@ -73,9 +78,14 @@ func Build(ctx context.Context, s *assets.Surface) *Chain {
 				return nil
 			}
 		}
-		if m.thinParts(tolerance); isWorthALevel(m.live, last) {
+		m.thinParts(tolerance)
+		merges := m.outgrowsChunks(tolerance)
+		if isWorthALevel(m.live, last) || merges && 5*m.live <= 4*last {
 			w.addLevel(tolerance)
 			last = m.live
+		}
+		if merges {
+			m.mergeChunks()
 		}
 	}
 	if 5*m.live <= 4*last {

@@ -66,7 +66,7 @@ func (m *mesh) collapseRound(tolerance float32) bool {
 func (m *mesh) collapsePoint(u int32, tolerance float32) {
 	t, p := &m.trial, &m.points[u]
 	t.from, t.ring = u, m.ring(t.ring[:0], u, maxRing+1)
-	if p.cost = never; len(t.ring) == 0 || len(t.ring) > maxRing {
+	if p.cost = never; len(t.ring) == 0 || len(t.ring) > maxRing || m.chunks != nil && m.chunks.locked[u] {
 		return
 	}
 	m.rankNeighbours()

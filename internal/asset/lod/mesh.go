@@ -41,7 +41,9 @@ type mesh struct {
 	area    float32 // of the full surface
 	dropped float32 // the area of the parts that nothing stands in for
 
-	trial trial
+	// chunks is nil for a small mesh, and once a large one has become small.
+	chunks *chunker
+	trial  trial
 }
 
 // vertex is what is known of one of the surface's vertices. Normals and paint, which is texture
@@ -84,6 +86,9 @@ func newMesh(s *assets.Surface) *mesh {
 	m.connect()
 	m.findParts()
 	m.addLines()
+	if m.isLarge() {
+		m.cutIntoChunks()
+	}
 	return m
 }
 

@@ -7,6 +7,8 @@ type writer struct {
 	*mesh
 	chain *Chain
 	added map[addedKey]uint32
+	// local is scratch memory of finishChunk, and zero between its calls.
+	local []uint32
 }
 
 type addedKey struct {
@@ -15,23 +17,35 @@ type addedKey struct {
 	point, paint int32
 }
 
-func newWriter(m *mesh) *writer { return &writer{m, &Chain{}, map[addedKey]uint32{}} }
+func newWriter(m *mesh) *writer {
+	return &writer{mesh: m, chain: &Chain{}, added: map[addedKey]uint32{}}
+}
 
-// addReordered adds the full surface as a level if welding and reordering it spare a fifth of its vertices' work.
+func (w *writer) vertexCount() int { return len(w.surface.Positions) + len(w.chain.Added) }
+
+func (w *writer) positionOf(v uint32) mgl32.Vec3 {
+	if own := uint32(len(w.surface.Positions)); v >= own {
+		return w.chain.Added[v-own].Position
+	}
+	return w.surface.Positions[v]
+}
+
+// addReordered adds the full surface as a level if it has chunks, or if welding and reordering it spare a fifth of its vertices' work.
 func (w *writer) addReordered() {
 	const worthwhile = 2000 // triangles
 	s := w.surface
 	full := cacheMisses(s.Indices, len(s.Positions))
-	if len(s.Indices)/3 < worthwhile || 4*full < 5*len(w.points) {
+	if w.chunks == nil && (len(s.Indices)/3 < worthwhile || 4*full < 5*len(w.points)) {
 		return
 	}
-	indices := make([]uint32, 0, len(w.corners))
-	for _, c := range w.corners {
-		indices = append(indices, w.vertexFor(c, w.normal(c.normal), nil))
-	}
-	vertices := len(s.Positions) + len(w.chain.Added)
-	if indices = cacheOrder(indices, vertices); 5*cacheMisses(indices, vertices) <= 4*full {
-		w.chain.Levels = append(w.chain.Levels, Level{Indices: indices})
+	level := w.levelOf(func(t int32) (vertices [3]uint32) {
+		for i, c := range w.cornersOf(t) {
+			vertices[i] = w.vertexFor(c, w.normal(c.normal), nil)
+		}
+		return vertices
+	})
+	if w.chunks != nil || 5*cacheMisses(level.Indices, w.vertexCount()) <= 4*full {
+		w.chain.Levels = append(w.chain.Levels, level)
 	}
 }
 
@@ -40,13 +54,9 @@ func (w *writer) addLevel(tolerance float32) {
 	for i := range growths {
 		growths[i] = w.growthOf(&w.parts[i], tolerance)
 	}
-	indices := make([]uint32, 0, 3*w.live)
-	for t := range w.triangles {
-		if w.triangles[t].dead {
-			continue
-		}
-		face := w.cross(int32(t)).unit()
-		for _, c := range w.cornersOf(int32(t)) {
+	level := w.levelOf(func(t int32) (vertices [3]uint32) {
+		face := w.cross(t).unit()
+		for i, c := range w.cornersOf(t) {
 			point := &w.points[c.point]
 			part, normal := &w.parts[point.part], w.normal(c.normal)
 			if part.faceted && face.dot(normal) < 0.998 && face.square() > 0.5 {
@@ -56,10 +66,11 @@ func (w *writer) addLevel(tolerance float32) {
 			if g := growths[point.part]; g != (growth{}) {
 				moved = new(part.grown(point.at, g))
 			}
-			indices = append(indices, w.vertexFor(c, normal, moved))
+			vertices[i] = w.vertexFor(c, normal, moved)
 		}
-	}
-	level := Level{cacheOrder(indices, len(w.surface.Positions)+len(w.chain.Added)), w.worst * w.extent}
+		return vertices
+	})
+	level.Error = w.worst * w.extent
 	if levels := w.chain.Levels; len(levels) > 0 && levels[len(levels)-1].Error >= level.Error {
 		w.chain.Levels = levels[:len(levels)-1] // it would never be chosen
 	}
@@ -91,7 +102,7 @@ func (w *writer) vertexFor(c corner, normal vec, moved *vec) uint32 {
 	key := addedKey{position, [3]int8{int8(coarse.x), int8(coarse.y), int8(coarse.z)}, c.point, c.paint}
 	index, ok := w.added[key]
 	if !ok {
-		index = uint32(len(w.surface.Positions) + len(w.chain.Added))
+		index = uint32(w.vertexCount())
 		w.added[key] = index
 		w.chain.Added = append(w.chain.Added, Vertex{position, normal.array(), uint32(place), uint32(c.paint)})
 	}

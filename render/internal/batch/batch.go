@@ -29,6 +29,8 @@ type Batch struct {
 	// Index is small, and no other batch of the scene has it while this one has instances.
 	Index  int
 	marked [markLayers]bool
+	// divisible is set when an instance can be culled in pieces.
+	divisible bool
 	key
 
 	// Revision changes with Parts and Materials.
@@ -51,6 +53,8 @@ type Batch struct {
 	bounds   geom.Box
 	summary  summary
 	layout   poseLayout
+	// groups is nil until an instance is first culled in pieces.
+	groups []partGroup
 	// disorder grows as instances come and move. See sortInSpace.
 	disorder int
 	dirty    bool
@@ -103,7 +107,7 @@ func (b *Batch) resolve(library *assets.Library) bool {
 		return false
 	}
 	b.Model, b.Materials, b.Layers, b.WorldGrid = model, materials, layers, b.material.Grid && b.material.Asset.IsZero()
-	b.Parts, b.tiers, b.triangles, b.DeformedParts, b.layout = nil, nil, 0, 0, poseLayout{}
+	b.Parts, b.tiers, b.groups, b.triangles, b.DeformedParts, b.layout = nil, nil, nil, 0, 0, poseLayout{}
 	if model != nil {
 		b.rest = boxOf(model.Bounds)
 		b.radius = b.rest.half.Len()

@@ -10,9 +10,6 @@ import (
 )
 
 const (
-	// An instance with a radius of more than splitPixels is culled, and gets its
-	// levels, part by part. A whole level may be one model.
-	splitPixels = 128
 	// An occluder has a radius of at least occluderPixels, and all of a picture's
 	// have about occluderTriangles at most.
 	occluderPixels    = 16
@@ -81,15 +78,10 @@ func (c *culler) addBatches() {
 
 func (c *culler) addBatch(index int) {
 	b, all := c.scene.Batches[index], &c.scene.summaries[index]
-	if c.Purpose == ForShadow {
-		if all.noShadows {
-			return
-		}
-	} else {
-		// By the far side, which puts floors and walls after what stands before them.
-		c.distance = float32(all.box.centre.Sub(c.Lens.Eye).Len() + all.box.half.Len())
+	if c.Purpose == ForShadow && all.noShadows {
+		return
 	}
-	if all.lone {
+	if c.distance = c.distanceOf(&all.box); all.lone {
 		c.addInstance(b, 0, &all.box, all.scale, all.version)
 	} else {
 		for i := range b.pages {
@@ -97,6 +89,14 @@ func (c *culler) addBatch(index int) {
 		}
 	}
 	c.listRuns(b)
+}
+
+// distanceOf goes by a box's far side, which puts floors and walls after what stands before them.
+func (c *culler) distanceOf(bounds *box) float32 {
+	if c.Purpose == ForShadow {
+		return 0
+	}
+	return float32(bounds.centre.Sub(c.Lens.Eye).Len() + bounds.half.Len())
 }
 
 func (c *culler) addPage(b *Batch, index int) {
@@ -155,42 +155,8 @@ func (c *culler) addInstance(b *Batch, slot int, bounds *box, scale float64, ver
 	}
 }
 
-func splits(b *Batch, pixel float64) bool {
-	return len(b.Parts) > 1 && !b.Posed && b.radius > splitPixels*pixel
-}
-
 // occludes reports whether a thing with a radius in pixels may hide more than it costs.
 func occludes(radius float64, triangles int) bool { return radius*radius >= 2*float64(triangles) }
-
-func (c *culler) addParts(b *Batch, slot int) {
-	list, instance := c.list, &b.Instances[slot]
-	first := list.addRun(b, run{slot, 1})
-	count := &list.Culling.Full
-	for i := range b.Parts {
-		part := &b.Parts[i]
-		bounds := instance.transform(&part.box)
-		if bounds.in(&c.Frustum) == outside {
-			continue
-		}
-		pixel, _ := c.Lens.pixelRange(&bounds)
-		pixel /= float64(instance.Scale)
-		it, drawn := part.item(Full, 1), true
-		if !c.FullDetail {
-			it, drawn = part.itemAt(pixel)
-		}
-		switch triangles := int(it.triangles); {
-		case !drawn:
-		case c.drops(&bounds, part.radius/pixel):
-			list.HiddenTriangles += triangles
-		case c.Purpose != ForOcclusion || occludes(part.radius/pixel, triangles):
-			list.Stamp = mix(list.Stamp, uint64(i))
-			if c.addItem(b, it, first, []run{{slot, 1}}, 1); it.level != Full {
-				count = &list.Culling.Simplified
-			}
-		}
-	}
-	*count++
-}
 
 func (c *culler) tierAt(b *Batch, pixel float64) int {
 	if c.FullDetail {
@@ -283,11 +249,16 @@ func (c *culler) addItem(b *Batch, it item, first int, runs []run, count int) {
 	}
 	list.Triangles += count * int(it.triangles)
 	d := Draw{Batch: b, Part: part, First: first, Count: count, BatchIndex: int32(b.Index), PartIndex: it.index, Distance: c.distance, Level: it.level, Grow: it.grow}
+	if it.isChunk {
+		d.FirstIndex, d.Indices = it.firstIndex, 3*uint32(it.triangles)
+	}
 	switch {
 	case c.Purpose != ForPicture || it.alpha != assets.AlphaBlend:
 		list.Draws = append(list.Draws, d)
 	case it.level == Speck:
 		d.Distance = math.MaxFloat32 // too small for their order to show
+		list.Blended = append(list.Blended, d)
+	case it.isChunk:
 		list.Blended = append(list.Blended, d)
 	default:
 		d.Count = 1

@@ -4,8 +4,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/internal/asset/lod"
 )
 
@@ -39,6 +43,9 @@ type item struct {
 	level            Level
 	// grow widens a speck that also stands for others that were left out.
 	grow float32
+	// A chunk is the level's triangles from firstIndex on.
+	firstIndex uint32
+	isChunk    bool
 }
 
 // itemAt is the coarsest form of a part whose error is within a pixel.
@@ -62,13 +69,44 @@ func (p *Part) itemAt(pixel float64) (it item, drawn bool) {
 }
 
 func (p *Part) item(level Level, grow float32) item {
-	return item{p, int32(p.Index), int32(p.Triangles(level)), p.Alpha, level, grow}
+	return item{part: p, index: int32(p.Index), triangles: int32(p.Triangles(level)), alpha: p.Alpha, level: level, grow: grow}
 }
+
+func (it *item) isSimplified() bool {
+	return it.level == Speck || it.level != Full && it.part.Chain.Levels[it.level-1].Error > 0
+}
+
+// isChunked reports whether a level can be drawn in chunks.
+func (p *Part) isChunked(level Level) bool {
+	return len(p.chunks) > 0 && level != Full && level != Speck && p.Chain.Levels[level-1].Starts != nil
+}
+
+// chunkAt is itemAt for one of the part's chunks.
+func (p *Part) chunkAt(chunk int, pixel float64) item {
+	levels, index := p.Chain.Levels, 0
+	for index+1 < len(levels) && levels[index+1].Starts != nil && float64(levels[index+1].Error)*p.scale <= pixel {
+		index++
+	}
+	it, starts := p.item(Level(index+1), 1), levels[index].Starts
+	it.isChunk, it.firstIndex, it.triangles = true, starts[chunk], int32(starts[chunk+1]-starts[chunk])/3
+	return it
+}
+
+func (p *Part) takeChain(chain *lod.Chain) {
+	p.Chain = chain
+	rest := p.Node.Rest.To64()
+	for _, chunk := range chain.Chunks {
+		p.chunks = append(p.chunks, boxOf(geom.Box{Min: widen(chunk.Min), Max: widen(chunk.Max)}.Transform(&rest)))
+	}
+}
+
+func widen(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
 
 // listTiers starts a tier wherever some part changes its level, but for those
 // that lie close together. The first tier is full detail, and the last one speck.
 func (b *Batch) listTiers() {
 	const apart = 1.2
+	b.divisible = !b.Posed && (len(b.Parts) > 1 || len(b.Parts[0].chunks) > 0)
 	var changes []float64
 	smallest, last := b.radius, b.radius/speckRadius
 	for i := range b.Parts {
@@ -175,7 +213,8 @@ func (s *Scene) takeLevels(b *Batch, store *lod.Store) (complete bool) {
 		}
 		chain := store.Chain(p.Surface)
 		if complete = complete && chain != nil; chain != nil && len(chain.Levels) > 0 {
-			p.Chain, changed = chain, true
+			p.takeChain(chain)
+			changed = true
 		}
 	}
 	if changed {

@@ -90,8 +90,10 @@ type Draw struct {
 	// Distance is roughly that from the eye. Drawing the nearer first saves shading.
 	Distance float32
 	// Grow widens a speck.
-	Grow  float32
-	Level Level
+	Grow float32
+	// Indices, unless zero, is how many of the level's to draw from FirstIndex on.
+	FirstIndex, Indices uint32
+	Level               Level
 }
 
 // List is what a query finds. Its memory is reused by the next Cull.

@@ -29,6 +29,8 @@ type Part struct {
 	DeformedIndex int
 
 	box box // in the model, at rest
+	// chunks are those of Chain, in the model.
+	chunks []box
 	// scale takes the surface's lengths to the model's, and radius is in the model's.
 	scale, radius float64
 }

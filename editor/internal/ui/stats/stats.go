@@ -59,6 +59,7 @@ func rowsOf(s view.Stats) []row {
 		figure("  in full detail", kit.Thousands(s.Culling.Full)),
 		figure("  simplified", kit.Thousands(s.Culling.Simplified)),
 		figure("  as specks", kit.Thousands(s.Culling.Specks)),
+		figure("Pieces behind something", kit.Thousands(s.Culling.HiddenPieces)),
 		figure("Draws", kit.Thousands(s.Draws)),
 		figure("Triangles", kit.Thousands(s.Triangles)),
 		figure("Lights in view", kit.Thousands(s.Lights)),
