@@ -197,18 +197,11 @@ func (m *Model) finishMaterials() {
 	uniqueNames(len(m.Materials), "Material", func(i int) *string { return &m.Materials[i].Name })
 	for i := range m.Materials {
 		material := &m.Materials[i]
-		bad := zeroBad(material.Color[:])
-		bad = zeroBad(material.Emissive[:]) || bad
-		for _, factor := range []*float32{&material.Metallic, &material.Roughness, &material.OcclusionStrength, &material.Color[3]} {
-			if !finite(*factor) {
-				*factor, bad = 0, true
-			}
-			*factor = mgl32.Clamp(*factor, 0, 1)
+		if limited := material.Limited(); limited != *material {
+			*material = limited
+			m.warn("material %q holds a number that is out of range, NaN or infinite; the nearest valid one is used", material.Name)
 		}
-		if bad {
-			m.warn("material %q holds NaN or infinity, which is read as zero", material.Name)
-		}
-		for _, texture := range material.Maps() {
+		for _, texture := range material.allMaps() {
 			if texture.UVSet < 0 || texture.UVSet > 1 {
 				m.warn("material %q uses UV set %d; only 0 and 1 are read, so it uses 0", material.Name, texture.UVSet)
 				texture.UVSet = 0

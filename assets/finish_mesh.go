@@ -35,6 +35,11 @@ func (m *Model) finishMesh(mesh *Mesh, joints int) error {
 		if err := errors.Join(checkIndex("material", s.Material, len(m.Materials)), s.check()); err != nil {
 			return fmt.Errorf("primitive %d: %w", i, err)
 		}
+		for _, variant := range s.Variants {
+			if err := checkIndex("material", variant.Material, len(m.Materials)); err != nil {
+				return fmt.Errorf("primitive %d, variant %q: %w", i, variant.Name, err)
+			}
+		}
 		if s.zeroBad() {
 			m.warn("mesh %q has attributes that hold NaN or infinity, which is read as zero", mesh.Name)
 		}

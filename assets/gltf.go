@@ -34,6 +34,7 @@ func importGLTF(ctx context.Context, _ string, data []byte, read func(string) ([
 	steps := []func() error{
 		g.extensions,
 		g.nodes,
+		g.variantNames,
 		func() error { return convertAll(ctx, &m.Materials, "material", file.Materials, g.material) },
 		func() error { return convertAll(ctx, &m.Meshes, "mesh", file.Meshes, g.mesh) },
 		func() error { return convertAll(ctx, &m.Skins, "skin", file.Skins, g.skin) },

@@ -19,7 +19,7 @@ func TestAPrimitiveWithoutAMaterialHasTheSpecificationsDefault(t *testing.T) {
 }
 
 func TestARequiredExtensionThatChangesOnlyTheLookWarns(t *testing.T) {
-	for _, name := range []string{"KHR_materials_sheen", "KHR_materials_variants", "EXT_texture_avif", "EXT_lights_image_based", "VRMC_vrm"} {
+	for _, name := range []string{"KHR_materials_dispersion", "EXT_texture_avif", "EXT_lights_image_based", "VRMC_vrm"} {
 		m, _ := mustModel(t, newDocument().glb(plainTriangle, fmt.Sprintf(`"extensionsRequired":[%q],"extensionsUsed":[%[1]q]`, name)))
 		wantEqual(t, "warnings", len(m.Warnings), 1)
 		wantWarning(t, m.Warnings, "requires the extension "+name)
@@ -28,11 +28,11 @@ func TestARequiredExtensionThatChangesOnlyTheLookWarns(t *testing.T) {
 
 func TestExtrasAreHeldAndTheRestIsListed(t *testing.T) {
 	m, _ := mustModel(t, newDocument().glb(`"attributes":{"POSITION":0,"_HEAT":0},"material":0`, `"asset":{"version":"2.0","copyright":"CC0"},
-		"extensionsUsed":["KHR_materials_ior","MSFT_lod"],"scenes":[{"nodes":[0],"extras":{"wind":2}},{}],
-		"nodes":[{"mesh":0,"extras":{ "loot": 5 }},{"extras":[1]}],"materials":[{"extras":{"sound":"wood"},"extensions":{"KHR_materials_ior":{"ior":1.3}}}]`))
+		"extensionsUsed":["KHR_materials_dispersion","MSFT_lod"],"scenes":[{"nodes":[0],"extras":{"wind":2}},{}],
+		"nodes":[{"mesh":0,"extras":{ "loot": 5 }},{"extras":[1]}],"materials":[{"extras":{"sound":"wood"},"extensions":{"KHR_materials_dispersion":{"dispersion":1.3}}}]`))
 	kept := m.Materials[0].Kept
 	wantEqual(t, "held", [5]string{m.Copyright, m.Extras, m.Nodes[0].Extras, kept.Extras, kept.Extensions[0].JSON},
-		[5]string{"CC0", `{"wind":2}`, `{"loot":5}`, `{"sound":"wood"}`, `{"ior":1.3}`})
+		[5]string{"CC0", `{"wind":2}`, `{"loot":5}`, `{"sound":"wood"}`, `{"dispersion":1.3}`})
 	wantEqual(t, "omitted", strings.Join(m.Omitted, "; "),
 		"the extension MSFT_lod; every scene but the default one; extras that are not JSON objects; the vertex attribute _HEAT")
 }

@@ -39,13 +39,8 @@ func (g *gltfImport) material(source *gltf.Material) (Material, error) {
 		}
 		g.model.warn("specular-glossiness materials are approximated")
 	}
-	if m.Kept, err = g.keep(source); err != nil {
+	if m.Extensions, m.Kept, err = g.materialExtensions(source); err != nil {
 		return m, err
-	}
-	if transmission := drawn.Transmission.TransmissionFactor; transmission > 0 && m.Alpha == AlphaOpaque {
-		m.Kept.Glass, m.Kept.Alpha = true, m.Color[3]
-		// Without refraction, glass reads best as a faint blended surface.
-		m.Alpha, m.Color[3] = AlphaBlend, 1-0.75*min(transmission, 1)
 	}
 	for i, texture := range m.Maps() {
 		if *texture, err = g.texture(&uses[i]); err != nil {

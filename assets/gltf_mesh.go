@@ -150,6 +150,9 @@ func (g *gltfImport) surface(meshName string, p *gltf.Primitive) (Surface, error
 	if err == nil {
 		s.Material, err = g.materialOf(p)
 	}
+	if err == nil {
+		s.Variants, err = g.variants(p)
+	}
 	if err != nil {
 		return s, err
 	}

@@ -156,7 +156,7 @@ func TestMaterialWithExtensionsAndSampler(t *testing.T) {
 		"extensions":{"KHR_materials_unlit":{},"KHR_materials_emissive_strength":{"emissiveStrength":4}},
 		"emissiveTexture":{"index":0,"extensions":{"KHR_texture_transform":{"offset":[1,0],"scale":[2,2],"rotation":1.5707963,"texCoord":1}}}}],
 		"textures":[{"sampler":0,"extensions":{"EXT_texture_webp":{"source":0}}}],"images":[{"uri":%q}],
-		"samplers":[{"magFilter":9728,"minFilter":9729,"wrapS":33071,"wrapT":33648}],"extensionsUsed":["KHR_materials_sheen"]`, assettest.DataURI(assettest.PNG(9)))))
+		"samplers":[{"magFilter":9728,"minFilter":9729,"wrapS":33071,"wrapT":33648}],"extensionsUsed":["KHR_materials_dispersion"]`, assettest.DataURI(assettest.PNG(9)))))
 	got := m.Materials[0]
 	wantEqual(t, "emissive", got.Emissive, mgl32.Vec3{4, 2, 0})
 	wantEqual(t, "unlit and masked", got.Unlit && got.Alpha == AlphaMask && got.Metallic == 1, true)
@@ -165,7 +165,7 @@ func TestMaterialWithExtensionsAndSampler(t *testing.T) {
 	if uv := got.EmissiveMap.Transform().Mul3x1(mgl32.Vec3{1, 0, 1}); uv.Sub(mgl32.Vec3{1, -2, 1}).Len() > 1e-5 {
 		t.Errorf("U maps to %v", uv)
 	}
-	wantWarning(t, m.Warnings, "KHR_materials_sheen")
+	wantWarning(t, m.Warnings, "KHR_materials_dispersion")
 }
 
 func skinned(d *document, sets int) []byte {

@@ -29,13 +29,30 @@ func (d *load) material(ctx context.Context, data []byte) (*Material, error) {
 		NormalScale: float32(f.NormalScale), OcclusionStrength: float32(f.OcclusionStrength),
 		AlphaCutoff: float32(f.AlphaCutoff), DoubleSided: f.DoubleSided, Unlit: f.Unlit,
 	}
+	m.Scroll, m.WorldTiling = mgl32.Vec2{float32(f.Scroll[0]), float32(f.Scroll[1])}, f.WorldTiling
 	var wanted []*wantedImage
 	var textures []*Texture
-	for i, ref := range []materialfile.Ref{f.Texture, f.MetalRoughMap, f.NormalMap, f.OcclusionMap, f.EmissiveMap} {
+	want := func(ref materialfile.Ref, texture *Texture) {
 		if ref != (materialfile.Ref{}) {
-			wanted, textures = append(wanted, d.wantFile(d.resolveTexture(Ref(ref)))), append(textures, m.Maps()[i])
+			wanted, textures = append(wanted, d.wantFile(d.resolveTexture(Ref(ref)))), append(textures, texture)
 		}
 	}
+	for i, ref := range []materialfile.Ref{f.Texture, f.MetalRoughMap, f.NormalMap, f.OcclusionMap, f.EmissiveMap} {
+		want(ref, m.Maps()[i])
+	}
+	x := &Extensions{Water: f.Water}
+	for _, p := range x.Parameters() {
+		field, _ := f.Field(p.Key)
+		switch value := field.Value.(type) {
+		case *float64:
+			*p.Number = float32(*value)
+		case *materialfile.Color:
+			*p.Color = linearColor(*value).Vec3()
+		case *materialfile.Ref:
+			want(*value, p.Map)
+		}
+	}
+	x.AnisotropyRotation = mgl32.DegToRad(x.AnisotropyRotation)
 	if err := d.decodeAll(ctx, wanted); err != nil {
 		return nil, fmt.Errorf("%s: %w", d.path, err)
 	}
@@ -44,6 +61,7 @@ func (d *load) material(ctx context.Context, data []byte) (*Material, error) {
 			*textures[i] = fileTexture(&f, w.image)
 		}
 	}
+	m.Extensions = x.orNil()
 	switch auto := f.Alpha == "auto"; {
 	case f.Alpha == "blend", auto && m.Color[3] < 1:
 		m.Alpha = AlphaBlend

@@ -31,7 +31,13 @@ type Material struct {
 	OcclusionMap  Texture // in red
 	EmissiveMap   Texture // sRGB
 
-	Kept *KeptMaterial // nil when there is nothing more
+	// Scroll moves every map, in repeats of its image a second.
+	Scroll mgl32.Vec2
+	// WorldTiling projects the maps from the world, in metres, in place of the mesh's UVs.
+	WorldTiling bool
+
+	Extensions *Extensions   // nil for most materials
+	Kept       *KeptMaterial // nil when there is nothing more
 }
 
 // DefaultMaterial returns the light grey material of a surface that has none.

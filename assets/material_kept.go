@@ -4,17 +4,12 @@ package assets
 type KeptMaterial struct {
 	Extras     string // custom properties, as a JSON object
 	Extensions []MaterialExtension
-
-	// Glass is set when the material's AlphaBlend only stands in for transmission. The file has it
-	// opaque, with an alpha of Alpha.
-	Glass bool
-	Alpha float32
 }
 
 // MaterialExtension is one member of a glTF material's "extensions".
 type MaterialExtension struct {
 	Name string
-	JSON string // as in the file, so its texture indices mean nothing
+	JSON string // as in the file but for what [Extensions] holds; its texture indices mean nothing
 	Maps []ExtensionMap
 }
 
@@ -24,10 +19,14 @@ type ExtensionMap struct {
 	Texture Texture
 }
 
-// allMaps returns the textures of Maps and then those that are only kept.
+// allMaps returns the textures of Maps, of the extensions, and those that are only kept.
 func (m *Material) allMaps() []*Texture {
 	own := m.Maps()
 	all := own[:]
+	if m.Extensions != nil {
+		more := m.Extensions.Maps()
+		all = append(all, more[:]...)
+	}
 	if m.Kept != nil {
 		for _, extension := range m.Kept.Extensions {
 			for i := range extension.Maps {

@@ -19,6 +19,7 @@ type Model struct {
 	Nodes     []Node // depth first, so a parent precedes its children
 	Meshes    []Mesh
 	Materials []Material // names are unique and not empty
+	Variants  []string   // the names of other choices of materials; see [Model.WithVariant]
 	Skins     []Skin
 	Clips     []Clip // in file order
 	Cameras   []Camera
@@ -42,8 +43,9 @@ type Model struct {
 	indexing sync.Once
 	withMesh map[string]int
 
-	variants sync.Map // the names that [Model.Without] was given, to *Model
-	whole    *Model
+	variants  sync.Map // the names that [Model.Without] was given, to *Model
+	byVariant sync.Map // a name of Variants, to *Model
+	whole     *Model
 }
 
 // BonePair says which node plays a part of a humanoid, such as "left_hand", or
@@ -99,6 +101,7 @@ type Surface struct {
 	Weights   [][4]float32    // sum to 1, largest first
 	Targets   []MorphTarget   // one for each of the mesh's Targets
 	Material  int             // None means [DefaultMaterial]
+	Variants  []Variant       // the materials that replace it
 	Bounds    geom.Box        // of Positions
 }
 
@@ -199,6 +202,7 @@ func (m *Model) Part(node string) *Model {
 			Nodes:     []Node{root},
 			Meshes:    m.Meshes[source.Mesh : source.Mesh+1],
 			Materials: m.Materials,
+			Variants:  m.Variants,
 			Copyright: m.Copyright,
 			Omitted:   m.Omitted,
 		}

@@ -20,7 +20,7 @@ func (m *Model) Without(nodes []string) *Model {
 	return variant.(*Model)
 }
 
-// Whole returns the model that [Model.Without] made m from, or else m.
+// Whole returns the model that [Model.Without] or [Model.WithVariant] made m from, or else m.
 func (m *Model) Whole() *Model {
 	if m.whole != nil {
 		return m.whole
@@ -44,11 +44,8 @@ func (m *Model) without(names []string) *Model {
 	if !changed {
 		return m
 	}
-	variant := &Model{
-		Name: m.Name, Nodes: nodes, Meshes: m.Meshes, Materials: m.Materials, Skins: m.Skins, Clips: slices.Clone(m.Clips),
-		Cameras: m.Cameras, Lights: m.Lights, Warnings: m.Warnings, BoneMap: m.BoneMap, Collider: m.Collider,
-		Copyright: m.Copyright, Extras: m.Extras, Omitted: m.Omitted, whole: m.Whole(),
-	}
+	variant := m.derive()
+	variant.Nodes, variant.Clips = nodes, slices.Clone(m.Clips)
 	morphsHidden := func(t Track) bool { return t.Property == Weights && hidden[t.Node] }
 	for i, clip := range variant.Clips {
 		if slices.ContainsFunc(clip.Tracks, morphsHidden) {
@@ -57,4 +54,13 @@ func (m *Model) without(names []string) *Model {
 	}
 	variant.measure()
 	return variant
+}
+
+// derive returns a model that shares all with m.
+func (m *Model) derive() *Model {
+	return &Model{
+		Name: m.Name, Nodes: m.Nodes, Meshes: m.Meshes, Materials: m.Materials, Skins: m.Skins, Clips: m.Clips,
+		Cameras: m.Cameras, Lights: m.Lights, Warnings: m.Warnings, BoneMap: m.BoneMap, Collider: m.Collider,
+		Copyright: m.Copyright, Extras: m.Extras, Omitted: m.Omitted, Variants: m.Variants, Bounds: m.Bounds, whole: m.Whole(),
+	}
 }

@@ -41,7 +41,7 @@ const (
 // [Piece] what it was given. It is good until the world changes.
 func (w *World) Drawing(e ecs.Entity) (d Drawing, ok bool) {
 	if model := w.Models.Get(e); model != nil && !model.Asset.IsZero() {
-		d.Mesh, d.Slots, d.Hidden = Mesh{Asset: model.Asset, NoShadows: model.NoShadows}, model.Materials, model.Hidden
+		d.Mesh, d.Slots, d.Hidden = Mesh{Asset: model.Asset, Variant: model.Variant, NoShadows: model.NoShadows}, model.Materials, model.Hidden
 	} else if mesh := w.Meshes.Get(e); mesh != nil {
 		d.Mesh = *mesh
 	} else if piece := w.Pieces.Get(e); piece != nil {
@@ -108,7 +108,10 @@ func (d *Drawing) Model(library *assets.Library) *assets.Model {
 		return assets.Primitive(d.Mesh.Primitive)
 	}
 	model := modelPart(library, d.Mesh.Asset, d.Mesh.Part)
-	if model == nil || model == assets.Placeholder() || d.Hidden.IsZero() {
+	if model == nil || model == assets.Placeholder() {
+		return model
+	}
+	if model = model.WithVariant(d.Mesh.Variant); d.Hidden.IsZero() {
 		return model
 	}
 	return model.Without(slices.Collect(d.Hidden.All()))

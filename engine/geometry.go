@@ -12,6 +12,7 @@ type Mesh struct {
 	Primitive string     `enum:"none,cube,sphere,plane,cylinder,cone,capsule,torus,ramp,stairs" doc:"A built-in shape, about 1 m across and centred."`
 	Asset     assets.Ref `asset:"model" doc:"A model file to draw instead of the primitive."`
 	Part      string     `hint:"node" doc:"The one node of the asset to draw. Empty draws them all."`
+	Variant   string     `hint:"variant" doc:"One of the asset's material variants. Empty uses its default materials."`
 	NoShadows bool       `yaml:"shadows" negated:"true" doc:"Whether it casts shadows."`
 }
 
@@ -19,6 +20,7 @@ type Mesh struct {
 type Model struct {
 	Asset     assets.Ref     `asset:"model" doc:"A glTF, GLB, FBX, OBJ, DAE, STL or PLY file."`
 	Materials []MaterialSlot `doc:"Material assets that replace the model's own."`
+	Variant   string         `hint:"variant" doc:"One of the model's material variants. Empty uses its default materials."`
 	Hidden    List[string]   `hint:"node" doc:"Nodes that are not drawn, picked, counted or exported, with all that is below them."`
 	NoShadows bool           `yaml:"shadows" negated:"true" doc:"Whether it casts shadows."`
 }

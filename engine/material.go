@@ -12,12 +12,15 @@ type Material struct {
 	Color            Color      `doc:"Base colour. Alpha below 1 makes the surface see-through."`
 	Metallic         float64    `min:"0" max:"1" doc:"0 for paint, wood or stone, 1 for bare metal."`
 	Roughness        float64    `min:"0" max:"1" doc:"0 for a mirror, 1 for a matte surface."`
+	Finish           Finish     `enum:"plain,glass,frosted_glass,solid_glass,water,lacquer,velvet,brushed,pearl" doc:"A ready-made kind of surface. Save the material as an asset to adjust it."`
 	Emissive         Color      `doc:"Light that the surface gives off."`
 	EmissiveStrength float64    `min:"0" max:"10000" doc:"Multiplies the emissive colour. Above 1 it glows when the environment has bloom."`
 	Unlit            bool       `doc:"Shows the colour as typed, without lighting."`
 	Texture          assets.Ref `asset:"image" doc:"An image multiplied with the colour. Its transparent parts are cut out."`
 	NormalMap        assets.Ref `asset:"image" doc:"A tangent-space normal map, green up."`
 	Tiling           mgl64.Vec2 `doc:"How many times the images repeat."`
+	Scroll           mgl64.Vec2 `unit:"1/s" min:"-1000" max:"1000" doc:"Moves the images along U and V, in repeats a second."`
+	WorldTiling      bool       `doc:"Lays the images out in the world instead of by UVs, so that tiling counts repeats a metre at any scale."`
 	Grid             bool       `doc:"Draws metre squares that keep their size in the world, for blocking out."`
 	DoubleSided      bool       `doc:"Draws the backs of faces too."`
 	Tint             bool       `doc:"Keeps a model's own materials, multiplied by the colour, instead of replacing them."`
@@ -25,7 +28,7 @@ type Material struct {
 }
 
 func registerMaterial(r *Registry) error {
-	defaults := Material{Color: RGB(0xffffff), Roughness: 0.6, Emissive: RGB(0), EmissiveStrength: 1, Tiling: mgl64.Vec2{1, 1}}
+	defaults := Material{Color: RGB(0xffffff), Roughness: 0.6, Finish: PlainFinish, Emissive: RGB(0), EmissiveStrength: 1, Tiling: mgl64.Vec2{1, 1}}
 	return Register(r, "material", defaults, "The surface of the entity's mesh or model.")
 }
 
@@ -76,6 +79,8 @@ func (m *Material) apply(own assets.Material, library *assets.Library) assets.Ma
 		result.Emissive, result.EmissiveMap = emissive, assets.Texture{}
 	}
 	result.Unlit, result.DoubleSided = result.Unlit || m.Unlit, result.DoubleSided || m.DoubleSided
+	m.Finish.apply(&result)
+	result.Scroll, result.WorldTiling = mgl32.Vec2{float32(m.Scroll[0]), float32(m.Scroll[1])}, m.WorldTiling
 	load := func(ref assets.Ref, texture *assets.Texture) {
 		if ref.IsZero() {
 			return

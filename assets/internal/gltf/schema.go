@@ -30,7 +30,8 @@ type Document struct {
 	BufferViews []BufferView
 	Buffers     []Buffer
 	Extensions  struct {
-		Lights struct{ Lights []Light } `json:"KHR_lights_punctual"`
+		Lights   struct{ Lights []Light }                   `json:"KHR_lights_punctual"`
+		Variants struct{ Variants []struct{ Name string } } `json:"KHR_materials_variants"`
 	}
 }
 
@@ -89,6 +90,12 @@ type Primitive struct {
 			BufferView Int
 			Attributes map[string]Int
 		} `json:"KHR_draco_mesh_compression"`
+		Variants struct {
+			Mappings []struct {
+				Material Int
+				Variants []Int
+			}
+		} `json:"KHR_materials_variants"`
 	}
 }
 
@@ -112,10 +119,9 @@ type Material struct {
 
 // MaterialExtensions are those of a material's extensions that change how it is drawn.
 type MaterialExtensions struct {
-	Unlit        *struct{}
-	Emissive     struct{ EmissiveStrength *float32 }
-	Transmission struct{ TransmissionFactor float32 }
-	Glossy       *struct {
+	Unlit    *struct{}
+	Emissive struct{ EmissiveStrength *float32 }
+	Glossy   *struct {
 		DiffuseFactor    *[4]float32
 		DiffuseTexture   TextureUse
 		GlossinessFactor *float32
@@ -134,7 +140,6 @@ func (m *Material) Drawn() (x MaterialExtensions, err error) {
 	}
 	parse("KHR_materials_unlit", &x.Unlit)
 	parse("KHR_materials_emissive_strength", &x.Emissive)
-	parse("KHR_materials_transmission", &x.Transmission)
 	parse("KHR_materials_pbrSpecularGlossiness", &x.Glossy)
 	return x, err
 }

@@ -61,10 +61,7 @@ func MaterialFields() []*engine.Field {
 	schema := &engine.Schema{Name: "material_file"}
 	for _, key := range defaults.Fields() {
 		value := valueOf(key)
-		f := &engine.Field{Name: key.Key, Doc: key.Doc, Kind: value.Kind, Default: value, Min: key.Min, Max: key.Max, Options: key.Options, AssetType: "image"}
-		if key.Key == "rotation" {
-			f.Unit = "deg"
-		}
+		f := &engine.Field{Name: key.Key, Doc: key.Doc, Kind: value.Kind, Default: value, Min: key.Min, Max: key.Max, Options: key.Options, Unit: key.Unit, AssetType: "image"}
 		schema.Fields = append(schema.Fields, f)
 	}
 	if err := engine.NewRegistry().Declare(schema); err != nil {

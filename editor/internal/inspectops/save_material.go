@@ -2,6 +2,7 @@ package inspectops
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	"image/png"
@@ -78,6 +79,11 @@ func saveComponent(tx *core.Tx, entities []ecs.Entity, file string) error {
 				}
 			}
 		}
+		finished := engine.SurfaceMaterial(assets.Material{}, own, nil, tx.Document().Library())
+		if finished.Extensions != nil {
+			m.Roughness = min(m.Roughness, short(finished.Roughness))
+			setExtensions(&m.File, finished.Extensions)
+		}
 		if own.Grid || own.Tint {
 			tx.Warn("A material file has no grid or tint, so %s is without them.", path.Base(file))
 		}
@@ -108,8 +114,17 @@ func saveSlot(tx *core.Tx, entities []ecs.Entity, slot, file string) error {
 	f := fileOf(own)
 	refs := []*materialfile.Ref{&f.Texture, &f.MetalRoughMap, &f.NormalMap, &f.OcclusionMap, &f.EmissiveMap}
 	roles := []string{"color", "metal_rough", "normal", "occlusion", "emissive"}
+	maps := own.Maps()
+	textures := maps[:]
+	if own.Extensions != nil {
+		for _, p := range own.Extensions.Parameters() {
+			if field, _ := f.Field(p.Key); p.Map != nil {
+				refs, roles, textures = append(refs, field.Value.(*materialfile.Ref)), append(roles, strings.TrimSuffix(p.Key, "_map")), append(textures, p.Map)
+			}
+		}
+	}
 	written := map[*assets.Image]assets.Ref{}
-	for i, texture := range own.Maps() {
+	for i, texture := range textures {
 		if texture.Image == nil || texture.Image.HDR != nil {
 			continue
 		}
@@ -167,7 +182,6 @@ func writeImage(tx *core.Tx, stem string, img *assets.Image) (assets.Ref, error)
 
 // fileOf converts all of a material but its images.
 func fileOf(m *assets.Material) materialfile.File {
-	short := func(v float32) float64 { return math.Round(float64(v)*1e4) / 1e4 }
 	f := materialfile.Default()
 	strength := max(m.Emissive[0], m.Emissive[1], m.Emissive[2], 1)
 	f.Color, f.Emissive, f.EmissiveStrength = encodeColor(m.Color), encodeColor(m.Emissive.Mul(1/strength).Vec4(1)), short(strength)
@@ -181,7 +195,11 @@ func fileOf(m *assets.Material) materialfile.File {
 	case m.Color[3] < 1 || m.ColorMap.Image != nil && !m.ColorMap.Image.Opaque:
 		f.Alpha = "opaque"
 	}
-	if t := m.ColorMap; t.Image != nil {
+	if m.Extensions != nil {
+		setExtensions(&f, m.Extensions)
+	}
+	// A file has one transform for all its images.
+	if t := cmp.Or(m.ColorMap, m.NormalMap, m.MetalRoughMap); t.Image != nil {
 		f.Tiling, f.Offset = [2]float64{short(t.Scale[0]), short(t.Scale[1])}, [2]float64{short(t.Offset[0]), short(t.Offset[1])}
 		f.Rotation = short(mgl32.RadToDeg(t.Rotation))
 		f.Wrap = map[assets.Wrap]string{assets.WrapRepeat: "repeat", assets.WrapClamp: "clamp", assets.WrapMirror: "mirror"}[t.Sampler.WrapU]
@@ -193,6 +211,22 @@ func fileOf(m *assets.Material) materialfile.File {
 		}
 	}
 	return f
+}
+
+func short(v float32) float64 { return math.Round(float64(v)*1e4) / 1e4 }
+
+// setExtensions converts all of x but its images.
+func setExtensions(f *materialfile.File, x *assets.Extensions) {
+	for _, p := range x.Parameters() {
+		field, _ := f.Field(p.Key)
+		switch value := field.Value.(type) {
+		case *float64:
+			*value = short(*p.Number)
+		case *materialfile.Color:
+			*value = encodeColor(p.Color.Vec4(1))
+		}
+	}
+	f.Water, f.AnisotropyRotation = x.Water, math.Round(float64(mgl32.RadToDeg(x.AnisotropyRotation))*100)/100
 }
 
 // encodeColor turns linear light into sRGB.

@@ -112,9 +112,9 @@ func (u *unpacker) addMesh(e ecs.Entity, node assets.Node) error {
 		return nil
 	}
 	w := u.tx.World()
-	err := u.set(e, "mesh", map[string]engine.Value{"asset": engine.AssetValue(u.component.Asset), "part": engine.StringValue(node.Name)})
+	err := u.set(e, "mesh", map[string]engine.Value{"asset": engine.AssetValue(u.component.Asset), "part": engine.StringValue(node.Name), "variant": engine.StringValue(u.component.Variant)})
 	var replacements []assets.Ref
-	for _, surface := range u.model.Meshes[node.Mesh].Surfaces {
+	for _, surface := range u.model.WithVariant(u.component.Variant).Meshes[node.Mesh].Surfaces {
 		var ref assets.Ref
 		for _, slot := range u.component.Materials {
 			if surface.Material != assets.None && slot.Slot == u.model.Materials[surface.Material].Name {

@@ -34,6 +34,9 @@ type File struct {
 	Tiling, Offset                           [2]float64
 	Texture, NormalMap                       Ref
 	MetalRoughMap, OcclusionMap, EmissiveMap Ref
+	Scroll                                   [2]float64
+	WorldTiling                              bool
+	Extensions
 }
 
 // Default returns the material of an empty file. It equals a new material component.
@@ -42,6 +45,7 @@ func Default() File {
 		Color: Color{255, 255, 255, 255}, Emissive: Color{0, 0, 0, 255}, Roughness: 0.6, EmissiveStrength: 1,
 		NormalScale: 1, OcclusionStrength: 1, AlphaCutoff: 0.5,
 		Alpha: "auto", Filter: "linear", Wrap: "repeat", UVSet: "first", Tiling: [2]float64{1, 1},
+		Extensions: defaultExtensions,
 	}
 }
 
@@ -52,21 +56,26 @@ type Field struct {
 	Value    any
 	Min, Max float64
 	Options  []string
+	Unit     string
+	// Section heads this field and those after it in the inspector.
+	Section string
+	// Needs is the key of a field without which this one has no effect: one that is at its default is off.
+	Needs string
 }
 
 // Fields describes f's keys, in the order in which they are written.
 func (f *File) Fields() []Field {
 	const large = 1e6
-	return []Field{
+	return append([]Field{
 		{Key: "color", Value: &f.Color, Doc: "Base colour, with alpha."},
 		{Key: "texture", Value: &f.Texture, Doc: "An image multiplied with the colour."},
 		{Key: "metallic", Value: &f.Metallic, Max: 1, Doc: "0 for paint, wood or stone, 1 for bare metal."},
 		{Key: "roughness", Value: &f.Roughness, Max: 1, Doc: "0 for a mirror, 1 for a matte surface."},
 		{Key: "metal_rough_map", Value: &f.MetalRoughMap, Doc: "Multiplies roughness by its green and metallic by its blue."},
 		{Key: "normal_map", Value: &f.NormalMap, Doc: "Tangent-space normals, with green pointing up."},
-		{Key: "normal_scale", Value: &f.NormalScale, Min: -large, Max: large, Doc: "The strength of the normal map."},
+		{Key: "normal_scale", Value: &f.NormalScale, Min: -large, Max: large, Needs: "normal_map", Doc: "The strength of the normal map."},
 		{Key: "occlusion_map", Value: &f.OcclusionMap, Doc: "Its red darkens indirect light."},
-		{Key: "occlusion_strength", Value: &f.OcclusionStrength, Max: 1, Doc: "The strength of the occlusion map."},
+		{Key: "occlusion_strength", Value: &f.OcclusionStrength, Max: 1, Needs: "occlusion_map", Doc: "The strength of the occlusion map."},
 		{Key: "emissive", Value: &f.Emissive, Doc: "Light that the surface gives off."},
 		{Key: "emissive_strength", Value: &f.EmissiveStrength, Max: large, Doc: "Multiplies the emissive colour."},
 		{Key: "emissive_map", Value: &f.EmissiveMap, Doc: "An image multiplied with the emissive colour."},
@@ -76,11 +85,13 @@ func (f *File) Fields() []Field {
 		{Key: "alpha_cutoff", Value: &f.AlphaCutoff, Max: 1, Doc: "A masked surface is hidden where its alpha is below this."},
 		{Key: "tiling", Value: &f.Tiling, Min: -large, Max: large, Doc: "How often the images repeat along U and V."},
 		{Key: "offset", Value: &f.Offset, Min: -large, Max: large, Doc: "Shifts the images along U and V."},
-		{Key: "rotation", Value: &f.Rotation, Min: -large, Max: large, Doc: "Turns the UVs, in degrees."},
+		{Key: "rotation", Value: &f.Rotation, Min: -large, Max: large, Unit: "deg", Doc: "Turns the UVs, in degrees."},
 		{Key: "filter", Value: &f.Filter, Options: []string{"linear", "nearest"}, Doc: "Nearest keeps pixel art sharp."},
 		{Key: "wrap", Value: &f.Wrap, Options: []string{"repeat", "clamp", "mirror"}, Doc: "What the images show beyond their edges."},
 		{Key: "uv_set", Value: &f.UVSet, Options: []string{"first", "second"}, Doc: "Which of the mesh's UVs the images use."},
-	}
+		{Key: "world_tiling", Value: &f.WorldTiling, Doc: "Lays the images out in the world instead of by UVs, so that tiling counts repeats a metre at any scale."},
+		{Key: "scroll", Value: &f.Scroll, Min: -1000, Max: 1000, Unit: "1/s", Doc: "Moves the images along U and V, in repeats a second."},
+	}, f.fields()...)
 }
 
 // Field returns the field with this key.

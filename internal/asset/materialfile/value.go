@@ -45,7 +45,7 @@ func (f Field) decode(node *yamltext.Node) error {
 		}
 	case *float64:
 		if node.Decode(value) != nil || !inRange(*value) {
-			expected = fmt.Sprintf("a number from %.0f to %.0f", f.Min, f.Max)
+			expected = fmt.Sprintf("a number from %s to %s", number(f.Min), number(f.Max))
 		}
 	case *[2]float64:
 		if node.Decode(value) != nil || !inRange(value[0]) || !inRange(value[1]) {
@@ -102,9 +102,10 @@ func (r *Ref) decode(node *yamltext.Node) error {
 	return errors.New("not a reference")
 }
 
+func number(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
+
 // String returns the field's value as one line of YAML.
 func (f Field) String() string {
-	number := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 	switch value := f.Value.(type) {
 	case *Color:
 		if value[3] == 0xff {

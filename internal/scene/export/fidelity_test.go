@@ -13,16 +13,16 @@ import (
 	"github.com/diorama-editor/diorama/internal/test/assettest"
 )
 
-// lantern is a triangle of coated glass with a lamp, a camera and something that no model holds.
+// lantern is a triangle of furry glass with a lamp, a camera and something that no model holds.
 func lantern(red uint8) *fstest.MapFile {
 	return &fstest.MapFile{Data: assettest.GLB(fmt.Sprintf(`{"asset":{"version":"2.0","copyright":"CC0, the lantern's maker"},
-		"extensionsUsed":["KHR_materials_transmission","KHR_materials_clearcoat","KHR_materials_variants"],
+		"extensionsUsed":["KHR_materials_transmission","ACME_materials_fur","ACME_physics"],
 		"extensions":{"KHR_lights_punctual":{"lights":[{"type":"point"}]}},
 		"cameras":[{"type":"orthographic","orthographic":{"xmag":3,"ymag":2,"znear":0.1,"zfar":9}}],
 		"nodes":[{"name":"Glass","mesh":0,"camera":0,"extras":{"loot":5},"extensions":{"KHR_lights_punctual":{"light":0}}}],
 		"meshes":[{"extras":{"lod":1},"primitives":[{"attributes":{"POSITION":0},"material":0}]}],
 		"materials":[{"name":"Coated","extras":{"sound":"ping"},"extensions":{"KHR_materials_transmission":{"transmissionFactor":1},
-			"KHR_materials_clearcoat":{"clearcoatFactor":0.5,"clearcoatNormalTexture":{"index":1,"scale":2}}}}],
+			"ACME_materials_fur":{"furFactor":0.5,"furTexture":{"index":1,"scale":2}}}}],
 		"textures":[{},{"source":0}],"images":[{"uri":%q}],
 		"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],
 		"bufferViews":[{"buffer":0,"byteLength":36}],"buffers":[{"byteLength":36}]}`, assettest.DataURI(assettest.PNG(red))), assettest.Corners(1))}
@@ -43,7 +43,7 @@ func TestExportKeepsWhatItDoesNotUnderstandOrSaysSo(t *testing.T) {
 	}, "main.scene.yaml")
 	var out bytes.Buffer
 	warnings := strings.Join(must(export.WriteScene(&out, w, library)), "\n")
-	if !strings.Contains(warnings, "lantern.glb: left out: the extension KHR_materials_variants") || !strings.Contains(warnings, "its lights are left out") {
+	if !strings.Contains(warnings, "lantern.glb: left out: the extension ACME_physics") || !strings.Contains(warnings, "its lights are left out") {
 		t.Errorf("the warnings are %q", warnings)
 	}
 	m := modelIn(t, fstest.MapFS{"out.glb": {Data: out.Bytes()}}, "out.glb")
@@ -54,8 +54,8 @@ func TestExportKeepsWhatItDoesNotUnderstandOrSaysSo(t *testing.T) {
 	if got := fmt.Sprint(m.Copyright, glass.Extras, m.Meshes[0].Extras, kept.Extras); got != `CC0, the lantern's maker{"loot":5}{"lod":1}{"sound":"ping"}` {
 		t.Errorf("the copyright and the extras are %s", got)
 	}
-	coat := kept.Extensions[0]
-	if !kept.Glass || kept.Alpha != 1 || coat.JSON != `{"clearcoatFactor":0.5,"clearcoatNormalTexture":{"index":0,"scale":2}}` || coat.Maps[0].Texture.Image.Pix[0] != 9 {
+	fur := kept.Extensions[0]
+	if fur.JSON != `{"furFactor":0.5,"furTexture":{"index":0,"scale":2}}` || fur.Maps[0].Texture.Image.Pix[0] != 9 {
 		t.Errorf("the material keeps %+v", kept)
 	}
 	for name, want := range map[string][2]float32{"Glass": {6, 4}, "E3": {8, 4}} {

@@ -26,6 +26,7 @@ type builder struct {
 	accessors map[accessorKey]int
 	meshes    map[meshKey]int
 	materials map[assets.Material]int
+	variants  map[variantName]int
 	textures  map[texture]int
 	samplers  map[sampler]int
 	images    map[imageKey]int
@@ -38,7 +39,7 @@ func newBuilder() *builder {
 	return &builder{
 		doc:       document{Asset: asset{Version: "2.0", Generator: "Diorama"}},
 		accessors: map[accessorKey]int{}, meshes: map[meshKey]int{}, materials: map[assets.Material]int{},
-		textures: map[texture]int{}, samplers: map[sampler]int{}, images: map[imageKey]int{},
+		variants: map[variantName]int{}, textures: map[texture]int{}, samplers: map[sampler]int{}, images: map[imageKey]int{},
 		cameras: map[camera]int{}, lights: map[light]int{}, clips: map[clipKey]*sharedClip{},
 	}
 }

@@ -34,7 +34,10 @@ type asset struct {
 type extensions struct {
 	Punctual struct {
 		Lights []light `json:"lights"`
-	} `json:"KHR_lights_punctual"`
+	} `json:"KHR_lights_punctual,omitzero"`
+	Variants struct {
+		Variants []variantName `json:"variants"`
+	} `json:"KHR_materials_variants,omitzero"`
 }
 
 type scene struct {
@@ -80,6 +83,11 @@ type primitive struct {
 	Indices    int              `json:"indices"`
 	Material   int              `json:"material"`
 	Targets    []map[string]int `json:"targets,omitempty"`
+	Extensions struct {
+		Variants struct {
+			Mappings []variantMapping `json:"mappings"`
+		} `json:"KHR_materials_variants,omitzero"`
+	} `json:"extensions,omitzero"`
 }
 
 type material struct {

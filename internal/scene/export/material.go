@@ -16,12 +16,15 @@ func (b *builder) material(m assets.Material) int {
 	return intern(b.materials, &b.doc.Materials, m, func() material {
 		out := material{Name: m.Name, DoubleSided: m.DoubleSided, Extensions: map[string]any{}}
 		if kept := m.Kept; kept != nil {
-			if kept.Glass && m.Alpha == assets.AlphaBlend {
-				m.Alpha, m.Color[3] = assets.AlphaOpaque, kept.Alpha
-			}
 			out.Extras = json.RawMessage(kept.Extras)
 			for _, extension := range kept.Extensions {
 				out.Extensions[extension.Name] = b.extension(extension)
+			}
+		}
+		if m.Extensions != nil && !m.Unlit {
+			b.addExtensions(out.Extensions, *m.Extensions)
+			if m.Extensions.Water {
+				m.Metallic, m.Roughness = 0, 0.1
 			}
 		}
 		for i, c := range m.Color {
@@ -66,6 +69,13 @@ func textures(m *assets.Material) iter.Seq2[*assets.Texture, bool] {
 				return
 			}
 		}
+		if x := m.Extensions; x != nil {
+			for _, t := range x.Maps() {
+				if t.Image != nil && !yield(t, t == &x.SpecularColorMap || t == &x.SheenColorMap) {
+					return
+				}
+			}
+		}
 		if m.Kept == nil {
 			return
 		}
@@ -81,6 +91,43 @@ func textures(m *assets.Material) iter.Seq2[*assets.Texture, bool] {
 
 // holdsColours tells by the name of an extension's member, such as "sheenColorTexture".
 func holdsColours(member string) bool { return strings.HasSuffix(member, "ColorTexture") }
+
+// addExtensions adds the parameters that differ from their defaults to a material's kept extensions.
+func (b *builder) addExtensions(extensions map[string]any, x assets.Extensions) {
+	if x.Water {
+		// The nearest that glTF has: a pool of tinted glass, as deep as one sees into it.
+		x.IOR, x.Transmission, x.Thickness, x.AttenuationDistance = 1.33, 1, x.WaterClarity, 2*x.WaterClarity
+		x.AttenuationColor = x.WaterColor
+	}
+	defaults := assets.DefaultExtensions()
+	usual := defaults.Parameters()
+	for i, p := range x.Parameters() {
+		var value any
+		switch {
+		case p.Extension == "":
+			continue
+		case p.Number == &x.IOR && x.IOR > 0 && x.IOR < 1:
+			value = 1 // glTF allows none between
+		case p.Number != nil && *p.Number != *usual[i].Number:
+			value = *p.Number
+		case p.Color != nil && *p.Color != *usual[i].Color:
+			value = *p.Color
+		case p.Map != nil && p.Map.Image != nil:
+			use := b.texture(p.Map, holdsColours(p.Member))
+			if value = use; p.Map == &x.ClearcoatNormalMap {
+				use.Scale = &x.ClearcoatNormalScale
+			}
+		default:
+			continue
+		}
+		members, ok := extensions[p.Extension].(map[string]any)
+		if !ok {
+			members = map[string]any{}
+			extensions[p.Extension] = members
+		}
+		members[p.Member] = value
+	}
+}
 
 // extension returns a kept extension with its textures numbered for this file.
 func (b *builder) extension(source assets.MaterialExtension) map[string]any {

@@ -36,7 +36,9 @@ func (b *builder) mesh(source *assets.Mesh, p part, paint finish) *int {
 	for i := range source.Surfaces {
 		if s := &source.Surfaces[i]; len(s.Indices) > 0 && (p == everything || (p == jointed) == (s.Joints != nil)) {
 			surfaces = append(surfaces, s)
-			materials = binary.AppendUvarint(materials, uint64(b.material(paint(s.Material))))
+			for _, m := range materialsOf(s, paint) {
+				materials = binary.AppendUvarint(materials, uint64(b.material(m)))
+			}
 		}
 	}
 	if len(surfaces) == 0 {
@@ -49,17 +51,18 @@ func (b *builder) mesh(source *assets.Mesh, p part, paint finish) *int {
 		}
 		out.Extras = withAuthored(out.Extras, source.Extras)
 		for _, s := range surfaces {
-			out.Primitives = append(out.Primitives, b.primitive(s, paint(s.Material), p == jointed))
+			out.Primitives = append(out.Primitives, b.primitive(s, paint, p == jointed))
 		}
 		return out
 	}))
 }
 
-func (b *builder) primitive(s *assets.Surface, m assets.Material, skinned bool) primitive {
-	out := primitive{Indices: b.indices(s), Material: b.material(m), Attributes: map[string]int{
+func (b *builder) primitive(s *assets.Surface, paint finish, skinned bool) primitive {
+	out := primitive{Indices: b.indices(s), Material: b.material(paint(s.Material)), Attributes: map[string]int{
 		"POSITION": b.vectors(s.Positions, true),
 		"NORMAL":   b.vectors(s.Normals, false),
 	}}
+	out.Extensions.Variants.Mappings = b.mappings(s, paint)
 	// A surface must have every UV set that its material samples.
 	sets := 0
 	for set, uvs := range s.UVs {
@@ -67,8 +70,12 @@ func (b *builder) primitive(s *assets.Surface, m assets.Material, skinned bool) 
 			sets = set + 1
 		}
 	}
-	for t := range textures(&m) {
-		sets = max(sets, t.UVSet+1)
+	tangents := false
+	for _, m := range materialsOf(s, paint) {
+		for t := range textures(&m) {
+			sets = max(sets, t.UVSet+1)
+		}
+		tangents = tangents || m.NormalMap.Image != nil || m.Extensions != nil || m.Kept != nil && m.Kept.Extensions != nil
 	}
 	for set := range sets {
 		data := make([]byte, 8*len(s.Positions))
@@ -77,8 +84,7 @@ func (b *builder) primitive(s *assets.Surface, m assets.Material, skinned bool) 
 		}
 		out.Attributes["TEXCOORD_"+strconv.Itoa(set)] = b.accessor(layout{component: float, width: 2, target: vertexData}, data)
 	}
-	tangents := s.Tangents != nil && (m.NormalMap.Image != nil || m.Kept != nil && m.Kept.Extensions != nil)
-	if tangents {
+	if tangents = tangents && s.Tangents != nil; tangents {
 		out.Attributes["TANGENT"] = b.tangents(s.Tangents)
 	}
 	if s.Colors != nil {

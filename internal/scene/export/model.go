@@ -91,6 +91,9 @@ func wide(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[
 // instance adds a copy of a model's nodes without their lights, in order from the index that it returns.
 func (b *builder) instance(model *assets.Model, parent int, paint finish) (first int) {
 	first = len(b.doc.Nodes)
+	for _, name := range model.Variants {
+		b.variant(name) // in the model's order
+	}
 	for i := range model.Nodes {
 		source, above := &model.Nodes[i], parent
 		if source.Parent != assets.None {

@@ -198,7 +198,14 @@ func (s *sceneBuilder) finish(e ecs.Entity, model *assets.Model) finish {
 		s.warn("glTF has no grid material, so those surfaces are exported in their plain colour")
 	}
 	return func(slot int) assets.Material {
-		return engine.SurfaceMaterial(ownMaterial(model, slot), d.Material, d.Slots, s.library)
+		m := engine.SurfaceMaterial(ownMaterial(model, slot), d.Material, d.Slots, s.library).Limited()
+		if m.Extensions != nil && m.Extensions.Water {
+			s.warn("glTF has no water, so it is exported as still, tinted glass")
+		}
+		if m.Scroll != (mgl32.Vec2{}) {
+			s.warn("glTF has no scrolling textures, so they are exported still")
+		}
+		return m
 	}
 }
 

@@ -88,6 +88,13 @@ func (p *Panel) applies(c shared, f *engine.Field) bool {
 		return may("asset", isUnset)
 	case "mesh.part":
 		return may("asset", isSet)
+	case "mesh.variant", "model.variant":
+		model := p.world.Geometry(p.active(), p.doc.Library())
+		return model != nil && len(model.Variants) > 0 || may("variant", func(v engine.Value) bool { return v.Text != "" })
+	case "material.roughness":
+		return may("asset", isUnset) && may("finish", func(v engine.Value) bool { return !is("glass", "solid_glass", "water")(v) })
+	case "light.flicker_speed":
+		return may("flicker", func(v engine.Value) bool { return v.Float() > 0 })
 	case "camera.fov", "camera.height", "camera.width":
 		return may("orthographic", func(v engine.Value) bool { return v.Bool() == (f.Name != "fov") })
 	case "light.range":

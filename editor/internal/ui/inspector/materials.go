@@ -99,23 +99,32 @@ func (p *Panel) drawMaterialFile(ref assets.Ref) {
 	defer imgui.PopID()
 	imgui.BeginDisabledV(p.doc.Playing())
 	defer imgui.EndDisabled()
-	for _, f := range p.materials.fields {
-		if materialFieldApplies(file, f.Name) {
-			c := p.drawRow(fieldRow{field: f, label: kit.Title(f.Name), value: file.Get(f)})
+	// The fields are in the order of the file's keys.
+	for i, key := range file.Fields() {
+		f := p.materials.fields[i]
+		if key.Section != "" {
+			imgui.SeparatorText(key.Section)
+		}
+		if p.materials.applies(file, f.Name, key.Needs) {
+			c := p.drawRow(fieldRow{field: f, label: materialLabel(f.Name), value: file.Get(f)})
 			p.perform(c, func() binding { return bindMaterial(*file, f) })
 		}
 	}
 }
 
-func materialFieldApplies(m *inspectops.Material, name string) bool {
+func materialLabel(key string) string { return strings.Replace(kit.Title(key), "Ior", "IOR", 1) }
+
+// applies leaves out the fields that have no effect, given the others.
+func (all *materials) applies(m *inspectops.Material, name, needs string) bool {
+	if i := slices.IndexFunc(all.fields, func(f *engine.Field) bool { return f.Name == needs }); i >= 0 {
+		return !m.Get(all.fields[i]).Equal(all.fields[i].Default)
+	}
 	switch name {
-	case "normal_scale":
-		return m.NormalMap.Path != ""
-	case "occlusion_strength":
-		return m.OcclusionMap.Path != ""
+	case "metallic", "roughness", "metal_rough_map", "ior", "transmission":
+		return !m.Water
 	case "alpha_cutoff":
 		return m.Alpha == "mask" || m.Alpha == "auto" && m.Texture.Path != ""
-	case "tiling", "offset", "rotation", "filter", "wrap", "uv_set":
+	case "tiling", "offset", "rotation", "filter", "wrap", "uv_set", "world_tiling", "scroll":
 		return len(m.Refs()) > 0
 	}
 	return true

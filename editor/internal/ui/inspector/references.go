@@ -282,6 +282,8 @@ func (p *Panel) namesFor(f *engine.Field) (names []string, known bool) {
 				names = append(names, node.Name)
 			}
 		}
+	case "variant":
+		names = model.Variants
 	case "slot":
 		for _, material := range model.Materials {
 			names = append(names, material.Name)
