@@ -15,24 +15,7 @@ import (
 const (
 	maxBodyHalf = 50 // metres
 	minBodyHalf = 0.005
-	touchMargin = 0.05 // how far outside a solid trigger a visitor sets it off
 )
-
-// holding is what the simulation keeps for an entity outside the ECS, and
-// must give up when the entity is destroyed.
-type holding struct {
-	entity        ecs.Entity
-	solid, volume *collide.Shape
-	tracked       *Bag
-}
-
-func (s *Sim) growCharacters(n int) {
-	s.bodies.Grow(n)
-	s.anchors.Grow(n)
-	s.agents.Grow(n)
-	s.plans.Grow(n)
-	s.minds.Grow(n)
-}
 
 func (s *Sim) admitTree(top ecs.Entity) {
 	for e := range s.world.Subtree(top) {
@@ -57,21 +40,24 @@ func (s *Sim) admit(e ecs.Entity) {
 		w.Disabled.Remove(e)
 	}
 	above := s.bodies.Get(parent)
-	isCarried := !off && (above != nil && above.Flags&FlagMoves != 0 || s.carried.Has(parent) || s.edits.riders[parent])
+	isCarried := !off && (above != nil && above.Flags&FlagMoves != 0 || s.carried.Has(parent) || s.riders[parent])
 
 	kind, hasBody := s.classify(e)
 	row := s.bodies.Row(e)
 	if row >= 0 && (off || !hasBody || s.bodies.Values()[row].Kind != kind) {
-		s.release(row)
+		s.tiers.release(row)
 		row = -1
 	}
 	if hasBody && !off {
 		row = s.admitBody(e, row, kind, isCarried)
 	}
 	moves := row >= 0 && s.bodies.Values()[row].Flags&FlagMoves != 0
-	hasVolume := s.admitShapes(e, !off && !moves && !isCarried, !off)
-	s.admitBag(e)
-	s.admitSpawner(e, off)
+	hasVolume := s.level.admitShapes(e, !off && !moves && !isCarried, !off)
+	if wanted := detectionOf(s.authored.triggers.Get(e)); hasVolume && wanted > s.tiers.detected {
+		s.tiers.detected, s.tiers.stale = wanted, true
+	}
+	s.inventory.admitBag(e)
+	s.spawners.admitSpawner(e, off)
 
 	if isCarried && (row >= 0 || hasVolume) || moves && hasVolume {
 		s.carried.Set(e, carried{*w.Matrix(e)})
@@ -79,12 +65,12 @@ func (s *Sim) admit(e ecs.Entity) {
 		s.carried.Remove(e)
 	}
 	if isCarried && w.FirstChild(e) != 0 {
-		s.edits.riders[e] = true
-	} else if len(s.edits.riders) > 0 {
-		delete(s.edits.riders, e)
+		s.riders[e] = true
+	} else if len(s.riders) > 0 {
+		delete(s.riders, e)
 	}
 	for piece := range w.PiecesOf(e) {
-		s.admitPiece(piece.Index())
+		s.level.admitPiece(piece.Index())
 	}
 }
 
@@ -116,7 +102,7 @@ func (s *Sim) admitBody(e ecs.Entity, row int, kind Kind, isCarried bool) int {
 	if !(shape.Center.Len() < maxDistance) {
 		s.warn(e, "is over 1,000 km from the start of play, so it is not simulated")
 		if row >= 0 {
-			s.release(row)
+			s.tiers.release(row)
 		}
 		return -1
 	}
@@ -124,7 +110,7 @@ func (s *Sim) admitBody(e ecs.Entity, row int, kind Kind, isCarried bool) int {
 	if fresh {
 		row = s.addBody(e, kind)
 	} else {
-		s.unlist(row)
+		s.tiers.unlist(row)
 	}
 	b := &s.bodies.Values()[row]
 	b.Layers, b.Mask = uint16(c.Layers), uint16(c.Mask)
@@ -135,13 +121,13 @@ func (s *Sim) admitBody(e ecs.Entity, row int, kind Kind, isCarried bool) int {
 	if b.Flags&FlagMoves != 0 && c.Shape == "mesh" {
 		s.warn(e, "moves, so its mesh collider acts as a box")
 	}
-	if tier := s.tierOf(b); tier != b.Tier || fresh || displaced {
+	if tier := s.tiers.tierOf(b); tier != b.Tier || fresh || displaced {
 		if fresh {
 			b.Tier = tier
 		}
-		s.setTier(row, tier)
+		s.tiers.setTier(row, tier)
 	}
-	s.list(row)
+	s.tiers.list(row)
 	return row
 }
 
@@ -190,22 +176,22 @@ func (s *Sim) configure(e ecs.Entity, b *Body, fresh, displaced bool) {
 	case KindCharacter:
 		s.configureCharacter(e, b, fresh, displaced)
 	case KindProjectile:
-		s.configureShot(e, b, fresh)
+		s.combat.configureShot(e, b, fresh)
 	case KindItem:
 		item := a.items.Get(e)
-		s.drops.Values()[b.Data] = drop{s.item(e, item.Item), item.Count}
+		s.drops.Values()[b.Data] = drop{s.inventory.item(e, item.Item), item.Count}
 	case KindContainer:
 		if container := a.containers.Get(e); container != nil {
 			s.chests.Values()[b.Data] = chest{container.Lock}
 		}
 	case KindHarvestable:
 		h := a.harvestables.Get(e)
-		s.crops.Values()[b.Data] = crop{s.item(e, h.Item), h.Yield, ticks(h.Respawn)}
+		s.crops.Values()[b.Data] = crop{s.inventory.item(e, h.Item), h.Yield, ticks(h.Respawn)}
 	}
 	if b.Kind != KindCharacter && b.Kind != KindProjectile {
 		s.configureRigid(e, b)
 	}
-	s.configureArea(e, b)
+	s.combat.configureArea(e, b)
 }
 
 func (s *Sim) configureRigid(e ecs.Entity, b *Body) {
@@ -237,78 +223,6 @@ func (s *Sim) mass(e ecs.Entity, authored float64) float32 {
 	return float32(min(authored, 1e12))
 }
 
-// admitShapes keeps e's static body and trigger volume, and reports whether it
-// has a volume.
-func (s *Sim) admitShapes(e ecs.Entity, still, on bool) (hasVolume bool) {
-	collider, trigger := s.givenCollider(e), s.authored.triggers.Get(e)
-	eventOnly := collider != nil && collider.Trigger
-	isSolid := collider != nil || s.authored.statics.Has(e)
-	if trigger != nil {
-		isSolid = trigger.Solid
-	}
-	isSolid = isSolid && !eventOnly && still
-	hasVolume = on && (trigger != nil || eventOnly)
-	if !isSolid && !hasVolume && !s.solids.Has(e) && !s.volumes.Has(e) {
-		return false
-	}
-	held := s.holding(e)
-	var shape, zone *collide.Shape
-	if isSolid && !(hasSolidPieces(s.world, e) && s.piecesCollide(e)) {
-		shape = s.solidShape(e)
-	}
-	if hasVolume {
-		margin := float32(0)
-		if isSolid {
-			margin = touchMargin
-		}
-		zone = s.shape(e, margin)
-	}
-	s.level.swapSolid(held.solid, shape)
-	s.level.swapVolume(held.volume, zone)
-	held.solid, held.volume = shape, zone
-	s.edits.held[e.Index()] = held
-	if shape == nil {
-		s.solids.Remove(e)
-	} else {
-		s.solids.Set(e, solid{shape})
-	}
-	if zone == nil {
-		s.volumes.Remove(e)
-		return false
-	}
-	zone.Volume = true
-	if v := s.volumes.Get(e); v != nil {
-		v.shape = zone
-	} else {
-		s.volumes.Set(e, volume{shape: zone})
-	}
-	if wanted := detectionOf(trigger); wanted > s.detected {
-		s.detected, s.lists.stale = wanted, true
-	}
-	return true
-}
-
-// holding returns what is held for e, first dropping what an earlier entity in
-// its slot left.
-func (s *Sim) holding(e ecs.Entity) holding {
-	if held, ok := s.edits.held[e.Index()]; ok && held.entity == e {
-		return held
-	}
-	s.letGo(e.Index())
-	return holding{entity: e}
-}
-
-func (s *Sim) letGo(slot uint32) {
-	if held, ok := s.edits.held[slot]; ok {
-		s.level.swapSolid(held.solid, nil)
-		s.level.swapVolume(held.volume, nil)
-		if held.tracked != nil {
-			held.tracked.untrack()
-		}
-		delete(s.edits.held, slot)
-	}
-}
-
 // destroy removes e and its descendants now.
 func (s *Sim) destroy(e ecs.Entity) {
 	if !s.world.Links.Has(e) || e == s.world.Root() {
@@ -316,14 +230,11 @@ func (s *Sim) destroy(e ecs.Entity) {
 	}
 	for node := range s.world.Subtree(e) {
 		if row := s.bodies.Row(node); row >= 0 {
-			s.release(row)
+			s.tiers.release(row)
 		}
-		s.letGo(node.Index())
-		for piece := range s.world.PiecesOf(node) {
-			s.level.swapSolid(s.level.pieces[piece.Index()], nil)
-			delete(s.level.pieces, piece.Index())
-		}
-		delete(s.edits.riders, node)
+		s.level.drop(node)
+		s.inventory.dropBag(node)
+		delete(s.riders, node)
 	}
 	s.despawn(e)
 }

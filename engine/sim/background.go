@@ -5,19 +5,19 @@ import (
 	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
-// drift moves the background's bodies: along their way, with no collision,
+// moveBackground moves the background's bodies: along their way, with no collision,
 // senses or combat. Wanderers and patrols take their next goal on arriving.
-func (s *Sim) drift(_ *lane, lo, hi int) {
+func (s *movementSystem) moveBackground(_ *lane, lo, hi int) {
 	const seconds = backgroundTicks * dt
 	bodies := s.bodies.Values()
-	for _, row := range s.backgroundShare()[lo:hi] {
+	for _, row := range s.tiers.backgroundShare()[lo:hi] {
 		b := &bodies[row]
 		velocity := vec.Of(b.Velocity)
 		switch {
 		case b.Flags&(FlagMoves|FlagDead) != FlagMoves:
 			continue
 		case b.Kind == KindCharacter:
-			velocity = s.driftAgent(s.bodies.Entities()[row], b, seconds)
+			velocity = s.moveBackgroundAgent(s.bodies.Entities()[row], b, seconds)
 			b.Velocity = velocity.Array()
 		case b.Flags&FlagGravity != 0 || b.Kind == KindProjectile:
 			continue // without collision it would leave the level
@@ -30,12 +30,12 @@ func (s *Sim) drift(_ *lane, lo, hi int) {
 	}
 }
 
-func (s *Sim) driftAgent(e ecs.Entity, b *Body, seconds float32) vec.V {
+func (s *movementSystem) moveBackgroundAgent(e ecs.Entity, b *Body, seconds float32) vec.V {
 	a := &s.agents.Values()[b.Data]
-	if a.travel == still && s.now >= a.thinkAt {
-		s.driftOn(b, a)
+	if a.travel == still && s.now >= a.decideAt {
+		s.behaviors.decideInBackground(b, a)
 	}
-	velocity := s.steer(e, b, a, seconds)
+	velocity := s.paths.steer(e, b, a, seconds)
 	if velocity != (vec.V{}) {
 		left := a.next.Sub(b.feet())
 		velocity.Y = left.Y * velocity.FlatLen() / left.FlatLen()
@@ -45,9 +45,9 @@ func (s *Sim) driftAgent(e ecs.Entity, b *Body, seconds float32) vec.V {
 	return velocity
 }
 
-func (s *Sim) driftOn(b *Body, a *agent) {
-	p, m := &s.plans.Values()[b.Data], &s.minds.Values()[b.Data]
-	a.thinkAt = s.now + tickRate
+func (s *behaviorSystem) decideInBackground(b *Body, a *agent) {
+	p, m := &s.behaviorConfigs.Values()[b.Data], &s.blackboards.Values()[b.Data]
+	a.decideAt = s.now + tickRate
 	if p.kind != wander && p.kind != patrol {
 		return
 	}
@@ -56,7 +56,7 @@ func (s *Sim) driftOn(b *Body, a *agent) {
 		if s.passesThrough(p, m) {
 			pause = 0
 		}
-		if m.state, a.thinkAt = resting, s.now+min(pause, tickRate); a.goal.Sub(b.feet()).FlatLen() <= a.within+0.05 {
+		if m.state, a.decideAt = resting, s.now+min(pause, tickRate); a.goal.Sub(b.feet()).FlatLen() <= a.within+0.05 {
 			m.waypoint++
 		}
 		m.until = s.now + pause

@@ -17,27 +17,38 @@ const (
 	startleTicks = 2 * tickRate
 )
 
-// behave lets the characters whose turn it is think.
-func (s *Sim) behave(l *lane, lo, hi int) {
+// behaviorSystem decides what NPCs do.
+type behaviorSystem struct {
+	*shared
+	level *level
+	crowd *crowd
+	tiers *tierSystem
+
+	factions    map[string]uint16
+	npcFactions [2]uint16 // two that NPCs have, if there are as many
+}
+
+// behave lets the characters whose turn it is decide.
+func (s *behaviorSystem) behave(l *lane, lo, hi int) {
 	bodies, agents := s.bodies.Values(), s.agents.Values()
-	t := thought{Sim: s, lane: l}
-	for _, rows := range s.lists.thinkers[lo:hi] {
+	t := decision{behaviorSystem: s, lane: l}
+	for _, rows := range s.tiers.npcs[lo:hi] {
 		a := &agents[rows.agent]
-		if a.thinkAt > s.now {
+		if a.decideAt > s.now {
 			continue
 		}
 		t.e, t.b, t.a = s.bodies.Entities()[rows.body], &bodies[rows.body], a
-		t.p, t.m = &s.plans.Values()[rows.agent], &s.minds.Values()[rows.agent]
-		a.thinkAt = s.now + a.interval
-		t.think()
+		t.p, t.m = &s.behaviorConfigs.Values()[rows.agent], &s.blackboards.Values()[rows.agent]
+		a.decideAt = s.now + a.interval
+		t.decide()
 	}
 }
 
-func (t *thought) think() {
+func (t *decision) decide() {
 	threat, alerted := t.readInbox()
 	switch t.p.kind {
 	case noBehavior:
-		t.a.thinkAt = never
+		t.a.decideAt = never
 	case idle:
 		if !t.startled(threat) {
 			t.goHome(t.m.home, homeRadius, resting)
@@ -61,13 +72,13 @@ func (t *thought) think() {
 	}
 }
 
-func (t *thought) rest() {
+func (t *decision) rest() {
 	t.a.halt()
 	t.m.state = resting
 }
 
 // startled runs from whoever has just hurt a peaceful character.
-func (t *thought) startled(threat ecs.Entity) bool {
+func (t *decision) startled(threat ecs.Entity) bool {
 	m := t.m
 	if threat != 0 {
 		m.enemy, m.until = threat, t.now+startleTicks
@@ -75,7 +86,7 @@ func (t *thought) startled(threat ecs.Entity) bool {
 	if m.enemy == 0 {
 		return false
 	}
-	if from, ok := t.markOf(m.enemy); ok && t.now < m.until {
+	if from, ok := t.destinationOf(m.enemy); ok && t.now < m.until {
 		t.runFrom(from.feet)
 		return true
 	}
@@ -85,7 +96,7 @@ func (t *thought) startled(threat ecs.Entity) bool {
 }
 
 // goHome walks back once the character is further away than slack.
-func (t *thought) goHome(home vec.V, slack float32, then state) {
+func (t *decision) goHome(home vec.V, slack float32, then state) {
 	if t.m.state != returning && t.distanceTo(home) <= slack {
 		t.a.halt()
 		t.m.state = then
@@ -97,12 +108,12 @@ func (t *thought) goHome(home vec.V, slack float32, then state) {
 	}
 }
 
-func (t *thought) wander() {
+func (t *decision) wander() {
 	m := t.m
 	goal := t.a.goal
 	if m.state != roaming {
 		if t.now < m.until {
-			t.a.thinkAt = m.until
+			t.a.decideAt = m.until
 			return
 		}
 		goal = t.level.grid.Drop(m.home.Add(m.random.inDisc(t.p.radius)).Up(t.b.Half[1]))
@@ -112,7 +123,7 @@ func (t *thought) wander() {
 		m.state = roaming
 	}
 	if t.goTo(goal, 0.2, true) == underway {
-		t.a.thinkAt = t.now + giveUpTicks // arriving wakes it sooner
+		t.a.decideAt = t.now + giveUpTicks // arriving wakes it sooner
 		return
 	}
 	t.rest()
@@ -120,7 +131,7 @@ func (t *thought) wander() {
 }
 
 // waypoint returns a patrol's next stop, going round to the first after the last.
-func (s *Sim) waypoint(p *plan, m *mind) (stop mark, ok bool) {
+func (s *behaviorSystem) waypoint(p *behaviorConfig, m *blackboard) (stop destination, ok bool) {
 	if route, ok := s.splineRouteOf(p); ok {
 		return s.nextStop(route, m)
 	}
@@ -130,31 +141,31 @@ func (s *Sim) waypoint(p *plan, m *mind) (stop mark, ok bool) {
 		if id := p.waypoints[m.waypoint]; id != uuid.Nil {
 			e, _ = s.world.Find(id)
 		}
-		return s.markOf(e)
+		return s.destinationOf(e)
 	}
 	if p.target == uuid.Nil {
-		return mark{}, false
+		return destination{}, false
 	}
 	parent, _ := s.world.Find(p.target)
 	count := uint32(s.world.ChildCount(parent))
 	if count == 0 { // to the target and back home
 		if m.waypoint %= 2; m.waypoint == 1 {
-			return mark{feet: s.level.grid.Drop(m.home)}, true
+			return destination{feet: s.level.grid.Drop(m.home)}, true
 		}
-		return s.markOf(parent)
+		return s.destinationOf(parent)
 	}
 	m.waypoint %= count
 	e = s.world.FirstChild(parent)
 	for range m.waypoint {
 		e = s.world.NextSibling(e)
 	}
-	return s.markOf(e)
+	return s.destinationOf(e)
 }
 
-func (t *thought) patrol() {
+func (t *decision) patrol() {
 	m := t.m
 	if m.state == resting && t.now < m.until {
-		t.a.thinkAt = m.until
+		t.a.decideAt = m.until
 		return
 	}
 	stop, ok := t.waypoint(t.p, m)
@@ -165,16 +176,16 @@ func (t *thought) patrol() {
 		}
 		// It turns to the next stop before it arrives, since arriving halts it for a tick.
 		if t.distanceTo(stop.feet) > passingGap && t.goTo(stop.feet, contactGap, false) == underway {
-			m.state, t.a.thinkAt = roaming, t.now+passingTicks
+			m.state, t.a.decideAt = roaming, t.now+passingTicks
 			return
 		}
 		m.waypoint++
 		stop, ok = t.waypoint(t.p, m)
 	}
 	if !ok {
-		t.complain(missingWaypoint)
+		t.reportProblem(missingWaypoint)
 	} else if t.goTo(stop.feet, t.arrival(stop), false) == underway {
-		m.state, t.a.thinkAt = roaming, t.now+giveUpTicks
+		m.state, t.a.decideAt = roaming, t.now+giveUpTicks
 		return
 	}
 	t.rest()
@@ -182,22 +193,22 @@ func (t *thought) patrol() {
 	m.until = t.now + t.p.pause
 }
 
-// arrival is how near the thinker can come to a mark.
-func (t *thought) arrival(at mark) float32 {
+// arrival is how near the NPC can come to a destination.
+func (t *decision) arrival(at destination) float32 {
 	if at.radius == 0 {
 		return contactGap
 	}
 	return at.radius + t.b.Half[0] + contactGap
 }
 
-func (t *thought) approach(target mark, within float32) {
+func (t *decision) approach(target destination, within float32) {
 	if t.m.state = pursuing; t.goTo(target.feet, within, false) != underway {
 		t.m.state = watching
 		t.face(target.feet)
 	}
 }
 
-func (t *thought) chase() {
+func (t *decision) chase() {
 	if target, ok := t.target(); ok {
 		t.approach(target, t.arrival(target))
 	} else {
@@ -205,7 +216,7 @@ func (t *thought) chase() {
 	}
 }
 
-func (t *thought) follow() {
+func (t *decision) follow() {
 	target, ok := t.target()
 	if !ok {
 		t.rest()
@@ -224,12 +235,12 @@ func (t *thought) follow() {
 	}
 }
 
-func (t *thought) flee(threat ecs.Entity) {
+func (t *decision) flee(threat ecs.Entity) {
 	m := t.m
 	if threat != 0 {
 		m.enemy = threat
 	}
-	from, ok := t.markOf(m.enemy)
+	from, ok := t.destinationOf(m.enemy)
 	if !ok || t.distanceTo(from.feet) >= t.p.sight {
 		m.enemy = 0
 		from, ok = t.target()
@@ -245,13 +256,13 @@ func (t *thought) flee(threat ecs.Entity) {
 	t.runFrom(from.feet)
 }
 
-func (t *thought) runFrom(danger vec.V) {
+func (t *decision) runFrom(danger vec.V) {
 	t.stepAway(danger, 4)
 	t.m.state, t.a.sprint = fleeing, true
 }
 
 // stepAway takes the open direction that gains most distance from a point.
-func (t *thought) stepAway(from vec.V, stride float32) {
+func (t *decision) stepAway(from vec.V, stride float32) {
 	feet := t.b.feet()
 	away := feet.Sub(from).Yaw()
 	best, gained := feet, t.distanceTo(from)+0.1
@@ -271,7 +282,7 @@ func (t *thought) stepAway(from vec.V, stride float32) {
 	}
 }
 
-func (t *thought) guard(threat ecs.Entity, alerted bool) {
+func (t *decision) guard(threat ecs.Entity, alerted bool) {
 	m, post, slack := t.m, t.m.home, float32(homeRadius)
 	var seen ecs.Entity
 	if t.p.target != uuid.Nil {
@@ -284,7 +295,7 @@ func (t *thought) guard(threat ecs.Entity, alerted bool) {
 			seen = target.entity
 		}
 	}
-	enemy, ok := t.markOf(m.enemy)
+	enemy, ok := t.destinationOf(m.enemy)
 	if ok && enemy.body != nil && t.inSight(enemy.body) {
 		seen = m.enemy
 	} else if seen == 0 {
@@ -298,7 +309,7 @@ func (t *thought) guard(threat ecs.Entity, alerted bool) {
 	case m.state != fighting:
 		m.alarm = max(m.alarm-float32(t.a.interval)/noticeTicks, 0)
 	}
-	if enemy, ok = t.markOf(m.enemy); !ok || t.now >= m.until {
+	if enemy, ok = t.destinationOf(m.enemy); !ok || t.now >= m.until {
 		m.alarm = 0
 	}
 	switch {
@@ -317,9 +328,9 @@ func (t *thought) guard(threat ecs.Entity, alerted bool) {
 	}
 }
 
-func (t *thought) attack(threat ecs.Entity) {
+func (t *decision) attack(threat ecs.Entity) {
 	m := t.m
-	enemy, ok := t.markOf(m.enemy)
+	enemy, ok := t.destinationOf(m.enemy)
 	switch {
 	case t.p.target != uuid.Nil:
 		enemy, ok = t.target()
@@ -328,7 +339,7 @@ func (t *thought) attack(threat ecs.Entity) {
 		if m.enemy = threat; threat == 0 {
 			m.enemy = t.lookForEnemy()
 		}
-		enemy, ok = t.markOf(m.enemy)
+		enemy, ok = t.destinationOf(m.enemy)
 	}
 	if !ok {
 		t.rest()
@@ -338,7 +349,7 @@ func (t *thought) attack(threat ecs.Entity) {
 }
 
 // fight closes in on an enemy, no further than leash from a post, and strikes.
-func (t *thought) fight(enemy mark, post vec.V, leash float32) {
+func (t *decision) fight(enemy destination, post vec.V, leash float32) {
 	a := t.a
 	t.m.state = fighting
 	aim := enemy.feet.Up(t.b.Half[1])
@@ -352,7 +363,7 @@ func (t *thought) fight(enemy mark, post vec.V, leash float32) {
 		if t.now >= a.readyAt {
 			t.strike(t.lane, t.e, a, enemy.entity, aim.Sub(t.b.at()))
 		}
-		a.thinkAt = min(a.thinkAt, a.readyAt)
+		a.decideAt = min(a.decideAt, a.readyAt)
 		return
 	}
 	goal, within := enemy.feet, enemy.radius+t.b.Half[0]+min(contactGap, a.weapon.reach/2)

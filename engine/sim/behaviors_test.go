@@ -83,7 +83,7 @@ func TestSupersededPathRequestIsDropped(t *testing.T) {
 	s.expect(s.agents.Get(chaser).travel == waiting, "a long search was not spread over ticks")
 	s.set(chaser, s.to("behavior.target", near))
 	s.run(0.05)
-	s.expect(!s.sharePathBudget(), "the old search goes on")
+	s.expect(!s.paths.shareBudget(), "the old search goes on")
 	s.run(3)
 	s.expectAt(chaser, -9, 0, 0, 0.3)
 }
@@ -184,12 +184,12 @@ func TestAttackKeepsItsCooldown(t *testing.T) {
 
 func TestBadTargetsWarnOnce(t *testing.T) {
 	s := newScene(t)
-	victim, doomed := s.npc(2, 0, "idle", "character.health=5"), s.add("Doomed", 0, 0, 30)
+	victim, toDestroy := s.npc(2, 0, "idle", "character.health=5"), s.add("Doomed", 0, 0, 30)
 	s.npc(0, 0, "attack", s.to("behavior.target", victim))
-	chaser := s.npc(9, 9, "chase", s.to("behavior.target", doomed))
+	chaser := s.npc(9, 9, "chase", s.to("behavior.target", toDestroy))
 	s.npc(-9, 9, "patrol")
 	s.run(1)
-	s.w.Despawn(doomed)
+	s.w.Despawn(toDestroy)
 	s.run(0.5)
 	where := s.at(chaser)
 	s.run(3)
@@ -245,7 +245,7 @@ func TestReassignmentKeepsPoolsAligned(t *testing.T) {
 		if b := s.Body(e); i%2 == 0 {
 			s.expect(b == nil, "a stale id has a body")
 		} else {
-			p := s.plans.Values()[b.Data]
+			p := s.behaviorConfigs.Values()[b.Data]
 			s.expect(p.radius == float32(i) && (p.kind == guard) == (i%4 == 1), "NPC %d has the plan %+v", i, p)
 		}
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/diorama-editor/diorama/ecs"
 )
 
-// crowd is a level at constant density: an agent to every 4 m², and a wall to
+// crowdScene is a level at constant density: an agent to every 4 m², and a wall to
 // every 150 m² of the part that is awake. The player is in the middle.
-func crowd(t testing.TB, active, background, total, workers int) *scene {
+func crowdScene(t testing.TB, active, background, total, workers int) *scene {
 	const areaEach, areaAWall = 4, 150
 	radius := func(agents int) float64 { return math.Sqrt(float64(agents) * areaEach / math.Pi) }
 	s := newScene(t)
@@ -77,7 +77,7 @@ func BenchmarkTick(b *testing.B) {
 		{"1M-tiered", 10_000, 40_000, 1_000_000, 2},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			s := crowd(b, c.active, c.background, c.total, c.workers)
+			s := crowdScene(b, c.active, c.background, c.total, c.workers)
 			runtime.GC()
 			b.ReportAllocs()
 			for b.Loop() {
@@ -97,7 +97,7 @@ func BenchmarkTick(b *testing.B) {
 }
 
 func TestSteadyTickDoesNotAllocate(t *testing.T) {
-	s := crowd(t, 1000, 1000, 3000, 2)
+	s := crowdScene(t, 1000, 1000, 3000, 2)
 	if allocations := testing.AllocsPerRun(120, s.step); allocations != 0 {
 		t.Errorf("a tick allocates %v times", allocations)
 	}

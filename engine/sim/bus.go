@@ -49,7 +49,7 @@ const (
 	unreachableGoal
 )
 
-func (s *Sim) report(e ecs.Entity, p problem) {
+func (s *behaviorSystem) report(e ecs.Entity, p problem) {
 	switch p {
 	case missingTarget:
 		s.warn(e, "has no target in the running scene, so it stands still")

@@ -7,7 +7,6 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/engine/sim/internal/collide"
 	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
@@ -18,6 +17,16 @@ const (
 	shotSpeed      = 20
 	shotSize       = 0.2
 )
+
+// combatSystem deals damage, knockback and death, by blows, projectiles and area effects.
+type combatSystem struct {
+	*shared
+	crowd     *crowd
+	tiers     *tierSystem
+	poses     *poseSystem
+	behaviors *behaviorSystem
+	spawners  *spawnSystem
+}
 
 // knockback is a push that fades to nothing. Few bodies have one at a time.
 type knockback struct {
@@ -45,7 +54,7 @@ type pulse struct {
 }
 
 // strike makes an agent attack in a direction. A melee attack hits the victim.
-func (s *Sim) strike(l *lane, e ecs.Entity, a *agent, victim ecs.Entity, direction vec.V) {
+func (s *shared) strike(l *lane, e ecs.Entity, a *agent, victim ecs.Entity, direction vec.V) {
 	a.readyAt, a.strikeEnds = s.now+a.weapon.cooldown, s.now+a.strikeTicks()
 	if a.weapon.ranged {
 		l.post(command{op: opShoot, source: e, vector: direction})
@@ -54,7 +63,7 @@ func (s *Sim) strike(l *lane, e ecs.Entity, a *agent, victim ecs.Entity, directi
 	}
 }
 
-func (s *Sim) damage(source, target ecs.Entity, amount float32, impulse vec.V) {
+func (s *combatSystem) damage(source, target ecs.Entity, amount float32, impulse vec.V) {
 	b := s.bodies.Get(target)
 	if b == nil || b.Flags&FlagDead != 0 {
 		return
@@ -75,11 +84,11 @@ func (s *Sim) damage(source, target ecs.Entity, amount float32, impulse vec.V) {
 	if c.Health == 0 {
 		s.die(target, b, source)
 	} else if attacker := s.agents.Get(source); amount > 0 && attacker != nil && (attacker.faction != a.faction || a.faction == 0) {
-		s.deliver(target, Message{MessageHurt, source})
+		s.behaviors.deliver(target, Message{MessageHurt, source})
 	}
 }
 
-func (s *Sim) knock(e ecs.Entity, b *Body, impulse vec.V) {
+func (s *combatSystem) knock(e ecs.Entity, b *Body, impulse vec.V) {
 	limit := func(v vec.V) vec.V { return v.Unit().Scale(min(v.Len(), maxKnockback)) }
 	switch length := impulse.Len(); {
 	case length == 0 || length > math.MaxFloat32 || b.Tier != Active:
@@ -95,7 +104,7 @@ func (s *Sim) knock(e ecs.Entity, b *Body, impulse vec.V) {
 	}
 }
 
-func (s *Sim) expireKnockbacks() {
+func (s *combatSystem) expireKnockbacks() {
 	for i := s.knockbacks.Len() - 1; i >= 0; i-- {
 		if e := s.knockbacks.Entities()[i]; s.knockbacks.Values()[i].ends <= s.now+1 {
 			s.bodies.Get(e).set(flagKnocked, false)
@@ -105,41 +114,41 @@ func (s *Sim) expireKnockbacks() {
 }
 
 // die leaves a corpse. An NPC's is switched off after a while, unless it has loot.
-func (s *Sim) die(e ecs.Entity, b *Body, killer ecs.Entity) {
+func (s *combatSystem) die(e ecs.Entity, b *Body, killer ecs.Entity) {
 	a := &s.agents.Values()[b.Data]
 	a.halt()
 	a.pose = dying
 	b.Flags = b.Flags&^FlagSolid | FlagDead
-	s.showPose(b, a)
-	s.lists.stale = true
+	s.poses.showPose(b, a)
+	s.tiers.stale = true
 	s.events = append(s.events, Event{Kind: EventDeath, Entity: e, Other: killer})
-	if bag := s.Bag(e); b.Flags&FlagPlayer == 0 && (bag == nil || bag.empty()) {
+	if bag := s.bag(e); b.Flags&FlagPlayer == 0 && (bag == nil || bag.empty()) {
 		s.timers = append(s.timers, timer{due: s.now + corpseTicks, entity: e})
 	}
 }
 
 // alert tells a guard's faction about an enemy.
-func (s *Sim) alert(guard, enemy ecs.Entity, radius float32) {
+func (s *combatSystem) alert(guard, enemy ecs.Entity, radius float32) {
 	b := s.bodies.Get(guard)
 	if b == nil || b.Kind != KindCharacter {
 		return
 	}
 	faction := s.agents.Values()[b.Data].faction
-	for _, row := range s.nearby(b.at(), radius, KindsOf(KindCharacter)) {
+	for _, row := range s.crowd.nearby(b.at(), radius, KindsOf(KindCharacter)) {
 		ally := &s.bodies.Values()[row]
 		if ally != b && s.agents.Values()[ally.Data].faction == faction {
-			s.deliver(s.bodies.Entities()[row], Message{MessageAlert, enemy})
+			s.behaviors.deliver(s.bodies.Entities()[row], Message{MessageAlert, enemy})
 		}
 	}
 }
 
-func (s *Sim) shoot(shooter ecs.Entity, direction vec.V) {
+func (s *combatSystem) shoot(shooter ecs.Entity, direction vec.V) {
 	b, w := s.bodies.Get(shooter), s.world
 	if direction = direction.Unit(); b == nil || b.Kind != KindCharacter || b.Tier != Active || !(direction.Len() > 0.5) {
 		return
 	}
 	a, from := s.agents.Values()[b.Data], s.global(b.at())
-	e, err := w.Spawn(s.newID(), "Projectile", 0)
+	e, err := w.Spawn(s.spawners.newID(), "Projectile", 0)
 	if err != nil {
 		return
 	}
@@ -158,13 +167,13 @@ func (s *Sim) shoot(shooter ecs.Entity, direction vec.V) {
 		Speed: shotSpeed, Damage: float64(a.weapon.damage), Knockback: float64(a.weapon.knockback),
 		Lifetime: 1.5*float64(a.weapon.reach)/shotSpeed + 0.2,
 	})
-	s.admit(e)
+	s.changes.admit(e)
 	if fired := s.shots.Get(e); fired != nil {
 		fired.owner, fired.faction = shooter, a.faction
 	}
 }
 
-func (s *Sim) configureShot(e ecs.Entity, b *Body, fresh bool) {
+func (s *combatSystem) configureShot(e ecs.Entity, b *Body, fresh bool) {
 	p, data := s.authored.projectiles.Get(e), &s.shots.Values()[b.Data]
 	data.damage, data.knockback = float32(min(p.Damage, 1e30)), float32(min(p.Knockback, 1e12))
 	b.Flags |= FlagMoves
@@ -175,41 +184,7 @@ func (s *Sim) configureShot(e ecs.Entity, b *Body, fresh bool) {
 	}
 }
 
-// moveShot sweeps a projectile, so that no speed takes it through a wall.
-func (s *Sim) moveShot(l *lane, probe *collide.Probe, e ecs.Entity, b *Body) {
-	data := &s.shots.Values()[b.Data]
-	if b.Flags&FlagGravity != 0 {
-		b.Velocity[1] = max(b.Velocity[1]-float32(s.settings.Gravity)*dt, -terminalSpeed)
-	}
-	from, delta, size := b.at(), vec.Of(b.Velocity).Scale(dt), min(b.Half[0], b.Half[1], b.Half[2])
-	fraction, wall := probe.Cast(from, from.Add(delta), b.filter())
-	var victim ecs.Entity
-	cursor := s.crowd.Near(from.Add(delta.Scale(0.5)), delta.FlatLen()/2+size)
-	for run := cursor.Next(); run != nil; run = cursor.Next() {
-		for i := range run {
-			other := &run[i]
-			if Flags(other.Flags)&FlagSolid == 0 || data.faction != 0 && other.Faction == data.faction ||
-				!b.filter().Meets(collide.Filter{Layers: other.Layers, Mask: other.Mask}) {
-				continue
-			}
-			box := collide.Circle(other.Position.X, other.Position.Z, 0.8*other.Radius+size)
-			at := box.Cast(other.Position.Y-other.HalfHeight-size, other.Position.Y+other.HalfHeight+size, from, delta)
-			if hit := s.bodies.Entities()[other.Row]; at < fraction && hit != data.owner {
-				fraction, victim = at, hit
-			}
-		}
-	}
-	b.Position = from.Add(delta.Scale(fraction)).Array()
-	b.Flags |= flagMoved
-	if victim != 0 {
-		l.post(command{op: opDamage, source: data.owner, target: victim, amount: data.damage, vector: delta.Unit().Scale(data.knockback)})
-	}
-	if data.left = max(data.left, 1) - 1; victim != 0 || wall != nil || data.left == 0 {
-		l.post(command{op: opDestroy, target: e})
-	}
-}
-
-func (s *Sim) configureArea(e ecs.Entity, b *Body) {
+func (s *combatSystem) configureArea(e ecs.Entity, b *Body) {
 	area := s.authored.areas.Get(e)
 	if b.set(flagArea, area != nil); area == nil {
 		s.pulses.Remove(e)
@@ -223,8 +198,8 @@ func (s *Sim) configureArea(e ecs.Entity, b *Body) {
 	p.interval, p.lifetime = max(ticks(area.Interval), 1), ticks(area.Lifetime)
 }
 
-func (s *Sim) pulseAreas(l *lane, lo, hi int) {
-	for _, row := range s.lists.areas[lo:hi] {
+func (s *combatSystem) pulseAreas(l *lane, lo, hi int) {
+	for _, row := range s.tiers.areas[lo:hi] {
 		e, at := s.bodies.Entities()[row], s.bodies.Values()[row].at()
 		p := s.pulses.Get(e)
 		if p.age++; p.age == p.lifetime {

@@ -16,10 +16,10 @@ type timer struct {
 
 // commit makes every change that the tick's workers asked for.
 func (s *Sim) commit() {
-	s.level.changed = false
+	s.level.finishMotion()
 	s.applyEdits()
-	s.fireTriggers()
-	s.actForPlayer()
+	s.triggers.fire()
+	s.control.act()
 	for _, set := range s.lanes {
 		for i := range set {
 			s.execute(set[i].commands)
@@ -29,15 +29,15 @@ func (s *Sim) commit() {
 	slices.SortFunc(s.bus.commands, compareCommands)
 	s.execute(s.bus.commands)
 	s.bus.commands = s.bus.commands[:0]
-	s.expireKnockbacks()
+	s.combat.expireKnockbacks()
 	s.runTimers()
-	for _, e := range s.doomed {
+	for _, e := range s.toDestroy {
 		s.destroy(e)
 	}
-	s.doomed = s.doomed[:0]
-	s.runSpawners()
-	s.showBags()
-	s.derive()
+	s.toDestroy = s.toDestroy[:0]
+	s.spawners.run()
+	s.inventory.showBags()
+	s.tiers.derive()
 	s.forgetEdits()
 }
 
@@ -45,43 +45,29 @@ func (s *Sim) execute(commands []command) {
 	for i := range commands {
 		switch c := &commands[i]; c.op {
 		case opDamage:
-			s.damage(c.source, c.target, c.amount, c.vector)
+			s.combat.damage(c.source, c.target, c.amount, c.vector)
 		case opShoot:
-			s.shoot(c.source, c.vector)
+			s.combat.shoot(c.source, c.vector)
 		case opAlert:
-			s.alert(c.source, c.target, c.amount)
+			s.combat.alert(c.source, c.target, c.amount)
 		case opSend:
-			s.deliver(c.target, Message{MessageKind(c.serial), c.source})
+			s.behaviors.deliver(c.target, Message{MessageKind(c.serial), c.source})
 		case opBehave:
-			s.setBehavior(c.source, behaviorType(c.serial), c.target)
+			s.behaviors.setBehavior(c.source, behaviorType(c.serial), c.target)
 		case opTeleport:
 			s.teleport(c.target, c.vector)
 		case opEnable:
 			s.setEnabled(c.target, c.serial != 0)
 		case opDestroy:
-			s.doomed = append(s.doomed, c.target)
+			s.toDestroy = append(s.toDestroy, c.target)
 		case opPath:
-			s.requestPath(pathRequest{c.source, c.serial, c.casual})
+			s.paths.requestPath(pathRequest{c.source, c.serial, c.casual})
 		case opFall:
 			s.fellOut(c.source)
 		case opWarn:
-			s.report(c.source, c.problem)
+			s.behaviors.report(c.source, c.problem)
 		}
 	}
-}
-
-func (s *Sim) setBehavior(e ecs.Entity, kind behaviorType, target ecs.Entity) {
-	b := s.bodies.Get(e)
-	if b == nil || b.Kind != KindCharacter {
-		return
-	}
-	behavior := defaultBehavior()
-	if current := s.authored.behaviors.Get(e); current != nil {
-		behavior = *current
-	}
-	behavior.Type, behavior.Target = behaviorNames[kind], s.world.ID(target)
-	s.authored.behaviors.Set(e, behavior)
-	s.configureBehavior(e, b, false, false)
 }
 
 func (s *Sim) runTimers() {
@@ -105,19 +91,21 @@ func (s *Sim) teleport(e ecs.Entity, feet vec.V) {
 	if row < 0 || s.bodies.Values()[row].Flags&FlagMoves == 0 || !(feet.Len() < maxDistance) {
 		return
 	}
-	s.unlist(row)
+	s.tiers.unlist(row)
 	b := &s.bodies.Values()[row]
 	b.Position, b.Velocity[1] = feet.Up(b.Half[1]).Array(), 0
 	b.set(FlagGrounded, false)
 	if b.Kind == KindCharacter {
-		s.agents.Values()[b.Data].halt()
+		a := &s.agents.Values()[b.Data]
+		a.halt()
+		a.footing = footing{}
 	}
 	if b.Flags&FlagPlayer != 0 {
-		s.tiersDue = s.now
+		s.tiers.due = s.now
 	}
-	s.setTier(row, s.tierOf(b))
-	s.list(row)
-	s.showPlace(uint32(row), &parentCache{})
+	s.tiers.setTier(row, s.tiers.tierOf(b))
+	s.tiers.list(row)
+	s.publisher.showPlace(uint32(row), &parentCache{})
 }
 
 func (s *Sim) fellOut(e ecs.Entity) {
@@ -126,10 +114,10 @@ func (s *Sim) fellOut(e ecs.Entity) {
 	case b == nil:
 	case b.Flags&FlagPlayer != 0:
 		s.notify(e, "You fell")
-		s.teleport(e, s.minds.Values()[b.Data].home)
+		s.teleport(e, s.blackboards.Values()[b.Data].home)
 	default:
 		s.warn(e, "fell out of the level and died")
 		s.authored.characters.Mut(e).Health = 0
-		s.die(e, b, 0)
+		s.combat.die(e, b, 0)
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 )
 
-// Collider gives an entity a solid shape. On an entity that does not move it
-// makes a static body.
+// Collider gives an entity a solid shape. On an entity with no body of its own it makes
+// a static body, which pushes and carries the others when its transform is changed.
 type Collider struct {
 	Shape   string     `enum:"box,mesh" doc:"mesh uses the drawn triangles, for doorways, stairs and terrain. Only static bodies can use it."`
 	Size    mgl64.Vec3 `unit:"m" min:"0" doc:"The box before the entity's scale. A zero side is fitted to the mesh, or 1 m without one."`
@@ -48,6 +48,9 @@ type Character struct {
 	RunClip    string `hint:"clip" doc:"Played while sprinting or fleeing. Empty picks a clip named like run."`
 	AttackClip string `hint:"clip" doc:"Played once for each attack. Empty picks a clip named like attack."`
 	DeathClip  string `hint:"clip" doc:"Played once on dying. Empty picks a clip named like death."`
+
+	JumpHeight float64 `unit:"m" min:"0" max:"100" doc:"How high the player jumps. At 0 it does not, and Space attacks."`
+	JumpClip   string  `hint:"clip" doc:"Played once for each jump. Empty picks a clip named like jump."`
 }
 
 // Behavior steers an NPC.
@@ -61,15 +64,20 @@ type Behavior struct {
 	Waypoints []uuid.UUID `doc:"The entities that a patrol visits, in order."`
 }
 
-// Trigger acts when a character enters its box.
+// Trigger acts when a character enters or leaves its box, or the player uses it.
 type Trigger struct {
 	Tag     string    `doc:"Passed to a game's code with each event."`
 	Solid   bool      `doc:"A solid trigger blocks the way and fires when touched."`
 	Detects string    `enum:"player,characters,bodies" doc:"Who sets it off. bodies adds rigid bodies to characters."`
-	Action  string    `enum:"none,enable,disable,teleport" doc:"What entering does: switch the target on or off, or move the visitor to it."`
-	Target  uuid.UUID `doc:"The entity that the action uses."`
+	Action  string    `enum:"none,enable,disable,teleport,play,reverse,stop,restart,alternate" doc:"What entering does: switch the target on or off, move the visitor to it, or run its timeline or clip. play and reverse go on from wherever that is, and alternate takes turns at those two."`
+	Target  uuid.UUID `doc:"The entity that the actions use. Without one, the trigger runs its own timeline or clip, or a descendant's."`
 	Text    string    `doc:"Shown to the player on entering."`
-	Once    bool      `doc:"Fires for the first visit only."`
+	Once    bool      `doc:"Fires for the first visit, and the first use, only."`
+
+	ExitAction string `enum:"none,enable,disable,teleport,play,reverse,stop,restart,alternate" doc:"What happens when the last visitor leaves."`
+	UseAction  string `enum:"none,enable,disable,teleport,play,reverse,stop,restart,alternate" doc:"What happens when the player is at it and presses Use."`
+	Prompt     string `doc:"What the player is offered for a use_action. Empty gives Use and the entity's name."`
+	Clip       string `doc:"A clip of the target's model for the actions to run, once through. Empty runs the target's timeline, else its animator's clip."`
 }
 
 // Toggle lets an entity begin play switched off.
@@ -151,6 +159,7 @@ type Settings struct {
 	NavHeight        float64 `unit:"m" min:"0.1" max:"100" doc:"The headroom that paths need."`
 	Currency         string  `hint:"item" doc:"The item that merchants take as payment."`
 	MaxSpawned       int     `min:"0" max:"4000000" doc:"Spawners stop when this many of their entities exist."`
+	View             string  `enum:"follow,first_person" doc:"Whether the player is seen from behind, or the game through the player's eyes."`
 }
 
 func defaultCollider() Collider { return Collider{Shape: "box", Layers: 1, Mask: 0xffff} }
@@ -175,7 +184,7 @@ func Register(r *engine.Registry) error {
 		engine.Register(r, "static_body", StaticBody{Walkable: true}, "Makes the entity solid and still. A collider alone does too."),
 		engine.Register(r, "character", defaultCharacter(), "The player or an NPC. It faces its +Z."),
 		engine.Register(r, "behavior", defaultBehavior(), "Steers an NPC in play."),
-		engine.Register(r, "trigger", Trigger{Detects: "player", Action: "none"}, "Acts when a character enters the entity's box."),
+		engine.Register(r, "trigger", Trigger{Detects: "player", Action: "none", ExitAction: "none", UseAction: "none"}, "Acts when a character enters or leaves the entity's box, or the player uses it."),
 		engine.Register(r, "toggle", Toggle{Enabled: true}, "Lets the entity begin play switched off, for a trigger to switch on."),
 		engine.Register(r, "dropped_item", DroppedItem{Count: 1}, "An item that the player picks up by walking over it."),
 		engine.Register(r, "projectile", Projectile{Speed: 20, Damage: 10, Knockback: 100, Lifetime: 5}, "Flies along its +Z until it hits something."),
@@ -187,7 +196,7 @@ func Register(r *engine.Registry) error {
 		engine.Register(r, "spawner", Spawner{Count: 10, Radius: 5}, "Makes a crowd from a prefab in play."),
 		engine.RegisterSetting(r, "simulation", Settings{
 			Seed: 1, ActiveRadius: 100, BackgroundRadius: 250, Gravity: 9.81, StepHeight: 0.55, MaxSlope: 50,
-			NavCell: 0.5, NavRadius: 0.5, NavHeight: 1.8, Currency: "coin", MaxSpawned: 1_000_000,
+			NavCell: 0.5, NavRadius: 0.5, NavHeight: 1.8, Currency: "coin", MaxSpawned: 1_000_000, View: "follow",
 		}, "How the scene is simulated in play."),
 	)
 }

@@ -3,7 +3,6 @@ package sim
 import (
 	"slices"
 
-	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
 )
@@ -16,14 +15,10 @@ type edits struct {
 	inventory *ecs.Tracker
 	pieces    *ecs.Tracker // never forgotten: generators write them between ticks and within
 	settings  *ecs.Tracker
-	assets    uint64 // the library's version
-	models    map[assets.Ref]*assets.Model
+	sockets   *ecs.Tracker
 	// pending holds the entities to admit again; wide marks those whose
 	// descendants must be too.
 	pending []edit
-
-	held   map[uint32]holding  // by entity slot
-	riders map[ecs.Entity]bool // parents that are themselves carried
 }
 
 type edit struct {
@@ -42,7 +37,7 @@ func (s *Sim) watchEdits() {
 		a.containers.Track(), a.merchants.Track(), a.harvestables.Track(), a.areas.Track(), a.spawners.Track(),
 	}
 	s.edits.inventory, s.edits.settings = a.inventories.Track(), a.settings.Track()
-	s.edits.pieces = w.Pieces.Track()
+	s.edits.pieces, s.edits.sockets = w.Pieces.Track(), w.Sockets.Track()
 	s.edits.pieces.Drain(func(uint32) {})
 	s.forgetEdits()
 }
@@ -50,7 +45,7 @@ func (s *Sim) watchEdits() {
 // forgetEdits passes over the simulation's own writes. It follows applyEdits
 // with no other code in between.
 func (s *Sim) forgetEdits() {
-	for _, group := range [...][]*ecs.Tracker{s.edits.subtree, s.edits.own, {s.edits.inventory, s.edits.settings}} {
+	for _, group := range [...][]*ecs.Tracker{s.edits.subtree, s.edits.own, {s.edits.inventory, s.edits.settings, s.edits.sockets}} {
 		for _, tracker := range group {
 			tracker.Drain(func(uint32) {})
 		}
@@ -59,16 +54,15 @@ func (s *Sim) forgetEdits() {
 
 func (s *Sim) applyEdits() {
 	e, w := &s.edits, s.world
-	if s.bodies.Len() != s.lists.total {
-		s.relist()
+	if s.bodies.Len() != s.tiers.total {
+		s.tiers.relist()
 	}
 	e.settings.Drain(func(uint32) { s.applySettings() })
 	e.pending = e.pending[:0]
 	collect := func(slot uint32, wide bool) {
 		entity := w.ECS.EntityAt(slot)
-		if held, ok := e.held[slot]; ok && held.entity != entity {
-			s.letGo(slot)
-		}
+		s.level.forget(slot)
+		s.inventory.forget(slot)
 		if w.Links.Has(entity) {
 			e.pending = append(e.pending, edit{entity, wide})
 		}
@@ -79,9 +73,15 @@ func (s *Sim) applyEdits() {
 	for _, tracker := range e.own {
 		tracker.Drain(func(slot uint32) { collect(slot, false) })
 	}
+	// What hangs on a bone follows the clip, unless a body carries it anyway.
+	e.sockets.Drain(func(slot uint32) {
+		if parent := w.Parent(w.ECS.EntityAt(slot)); !s.moves(parent) && !s.riders[parent] {
+			collect(slot, true)
+		}
+	})
 	w.Generate(s.library)
 	e.pieces.Drain(func(slot uint32) {
-		s.admitPiece(slot)
+		s.level.admitPiece(slot)
 		// The owner's box is fitted to its pieces, or gives way to them.
 		if piece := w.ECS.EntityAt(slot); w.Pieces.Has(piece) && w.Pieces.Get(piece).Use != engine.StandIn {
 			if owner := w.Owner(piece); s.bodies.Has(owner) || s.solids.Has(owner) || s.volumes.Has(owner) {
@@ -90,7 +90,7 @@ func (s *Sim) applyEdits() {
 		}
 	})
 	e.inventory.Drain(func(slot uint32) {
-		s.dropBag(w.ECS.EntityAt(slot))
+		s.inventory.dropBag(w.ECS.EntityAt(slot))
 		collect(slot, false)
 	})
 	if s.modelsChanged() { // so boxes may fit differently
@@ -111,34 +111,6 @@ func (s *Sim) applyEdits() {
 	}
 }
 
-// noteModel remembers which version of its model an entity was fitted to.
-func (s *Sim) noteModel(e ecs.Entity) {
-	d, _ := s.world.Drawing(e)
-	s.noteFile(d.Mesh.Asset)
-}
-
-func (s *Sim) noteFile(ref assets.Ref) {
-	if ref.IsZero() {
-		return
-	}
-	if _, known := s.edits.models[ref]; !known {
-		s.edits.models[ref] = s.library.Model(ref).Get()
-	}
-}
-
-func (s *Sim) modelsChanged() (changed bool) {
-	if s.library == nil || s.library.Version() == s.edits.assets {
-		return false
-	}
-	s.edits.assets = s.library.Version()
-	for ref, was := range s.edits.models {
-		if now := s.library.Model(ref).Get(); now != was {
-			s.edits.models[ref], changed = now, true
-		}
-	}
-	return changed
-}
-
 // carry moves the triggers and bodies that ride on something.
 func (s *Sim) carry() {
 	if s.carried.Len() == 0 {
@@ -154,7 +126,7 @@ func (s *Sim) carry() {
 		shift := narrow(m.Translation().Sub(c.matrix.Translation()))
 		c.matrix = *m
 		if s.volumes.Has(e) {
-			s.admitShapes(e, false, true)
+			s.level.admitShapes(e, false, true)
 		}
 		row := s.bodies.Row(e)
 		if row < 0 {
@@ -163,9 +135,9 @@ func (s *Sim) carry() {
 		switch b := &s.bodies.Values()[row]; {
 		case b.Flags&FlagMoves != 0:
 		case b.Tier == Hibernated:
-			s.unlist(row)
+			s.tiers.unlist(row)
 			b.Position = b.at().Add(shift).Array()
-			s.list(row)
+			s.tiers.list(row)
 		default:
 			b.Previous, b.Position = b.Position, b.at().Add(shift).Array()
 		}
@@ -177,11 +149,11 @@ func (s *Sim) carry() {
 func (s *Sim) Sync() {
 	s.applyEdits()
 	s.carry()
-	if s.now >= s.tiersDue {
-		s.refreshTiers()
+	if s.now >= s.tiers.due {
+		s.tiers.refresh()
 	}
-	s.settle()
-	s.derive()
+	s.movement.settle()
+	s.tiers.derive()
 	s.awake.current.Store(false)
 	s.forgetEdits()
 }

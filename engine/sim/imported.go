@@ -32,6 +32,6 @@ func colliderIn(authored *ecs.Store[Collider], w *engine.World, library *assets.
 }
 
 // givenCollider is [ColliderOf] in the simulated world.
-func (s *Sim) givenCollider(e ecs.Entity) *Collider {
+func (s *shared) givenCollider(e ecs.Entity) *Collider {
 	return colliderIn(s.authored.colliders, s.world, s.library, e)
 }

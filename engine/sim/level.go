@@ -7,13 +7,22 @@ import (
 	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
-// level is everything that does not move.
+// touchMargin is how far outside a solid trigger a visitor sets it off, in metres.
+const touchMargin = 0.05
+
+// level holds the shapes of everything that has no body of its own: colliders and triggers' volumes.
 type level struct {
-	solid, volumes *collide.World
-	pieces         map[uint32]*collide.Shape // of generated pieces, by entity slot
-	grid           *nav.Grid
-	probe          collide.Probe // the ticking goroutine's
-	maxSlope       float32
+	*shared
+	// A solid shape is in moving while its entity is being moved, and otherwise in static.
+	static, moving, zones *collide.World
+	held                  map[uint32]heldShapes     // by entity slot
+	pieces                map[uint32]*collide.Shape // of generated pieces, by entity slot
+	movers                []mover
+	moverRows             map[ecs.Entity]int
+
+	grid     *nav.Grid
+	scratch  collide.Probe // the ticking goroutine's
+	maxSlope float32
 	// floor is the height of an endless ground for characters, which appears
 	// when one starts with no collider under it.
 	floor   float32
@@ -21,16 +30,100 @@ type level struct {
 	changed bool    // since bodies were last moved
 }
 
-func (s *Sim) probe(p *collide.Probe) *collide.Probe {
-	p.World, p.MaxSlope = s.level.solid, s.level.maxSlope
+// heldShapes are an entity's shapes, kept outside the ECS so that they can be removed once it is destroyed.
+type heldShapes struct {
+	entity        ecs.Entity
+	solid, volume *collide.Shape
+}
+
+func newLevel(s *shared) level {
+	return level{
+		shared: s, static: collide.NewWorld(), moving: collide.NewWorld(), zones: collide.NewWorld(),
+		held: map[uint32]heldShapes{}, pieces: map[uint32]*collide.Shape{}, moverRows: map[ecs.Entity]int{},
+		floor: -vec.Inf, lowest: vec.Inf,
+	}
+}
+
+// probe aims p at the solid shapes.
+func (l *level) probe(p *collide.Probe) *collide.Probe {
+	p.World, p.Moving, p.MaxSlope = l.static, l.moving, l.maxSlope
 	return p
 }
 
-func (s *Sim) collider(e ecs.Entity) Collider {
-	if c := s.givenCollider(e); c != nil {
-		return *c
+// zoneProbe aims p at the triggers' volumes.
+func (l *level) zoneProbe(p *collide.Probe) *collide.Probe {
+	p.World, p.Moving = l.zones, nil
+	return p
+}
+
+// admitShapes keeps e's static body and trigger volume, and reports whether it
+// has a volume.
+func (l *level) admitShapes(e ecs.Entity, still, on bool) (hasVolume bool) {
+	collider, trigger := l.givenCollider(e), l.authored.triggers.Get(e)
+	eventOnly := collider != nil && collider.Trigger
+	isSolid := collider != nil || l.authored.statics.Has(e)
+	if trigger != nil {
+		isSolid = trigger.Solid
 	}
-	return defaultCollider()
+	isSolid = isSolid && !eventOnly && still
+	hasVolume = on && (trigger != nil || eventOnly)
+	if !isSolid && !hasVolume && !l.solids.Has(e) && !l.volumes.Has(e) {
+		return false
+	}
+	l.forget(e.Index())
+	held := l.held[e.Index()]
+	var shape, zone *collide.Shape
+	if isSolid && !(hasSolidPieces(l.world, e) && l.piecesCollide(e)) {
+		shape = l.solidShape(e)
+	}
+	if hasVolume {
+		margin := float32(0)
+		if isSolid {
+			margin = touchMargin
+		}
+		zone = l.shape(e, margin)
+	}
+	l.swapSolid(held.solid, shape)
+	l.swapVolume(held.volume, zone)
+	l.held[e.Index()] = heldShapes{e, shape, zone}
+	if shape == nil {
+		l.solids.Remove(e)
+	} else {
+		l.solids.Set(e, solid{shape})
+	}
+	if zone == nil {
+		l.volumes.Remove(e)
+		return false
+	}
+	zone.Volume = true
+	if v := l.volumes.Get(e); v != nil {
+		v.shape = zone
+	} else {
+		l.volumes.Set(e, volume{shape: zone})
+	}
+	return true
+}
+
+// forget removes the shapes of a destroyed entity that was in a slot.
+func (l *level) forget(slot uint32) {
+	if held, ok := l.held[slot]; ok && !l.world.Links.Has(held.entity) {
+		l.release(slot)
+	}
+}
+
+// drop removes the shapes of an entity that is about to be destroyed.
+func (l *level) drop(e ecs.Entity) {
+	l.release(e.Index())
+	for piece := range l.world.PiecesOf(e) {
+		l.swapSolid(l.pieces[piece.Index()], nil)
+		delete(l.pieces, piece.Index())
+	}
+}
+
+func (l *level) release(slot uint32) {
+	l.swapSolid(l.held[slot].solid, nil)
+	l.swapVolume(l.held[slot].volume, nil)
+	delete(l.held, slot)
 }
 
 func (c *Collider) filter() collide.Filter {
@@ -38,120 +131,112 @@ func (c *Collider) filter() collide.Filter {
 }
 
 // shape returns e's box in simulated space, or nil when it lies outside.
-func (s *Sim) shape(e ecs.Entity, margin float32) *collide.Shape {
-	c, m := s.collider(e), s.world.Matrix(e)
-	box := c.fit(drawnBox(s.world, s.library, e))
-	shape := boxShape(box, m, s.origin)
+func (l *level) shape(e ecs.Entity, margin float32) *collide.Shape {
+	c, m := l.collider(e), l.world.Matrix(e)
+	box := c.fit(drawnBox(l.world, l.library, e))
+	shape := boxShape(box, m, l.origin)
 	for i, axis := range shape.Axes {
 		shape.Axes[i] = axis.Add(narrow(m.Axis(i)).Unit().Scale(margin))
 	}
-	if !s.inRange(e, &shape) {
+	if !l.inRange(e, &shape) {
 		return nil
 	}
-	shape.Filter, shape.Owner = c.filter(), uint64(e)
+	shape.Filter, shape.Owner, shape.Pose = c.filter(), uint64(e), l.poseOf(e)
 	return &shape
 }
 
 // inRange reports whether one of e's shapes lies in simulated space, and warns if not.
-func (s *Sim) inRange(e ecs.Entity, shape *collide.Shape) bool {
+func (l *level) inRange(e ecs.Entity, shape *collide.Shape) bool {
 	lo, hi := shape.Bounds()
 	if lo.Len() < 4*maxDistance && hi.Len() < 4*maxDistance {
 		return true
 	}
-	s.warn(e, "reaches over 1,000 km from the start of play, so it is not simulated")
+	l.warn(e, "reaches over 1,000 km from the start of play, so it is not simulated")
 	return false
 }
 
 // solidShape returns e's shape as a static body.
-func (s *Sim) solidShape(e ecs.Entity) *collide.Shape {
-	shape := s.shape(e, 0)
+func (l *level) solidShape(e ecs.Entity) *collide.Shape {
+	shape := l.shape(e, 0)
 	if shape == nil {
 		return nil
 	}
-	if body := s.authored.statics.Get(e); body != nil {
+	if body := l.authored.statics.Get(e); body != nil {
 		shape.NoPaths = !body.Walkable
 	}
-	if s.collider(e).Shape != "mesh" {
+	if l.collider(e).Shape != "mesh" {
 		return shape
 	}
 	var parts []placedDrawing
-	for node := range s.world.Subtree(e) {
-		for drawn := range s.world.DrawnBy(node) {
-			if d, _ := s.world.Drawing(drawn); !d.Bounds(s.library).IsEmpty() {
-				parts = append(parts, placedDrawing{d, *s.world.Matrix(drawn)})
+	for node := range l.world.Subtree(e) {
+		for drawn := range l.world.DrawnBy(node) {
+			if d, _ := l.world.Drawing(drawn); !d.Bounds(l.library).IsEmpty() {
+				parts = append(parts, placedDrawing{d, *l.world.Matrix(drawn)})
 			}
 		}
 		if node == e && len(parts) > 0 {
 			break
 		}
 	}
-	mesh := s.meshShape(parts...)
+	mesh := l.meshShape(parts...)
 	if mesh == nil {
-		s.warn(e, "has a mesh collider but draws nothing, so a box is used")
+		l.warn(e, "has a mesh collider but draws nothing, so a box is used")
 		return shape
 	}
 	shape.Center, shape.Axes, shape.Triangles = mesh.Center, mesh.Axes, mesh.Triangles
 	return shape
 }
 
-// swapSolid replaces one static shape by another. Either may be nil.
+func (l *level) rebuildGrid() {
+	l.grid = nav.NewGrid(l.static, nav.Config{
+		Cell: float32(l.settings.NavCell), Radius: float32(l.settings.NavRadius), Height: float32(l.settings.NavHeight),
+		Step: float32(l.settings.StepHeight), MaxSlope: l.maxSlope, Floor: l.floor,
+		Filter: collide.Filter{Layers: 1, Mask: 0xffff},
+	})
+	l.changed = true
+}
+
+// swapSolid replaces one solid shape by another. Either may be nil.
 func (l *level) swapSolid(old, fresh *collide.Shape) {
+	if old != nil && fresh != nil && old.Owner == fresh.Owner && (old.Moving || !old.SamePlace(fresh)) {
+		fresh.Moving = true
+		l.noteMotion(old, fresh)
+	}
 	if old != nil {
-		l.solid.Remove(old)
-		l.grid.Invalidate(old.Bounds())
-		l.changed = true
+		l.changed = l.changed || fresh == nil || !fresh.Moving
+		l.remove(old)
 	}
 	if fresh != nil {
-		l.solid.Add(fresh)
-		lo, hi := fresh.Bounds()
-		l.grid.Invalidate(lo, hi)
-		l.lowest, l.changed = min(l.lowest, hi.Y), true
+		l.add(fresh)
 	}
+}
+
+func (l *level) add(shape *collide.Shape) {
+	lo, hi := shape.Bounds()
+	if l.lowest = min(l.lowest, hi.Y); shape.Moving {
+		l.moving.Add(shape)
+		return
+	}
+	l.static.Add(shape)
+	l.grid.Invalidate(lo, hi)
+	l.changed = true
+}
+
+func (l *level) remove(shape *collide.Shape) {
+	if shape.Moving {
+		l.moving.Remove(shape)
+		return
+	}
+	l.static.Remove(shape)
+	l.grid.Invalidate(shape.Bounds())
+	l.changed = true
 }
 
 func (l *level) swapVolume(old, fresh *collide.Shape) {
 	if old != nil {
-		l.volumes.Remove(old)
+		l.zones.Remove(old)
 	}
 	if fresh != nil {
-		l.volumes.Add(fresh)
-	}
-}
-
-// settle lifts the bodies that have just become active out of the ground.
-func (s *Sim) settle() {
-	probe, floor := s.probe(&s.level.probe), s.level.floor
-	for _, e := range s.unsettled {
-		b := s.bodies.Get(e)
-		if b == nil || b.Flags&FlagMoves == 0 || b.Kind == KindProjectile {
-			continue
-		}
-		f, feet := b.footprint(), b.feet().Y
-		probe.Column(f, b.filter())
-		ground, found := probe.Ground(f, b.Position[1]+b.Half[1]/2)
-		if !found {
-			if y, buried := probe.GroundAbove(f, feet); buried {
-				ground.Y, found = y, true
-			}
-		}
-		if ground.Y > feet {
-			b.Position[1] = ground.Y + b.Half[1]
-			b.Flags |= flagMoved
-		}
-		b.Flags |= flagRestless
-		if b.Kind != KindCharacter || b.Flags&FlagGravity == 0 {
-			continue
-		}
-		if a := &s.agents.Values()[b.Data]; !a.settled {
-			a.settled = true
-			if lowest := min(0, feet, s.level.lowest); !found && (floor == -vec.Inf || lowest < floor) {
-				floor = lowest
-			}
-		}
-	}
-	s.unsettled = s.unsettled[:0]
-	if floor != s.level.floor {
-		s.level.floor = floor
-		s.rebuildGrid()
+		l.zones.Add(fresh)
 	}
 }

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine/sim/internal/broad"
 	"github.com/diorama-editor/diorama/engine/sim/internal/collide"
@@ -12,7 +14,7 @@ const (
 	terminalSpeed = 200
 	friction      = 0.6
 	rigidStep     = 0.03
-	elbowRoom     = 0.1 // that NPCs keep between them
+	personalSpace = 0.1 // that NPCs keep between them
 	// maxNeighbours bounds the work for a body in a heap of any size.
 	maxNeighbours = 96
 	// lookInterval is the ticks between looks of an NPC that has no neighbour.
@@ -21,29 +23,24 @@ const (
 	fallLimit      = 100 // metres below the lowest static body
 )
 
-// snapshot copies the active bodies into the broad phase.
-func (s *Sim) snapshot(_ *lane, lo, hi int) {
-	bodies, agents := s.bodies.Values(), s.agents.Values()
-	for i := lo; i < hi; i++ {
-		row := s.lists.active[i]
-		b := &bodies[row]
-		entry := broad.Entry{
-			Position: b.at(), Radius: b.radius(), HalfHeight: b.Half[1], Row: row,
-			Layers: b.Layers, Mask: b.Mask, Kind: uint8(b.Kind), Flags: uint8(b.Flags),
-		}
-		if b.Kind == KindCharacter {
-			entry.Faction = agents[b.Data].faction
-		}
-		s.crowd.Put(i, entry)
-	}
+// movementSystem moves bodies through the level and past each other.
+type movementSystem struct {
+	*shared
+	level     *level
+	crowd     *crowd
+	tiers     *tierSystem
+	poses     *poseSystem
+	paths     *pathSystem
+	behaviors *behaviorSystem
+	control   *playerSystem
 }
 
 // move advances the active bodies. Each is written by one worker, which sees
 // the others only through the snapshot and through fields that do not change.
-func (s *Sim) move(l *lane, lo, hi int) {
+func (s *movementSystem) move(l *lane, lo, hi int) {
 	bodies, entities := s.bodies.Values(), s.bodies.Entities()
-	probe := s.probe(&l.probe)
-	for _, row := range s.lists.active[lo:hi] {
+	probe := s.level.probe(&l.probe)
+	for _, row := range s.tiers.active[lo:hi] {
 		b := &bodies[row]
 		if b.Flags&FlagMoves == 0 {
 			continue
@@ -60,7 +57,7 @@ func (s *Sim) move(l *lane, lo, hi int) {
 	}
 }
 
-func (s *Sim) moveCharacter(l *lane, probe *collide.Probe, e ecs.Entity, row uint32, b *Body) {
+func (s *movementSystem) moveCharacter(l *lane, probe *collide.Probe, e ecs.Entity, row uint32, b *Body) {
 	a := &s.agents.Values()[b.Data]
 	var wish vec.V
 	switch {
@@ -68,11 +65,16 @@ func (s *Sim) moveCharacter(l *lane, probe *collide.Probe, e ecs.Entity, row uin
 	case b.Flags&FlagPlayer != 0:
 		wish = s.control.steer(a)
 	default:
-		wish = s.steer(e, b, a, dt)
+		wish = s.paths.steer(e, b, a, dt)
 	}
 	moving := wish != vec.V{}
-	if moving {
+	if look := s.control.input.Facing; b.Flags&(FlagPlayer|FlagDead) == FlagPlayer && look != (mgl64.Vec2{}) {
+		a.facing = vec.V{X: float32(look[0]), Z: float32(look[1])}.Yaw()
+	} else if moving {
 		a.facing = wish.QuickYaw()
+	}
+	if b.Flags&FlagPlayer != 0 {
+		s.control.jump(b, a)
 	}
 	if turn := turnBetween(b.Yaw, a.facing); vec.Abs(turn) > 1e-3 {
 		b.Yaw = turnBetween(0, b.Yaw+vec.Clamp(turn, -turnRate*dt, turnRate*dt))
@@ -81,7 +83,7 @@ func (s *Sim) moveCharacter(l *lane, probe *collide.Probe, e ecs.Entity, row uin
 	if a.exert(moving) {
 		b.Flags |= flagPosed
 	}
-	s.choosePose(b, a, moving)
+	s.poses.choosePose(b, a, moving)
 
 	velocity := wish
 	if b.Flags&flagKnocked != 0 {
@@ -89,13 +91,16 @@ func (s *Sim) moveCharacter(l *lane, probe *collide.Probe, e ecs.Entity, row uin
 	}
 	m := collide.Mover{
 		Footprint: collide.Circle(b.Position[0], b.Position[2], b.Half[0]),
-		Step:      float32(s.settings.StepHeight), Floor: s.level.floor, Slope: a.slope,
+		Step:      float32(s.settings.StepHeight), Floor: s.level.floor,
 	}
 	velocity.Y = b.Velocity[1]
-	s.advance(probe, &m, row, b, a.mass, velocity, &a.free)
-	a.slope = m.Slope
+	s.advance(probe, &m, row, b, a.mass, velocity, &a.footing)
 	// What walls and neighbours let it do is its velocity.
-	b.Velocity[0], b.Velocity[2] = (b.Position[0]-b.Previous[0])/dt, (b.Position[2]-b.Previous[2])/dt
+	walked := b.at().Sub(vec.Of(b.Previous)).Sub(a.footing.carried)
+	b.Velocity[0], b.Velocity[2] = walked.X/dt, walked.Z/dt
+	if m.Grounded && (a.footing.carried != vec.V{} || a.footing.turned != 0) {
+		s.followGround(b, a)
+	}
 	if a.clips != nil && a.clips.blends {
 		a.followSpeed(b, moving)
 	}
@@ -104,7 +109,17 @@ func (s *Sim) moveCharacter(l *lane, probe *collide.Probe, e ecs.Entity, row uin
 	}
 }
 
-func (s *Sim) moveRigid(probe *collide.Probe, e ecs.Entity, row uint32, b *Body) {
+// followGround turns a character with what carries it. An NPC's home goes along too, or it would walk off.
+func (s *movementSystem) followGround(b *Body, a *agent) {
+	f := &a.footing
+	b.Yaw, a.facing = turnBetween(0, b.Yaw+f.turned), turnBetween(0, a.facing+f.turned)
+	b.Flags |= flagMoved
+	if m := &s.blackboards.Values()[b.Data]; b.Flags&FlagPlayer == 0 && m.home.Add(f.carried).Sub(b.feet()).FlatLen() <= homeRadius {
+		m.home = m.home.Add(f.carried)
+	}
+}
+
+func (s *movementSystem) moveRigid(probe *collide.Probe, e ecs.Entity, row uint32, b *Body) {
 	velocity := vec.Of(b.Velocity)
 	if speed := velocity.FlatLen(); b.Flags&FlagGrounded != 0 && speed > 0 {
 		kept := max(speed-friction*float32(s.settings.Gravity)*dt, 0) / speed
@@ -118,10 +133,8 @@ func (s *Sim) moveRigid(probe *collide.Probe, e ecs.Entity, row uint32, b *Body)
 		m.Step += velocity.FlatLen() * dt * s.level.maxSlope
 	}
 	body := s.physics.Get(e)
-	m.Slope = body.slope
 	before := b.Velocity
-	s.advance(probe, &m, row, b, body.mass, velocity, new(float32))
-	body.slope = m.Slope
+	s.advance(probe, &m, row, b, body.mass, velocity, &body.footing)
 	wall := vec.V{X: m.WallX, Z: m.WallZ}.Unit()
 	velocity = velocity.Sub(wall.Scale(min(velocity.Dot(wall), 0)))
 	b.Velocity[0], b.Velocity[2] = velocity.X, velocity.Z
@@ -131,11 +144,10 @@ func (s *Sim) moveRigid(probe *collide.Probe, e ecs.Entity, row uint32, b *Body)
 }
 
 // advance applies gravity, neighbours and the level to a body that wants a
-// velocity. It writes the body's position and vertical velocity, and keeps free,
-// the distance within which the level need not be consulted.
-func (s *Sim) advance(probe *collide.Probe, m *collide.Mover, row uint32, b *Body, mass float32, velocity vec.V, free *float32) {
+// velocity. It writes the body's position and vertical velocity, and keeps its footing.
+func (s *movementSystem) advance(probe *collide.Probe, m *collide.Mover, row uint32, b *Body, mass float32, velocity vec.V, f *footing) {
 	m.Feet, m.Height = b.Position[1]-b.Half[1], 2*b.Half[1]
-	m.Filter, m.Grounded = b.filter(), b.Flags&FlagGrounded != 0
+	m.Filter, m.Grounded, m.Slope = b.filter(), b.Flags&FlagGrounded != 0, f.slope
 	delta := velocity.Scale(dt)
 	falls := b.Flags&FlagGravity != 0
 	if falls {
@@ -147,14 +159,20 @@ func (s *Sim) advance(probe *collide.Probe, m *collide.Mover, row uint32, b *Bod
 	turn := row/32 + s.now // in runs of rows, which the branch predictor can follow
 	alone := b.Kind == KindCharacter && b.Flags&(FlagPlayer|flagCrowded|flagKnocked|flagRestless) == 0
 	if b.Flags&FlagSolid != 0 && (!alone || turn%lookInterval == 0) {
-		delta = s.jostle(m, row, b, mass, delta)
+		delta = s.separate(m, row, b, mass, delta)
 	}
-	if b.Flags&flagRestless == 0 && !s.level.changed && m.Floor == floor && (m.Grounded && delta.Y <= 0 || delta.Y == 0) {
+	disturbed := s.nearMover(m, f, delta)
+	if disturbed && m.Grounded {
+		s.ride(probe, m, f)
+	} else if disturbed {
+		delta = delta.Add(f.carried.Flat())
+	}
+	if b.Flags&flagRestless == 0 && !s.level.changed && !disturbed && m.Floor == floor && (m.Grounded && delta.Y <= 0 || delta.Y == 0) {
 		if delta.X == 0 && delta.Z == 0 {
 			b.Velocity[1] = 0
 			return
 		}
-		if *free -= delta.FlatLen(); *free > 0 {
+		if f.free -= delta.FlatLen(); f.free > 0 {
 			b.Position[0], b.Position[2] = m.X+delta.X, m.Z+delta.Z
 			b.Flags |= flagMoved
 			return
@@ -162,11 +180,17 @@ func (s *Sim) advance(probe *collide.Probe, m *collide.Mover, row uint32, b *Bod
 	}
 	probe.Move(m, delta)
 	// Where the last look found no room, such as on rough ground, looking is rare.
-	wasFree := *free > -delta.FlatLen()+1e-4
-	if *free = 0; b.Kind == KindCharacter && m.Grounded && m.Floor == floor && (wasFree || turn%8 == 0) {
+	wasFree := f.free > -delta.FlatLen()+1e-4
+	if f.free = 0; b.Kind == KindCharacter && m.Grounded && m.Floor == floor && !disturbed && (wasFree || turn%8 == 0) {
 		if room := probe.Clearance(m, clearanceRange); room > 3*delta.FlatLen() {
-			*free = room
+			f.free = room
 		}
+	}
+	if f.slope, f.ground = m.Slope, 0; m.Under != nil {
+		f.ground = ecs.Entity(m.Under.Owner)
+	}
+	if f.jumping && velocity.Y > 0 {
+		m.Grounded = false // rising ground does not end a jump
 	}
 	if m.Grounded || m.HitCeiling {
 		velocity.Y = 0
@@ -181,20 +205,20 @@ func (s *Sim) advance(probe *collide.Probe, m *collide.Mover, row uint32, b *Bod
 	}
 }
 
-// jostle adds the pushes of neighbours to a body's motion, and raises its floor
+// separate adds the pushes of neighbours to a body's motion, and raises its floor
 // to the top of any that it stands on.
-func (s *Sim) jostle(m *collide.Mover, row uint32, b *Body, mass float32, delta vec.V) vec.V {
+func (s *movementSystem) separate(m *collide.Mover, row uint32, b *Body, mass float32, delta vec.V) vec.V {
 	at, radius, half := b.at(), b.radius(), b.Half[1]
 	isCharacter := b.Kind == KindCharacter
 	travel := delta.FlatLen()
 	var push vec.V
-	cursor, seen := s.crowd.Near(at, radius+elbowRoom+travel), 0
+	cursor, seen := s.crowd.Near(at, radius+personalSpace+travel), 0
 	for run := cursor.Next(); run != nil && seen < maxNeighbours; run = cursor.Next() {
 		run = run[:min(len(run), maxNeighbours)]
 		for i := range run {
 			other := &run[i]
 			dx, dz := at.X-other.Position.X, at.Z-other.Position.Z
-			reach := radius + other.Radius + elbowRoom + travel
+			reach := radius + other.Radius + personalSpace + travel
 			if dx*dx+dz*dz >= reach*reach || other.Row == row || Flags(other.Flags)&FlagSolid == 0 ||
 				b.Layers&other.Mask == 0 || other.Layers&b.Mask == 0 {
 				continue
@@ -203,7 +227,7 @@ func (s *Sim) jostle(m *collide.Mover, row uint32, b *Body, mass float32, delta 
 			if !isCharacter || Kind(other.Kind) != KindCharacter {
 				push = push.Add(s.contact(m, row, mass, other, delta))
 			} else if vec.Abs(at.Y-other.Position.Y) < half+other.HalfHeight {
-				push = push.Add(elbow(row, b, other, delta))
+				push = push.Add(repulsion(row, b, other, delta))
 			}
 		}
 	}
@@ -214,11 +238,11 @@ func (s *Sim) jostle(m *collide.Mover, row uint32, b *Body, mass float32, delta 
 	return delta.Add(push)
 }
 
-// elbow is the push that keeps one character off another.
-func elbow(row uint32, b *Body, other *broad.Entry, delta vec.V) vec.V {
+// repulsion is the push that keeps one character off another.
+func repulsion(row uint32, b *Body, other *broad.Entry, delta vec.V) vec.V {
 	away := b.at().Sub(other.Position).Flat()
 	distance := away.FlatLen()
-	overlap := b.Half[0] + other.Radius + elbowRoom - distance
+	overlap := b.Half[0] + other.Radius + personalSpace - distance
 	if overlap <= 1e-3 {
 		return vec.V{}
 	}
@@ -228,7 +252,7 @@ func elbow(row uint32, b *Body, other *broad.Entry, delta vec.V) vec.V {
 	away = away.Scale(1 / distance)
 	push := away.Scale(overlap * 0.4)
 	if closing := -delta.Dot(away); closing > 0 {
-		push = push.Add(away.Scale(closing * min(overlap/elbowRoom, 1) * 0.8))
+		push = push.Add(away.Scale(closing * min(overlap/personalSpace, 1) * 0.8))
 		if b.Flags&FlagPlayer == 0 { // step round it, on the side already favoured
 			side := vec.V{X: away.Z, Z: -away.X}
 			if side.Dot(delta) < -0.1*closing {
@@ -241,7 +265,7 @@ func elbow(row uint32, b *Body, other *broad.Entry, delta vec.V) vec.V {
 }
 
 // contact is the push on a mover from a neighbour when either is a box.
-func (s *Sim) contact(m *collide.Mover, row uint32, mass float32, other *broad.Entry, delta vec.V) vec.V {
+func (s *movementSystem) contact(m *collide.Mover, row uint32, mass float32, other *broad.Entry, delta vec.V) vec.V {
 	shape := collide.Circle(other.Position.X, other.Position.Z, other.Radius)
 	var otherMass float32
 	if body := &s.bodies.Values()[other.Row]; Kind(other.Kind) == KindCharacter {
@@ -269,4 +293,76 @@ func (s *Sim) contact(m *collide.Mover, row uint32, mass float32, other *broad.E
 		return vec.V{X: nx, Z: nz}.Scale(depth * share)
 	}
 	return vec.V{}
+}
+
+// moveShot sweeps a projectile, so that no speed takes it through a wall.
+func (s *movementSystem) moveShot(l *lane, probe *collide.Probe, e ecs.Entity, b *Body) {
+	data := &s.shots.Values()[b.Data]
+	if b.Flags&FlagGravity != 0 {
+		b.Velocity[1] = max(b.Velocity[1]-float32(s.settings.Gravity)*dt, -terminalSpeed)
+	}
+	from, delta, size := b.at(), vec.Of(b.Velocity).Scale(dt), min(b.Half[0], b.Half[1], b.Half[2])
+	fraction, wall := probe.Cast(from, from.Add(delta), b.filter())
+	var victim ecs.Entity
+	cursor := s.crowd.Near(from.Add(delta.Scale(0.5)), delta.FlatLen()/2+size)
+	for run := cursor.Next(); run != nil; run = cursor.Next() {
+		for i := range run {
+			other := &run[i]
+			if Flags(other.Flags)&FlagSolid == 0 || data.faction != 0 && other.Faction == data.faction ||
+				!b.filter().Meets(collide.Filter{Layers: other.Layers, Mask: other.Mask}) {
+				continue
+			}
+			box := collide.Circle(other.Position.X, other.Position.Z, 0.8*other.Radius+size)
+			at := box.Cast(other.Position.Y-other.HalfHeight-size, other.Position.Y+other.HalfHeight+size, from, delta)
+			if hit := s.bodies.Entities()[other.Row]; at < fraction && hit != data.owner {
+				fraction, victim = at, hit
+			}
+		}
+	}
+	b.Position = from.Add(delta.Scale(fraction)).Array()
+	b.Flags |= flagMoved
+	if victim != 0 {
+		l.post(command{op: opDamage, source: data.owner, target: victim, amount: data.damage, vector: delta.Unit().Scale(data.knockback)})
+	}
+	if data.left = max(data.left, 1) - 1; victim != 0 || wall != nil || data.left == 0 {
+		l.post(command{op: opDestroy, target: e})
+	}
+}
+
+// settle lifts the bodies that have just become active out of the ground.
+func (s *movementSystem) settle() {
+	probe, floor := s.level.probe(&s.level.scratch), s.level.floor
+	for _, e := range s.tiers.unsettled {
+		b := s.bodies.Get(e)
+		if b == nil || b.Flags&FlagMoves == 0 || b.Kind == KindProjectile {
+			continue
+		}
+		f, feet := b.footprint(), b.feet().Y
+		probe.Column(f, b.filter())
+		ground, found := probe.Ground(f, b.Position[1]+b.Half[1]/2)
+		if !found {
+			if y, buried := probe.GroundAbove(f, feet); buried {
+				ground.Y, found = y, true
+			}
+		}
+		if ground.Y > feet {
+			b.Position[1] = ground.Y + b.Half[1]
+			b.Flags |= flagMoved
+		}
+		b.Flags |= flagRestless
+		if b.Kind != KindCharacter || b.Flags&FlagGravity == 0 {
+			continue
+		}
+		if a := &s.agents.Values()[b.Data]; !a.settled {
+			a.settled = true
+			if lowest := min(0, feet, s.level.lowest); !found && (floor == -vec.Inf || lowest < floor) {
+				floor = lowest
+			}
+		}
+	}
+	s.tiers.unsettled = s.tiers.unsettled[:0]
+	if floor != s.level.floor {
+		s.level.floor = floor
+		s.level.rebuildGrid()
+	}
 }

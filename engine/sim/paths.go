@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// pathDesks is fixed, so that which search ends when does not depend on the
+	// pathSearchers is fixed, so that which search ends when does not depend on the
 	// number of workers.
-	pathDesks = 4
+	pathSearchers = 4
 	// A tick looks at baseBudget cells, and one more for every few active bodies.
 	baseBudget    = 2000
 	bodiesPerCell = 5
@@ -42,14 +42,14 @@ func (q *queue) push(r pathRequest) {
 	q.requests = append(q.requests, r)
 }
 
-// desk works through its share of the requests, one search at a time.
-type desk struct {
+// searcher works through its share of the requests, one search at a time.
+type searcher struct {
 	queues  [2]queue // urgent ones first
 	current pathRequest
 	search  nav.Search
 }
 
-func (d *desk) waiting() int {
+func (d *searcher) waiting() int {
 	n := len(d.queues[0].requests) - d.queues[0].head + len(d.queues[1].requests) - d.queues[1].head
 	if d.current.entity != 0 {
 		n++
@@ -57,12 +57,17 @@ func (d *desk) waiting() int {
 	return n
 }
 
-type pathfinder struct {
-	desks  [pathDesks]desk
-	budget int // for each desk in this tick
+// pathSystem searches for paths, and steers characters along them.
+type pathSystem struct {
+	*shared
+	level *level
+	tiers *tierSystem
+
+	searchers [pathSearchers]searcher
+	budget    int // for each searcher in this tick
 }
 
-func (s *Sim) requestPath(r pathRequest) {
+func (s *pathSystem) requestPath(r pathRequest) {
 	a := s.agents.Get(r.entity)
 	if a == nil {
 		return
@@ -71,33 +76,33 @@ func (s *Sim) requestPath(r pathRequest) {
 		s.routes.Set(r.entity, route{})
 	}
 	queue := 1
-	if a.interval < thinkInterval || !r.casual {
+	if a.interval < decisionInterval || !r.casual {
 		queue = 0
 	}
-	s.paths.desks[r.entity.Index()%pathDesks].queues[queue].push(r)
+	s.searchers[r.entity.Index()%pathSearchers].queues[queue].push(r)
 }
 
-// sharePathBudget splits the tick's budget between the desks that have work,
+// shareBudget splits the tick's budget between the searchers that have work,
 // and reports whether any has.
-func (s *Sim) sharePathBudget() bool {
+func (s *pathSystem) shareBudget() bool {
 	busy := 0
-	for i := range s.paths.desks {
-		busy += min(s.paths.desks[i].waiting(), 1)
+	for i := range s.searchers {
+		busy += min(s.searchers[i].waiting(), 1)
 	}
-	s.paths.budget = (baseBudget + len(s.lists.active)/bodiesPerCell) / max(busy, 1)
+	s.budget = (baseBudget + len(s.tiers.active)/bodiesPerCell) / max(busy, 1)
 	return busy > 0
 }
 
 // wanted reports whether a request has not been superseded.
-func (s *Sim) wanted(r pathRequest) bool {
+func (s *pathSystem) wanted(r pathRequest) bool {
 	a := s.agents.Get(r.entity)
 	return a != nil && a.travel == waiting && a.request == r.serial && s.routes.Has(r.entity)
 }
 
-func (s *Sim) searchPaths(l *lane, index, _ int) {
+func (s *pathSystem) searchPaths(l *lane, index, _ int) {
 	const overhead = 16 // starting and smoothing, in cells
-	d := &s.paths.desks[index]
-	for budget := s.paths.budget; budget > 0; {
+	d := &s.searchers[index]
+	for budget := s.budget; budget > 0; {
 		if !s.wanted(d.current) && !s.startSearch(d) {
 			return
 		}
@@ -118,7 +123,7 @@ func (s *Sim) searchPaths(l *lane, index, _ int) {
 	}
 }
 
-func (s *Sim) startSearch(d *desk) bool {
+func (s *pathSystem) startSearch(d *searcher) bool {
 	for i := range d.queues {
 		for q := &d.queues[i]; q.head < len(q.requests); {
 			d.current = q.requests[q.head]
@@ -139,7 +144,7 @@ func (s *Sim) startSearch(d *desk) bool {
 }
 
 // collectPath puts a waiting agent on its route, if that has been found.
-func (s *Sim) collectPath(e ecs.Entity, a *agent, feet vec.V) {
+func (s *pathSystem) collectPath(e ecs.Entity, a *agent, feet vec.V) {
 	r := s.routes.Get(e)
 	if r == nil || r.serial != a.request {
 		return
@@ -152,7 +157,7 @@ func (s *Sim) collectPath(e ecs.Entity, a *agent, feet vec.V) {
 
 // nextLeg moves on to the route's next waypoint, and after the last to the goal
 // itself. It reports whether there was one.
-func (s *Sim) nextLeg(e ecs.Entity, a *agent, feet vec.V) bool {
+func (s *pathSystem) nextLeg(e ecs.Entity, a *agent, feet vec.V) bool {
 	r := s.routes.Get(e)
 	switch {
 	case r == nil:
@@ -172,4 +177,41 @@ func (s *Sim) nextLeg(e ecs.Entity, a *agent, feet vec.V) bool {
 		r.retryAt = s.now + retryTicks
 	}
 	return false
+}
+
+// steer returns the velocity that an agent wants, and moves it on to its next
+// waypoint.
+func (s *pathSystem) steer(e ecs.Entity, b *Body, a *agent, seconds float32) vec.V {
+	if a.travel == still {
+		return vec.V{}
+	}
+	feet := b.feet()
+	if a.travel == waiting {
+		if s.collectPath(e, a, feet); a.travel == still {
+			return vec.V{}
+		}
+	}
+	toGoal := a.goal.Sub(feet)
+	if toGoal.FlatLenSq() <= a.within*a.within && s.level.grid.SameFloor(toGoal.Y, 0) {
+		a.halt()
+		a.decideAt = 0
+		return vec.V{}
+	}
+	ahead := a.next.Sub(feet).Flat()
+	distance := ahead.FlatLen()
+	// A body wider than the grid's walker cannot get right onto a corner.
+	// On stairs, turning short of one would leave it a step too low.
+	near := distance <= 0.15+0.5*b.Half[0] && (a.next.Y-feet.Y < 0.1 || distance < 0.06 || b.Flags&flagRestless != 0)
+	if near && a.travel == routed && s.nextLeg(e, a, feet) {
+		ahead = a.next.Sub(feet).Flat()
+		distance = ahead.FlatLen()
+	}
+	if distance < 0.02 {
+		if a.travel != waiting {
+			a.halt()
+			a.decideAt = 0
+		}
+		return vec.V{}
+	}
+	return ahead.Scale(vec.Clamp(a.pace()/distance, 0, 1/seconds))
 }

@@ -19,24 +19,24 @@ type placedDrawing struct {
 
 // meshShape returns a shape of the triangles that some things draw, or nil when
 // they draw nothing. It builds no triangle until a body comes near.
-func (s *Sim) meshShape(parts ...placedDrawing) *collide.Shape {
+func (l *level) meshShape(parts ...placedDrawing) *collide.Shape {
 	bounds, identity := geom.EmptyBox(), geom.Identity()
 	for _, p := range parts {
-		bounds = bounds.Union(p.Bounds(s.library).Transform(&p.matrix))
+		bounds = bounds.Union(p.Bounds(l.library).Transform(&p.matrix))
 	}
 	if bounds.IsEmpty() {
 		return nil
 	}
-	shape := boxShape(bounds, &identity, s.origin)
+	shape := boxShape(bounds, &identity, l.origin)
 	shape.Triangles = func(emit func(a, b, c vec.V)) {
 		for _, p := range parts {
-			if model := p.Model(s.library); model != nil {
+			if model := p.Model(l.library); model != nil {
 				mirrored := p.matrix.Determinant() < 0
 				for t := range anim.Triangles(model, nil) {
 					if mirrored {
 						t[1], t[2] = t[2], t[1]
 					}
-					emit(s.local(p.matrix.Point(t[0])), s.local(p.matrix.Point(t[1])), s.local(p.matrix.Point(t[2])))
+					emit(l.local(p.matrix.Point(t[0])), l.local(p.matrix.Point(t[1])), l.local(p.matrix.Point(t[2])))
 				}
 			}
 		}
@@ -56,33 +56,28 @@ func hasSolidPieces(w *engine.World, e ecs.Entity) bool {
 
 // piecesCollide reports whether e's solid pieces are part of the level. They are
 // not when it moves, when it is only a trigger, or when its collider is given a size.
-func (s *Sim) piecesCollide(e ecs.Entity) bool {
-	c, trigger := s.collider(e), s.authored.triggers.Get(e)
-	return !s.world.Disabled.Has(e) && !s.moves(e) && !s.moves(s.world.Parent(e)) && !s.edits.riders[s.world.Parent(e)] &&
+func (l *level) piecesCollide(e ecs.Entity) bool {
+	c, trigger := l.collider(e), l.authored.triggers.Get(e)
+	return !l.world.Disabled.Has(e) && !l.moves(e) && !l.moves(l.world.Parent(e)) && !l.riders[l.world.Parent(e)] &&
 		!c.Trigger && c.Size == (mgl64.Vec3{}) && (trigger == nil || trigger.Solid)
 }
 
-func (s *Sim) moves(e ecs.Entity) bool {
-	b := s.bodies.Get(e)
-	return b != nil && b.Flags&FlagMoves != 0
-}
-
 // admitPiece keeps the static shape of the piece in an entity slot, which may by now hold anything.
-func (s *Sim) admitPiece(slot uint32) {
-	w, e := s.world, s.world.ECS.EntityAt(slot)
+func (l *level) admitPiece(slot uint32) {
+	w, e := l.world, l.world.ECS.EntityAt(slot)
 	var shape *collide.Shape
-	if piece, owner := w.Pieces.Get(e), w.Owner(e); piece != nil && piece.Solid && s.piecesCollide(owner) {
-		if shape = s.meshShape(placedDrawing{*piece.Drawing, *w.Matrix(e)}); shape != nil && s.inRange(owner, shape) {
-			c, body := s.collider(owner), s.authored.statics.Get(owner)
+	if piece, owner := w.Pieces.Get(e), w.Owner(e); piece != nil && piece.Solid && l.piecesCollide(owner) {
+		if shape = l.meshShape(placedDrawing{*piece.Drawing, *w.Matrix(e)}); shape != nil && l.inRange(owner, shape) {
+			c, body := l.collider(owner), l.authored.statics.Get(owner)
 			shape.Filter, shape.Owner, shape.NoPaths, shape.Ground = c.filter(), uint64(owner), body != nil && !body.Walkable, piece.Ground
-			shape.OneSided = piece.Shape != nil
+			shape.OneSided, shape.Pose = piece.Shape != nil, l.poseOf(owner)
 		} else {
 			shape = nil
 		}
-		s.noteModel(e)
+		l.noteModel(e)
 	}
-	s.level.swapSolid(s.level.pieces[slot], shape)
-	if s.level.pieces[slot] = shape; shape == nil {
-		delete(s.level.pieces, slot)
+	l.swapSolid(l.pieces[slot], shape)
+	if l.pieces[slot] = shape; shape == nil {
+		delete(l.pieces, slot)
 	}
 }

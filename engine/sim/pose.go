@@ -8,6 +8,12 @@ import (
 	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
+// poseSystem chooses the clips that characters play.
+type poseSystem struct {
+	*shared
+	clipSets map[clipKey]*clipSet
+}
+
 // pose is which of its clips a character plays.
 type pose uint8
 
@@ -17,11 +23,12 @@ const (
 	running
 	striking
 	dying
+	jumping
 	poseCount
 )
 
 // clipWords are what clips for each pose are usually called.
-var clipWords = [poseCount][]string{{"idle"}, {"walk"}, {"run", "sprint", "jog"}, {"attack", "punch", "slash"}, {"death", "die", "dying"}}
+var clipWords = [poseCount][]string{{"idle"}, {"walk"}, {"run", "sprint", "jog"}, {"attack", "punch", "slash"}, {"death", "die", "dying"}, {"jump"}}
 
 type clipKey struct {
 	model           *assets.Model
@@ -30,6 +37,7 @@ type clipKey struct {
 	chosen          [poseCount]string
 	version         uint64 // of the library, when other files are used
 	blends, inPlace bool
+	jumps           bool
 }
 
 // clipSet is shared by the characters that have one model and choice of clips.
@@ -47,7 +55,7 @@ type clipSet struct {
 
 // findClips looks for the animated model of a character: its own, or that of a
 // descendant.
-func (s *Sim) findClips(e ecs.Entity, c *Character, a *agent) {
+func (s *poseSystem) findClips(e ecs.Entity, c *Character, a *agent) {
 	before := a.clips
 	a.clips, a.rig = nil, 0
 	for node := range s.world.Subtree(e) {
@@ -60,7 +68,7 @@ func (s *Sim) findClips(e ecs.Entity, c *Character, a *agent) {
 		}
 		key := clipKey{
 			model: s.world.Geometry(node, s.library), source: animator.Source, sources: animator.Sources,
-			chosen: [poseCount]string{c.IdleClip, c.WalkClip, c.RunClip, c.AttackClip, c.DeathClip},
+			chosen: [poseCount]string{c.IdleClip, c.WalkClip, c.RunClip, c.AttackClip, c.DeathClip, c.JumpClip}, jumps: c.JumpHeight > 0,
 			blends: !animator.Blend.IsZero(), inPlace: animator.InPlace || animator.RootMotion,
 		}
 		if before != nil {
@@ -94,9 +102,12 @@ func (s *Sim) findClips(e ecs.Entity, c *Character, a *agent) {
 	}
 }
 
-func (s *Sim) chooseClips(e ecs.Entity, key clipKey, clips *anim.ClipSet) *clipSet {
+func (s *poseSystem) chooseClips(e ecs.Entity, key clipKey, clips *anim.ClipSet) *clipSet {
 	set := &clipSet{blends: key.blends, authored: key.inPlace}
 	for p, name := range key.chosen {
+		if pose(p) == jumping && !key.jumps {
+			continue
+		}
 		index, err := clips.Find(name)
 		if name == "" || err != nil {
 			if name != "" && !clips.Loading {
@@ -104,7 +115,7 @@ func (s *Sim) chooseClips(e ecs.Entity, key clipKey, clips *anim.ClipSet) *clipS
 			}
 			index = clips.Like(clipWords[p]...)
 		}
-		if set.inPlace[p] = key.inPlace || pose(p) == walking || pose(p) == running; index >= 0 {
+		if set.inPlace[p] = key.inPlace || pose(p) == walking || pose(p) == running || pose(p) == jumping; index >= 0 {
 			clip := clips.Clips[index]
 			set.names[p], set.inPlace[p] = clip.Name, set.inPlace[p] || clip.Clip().Travel == assets.TravelEntity
 			if pose(p) == striking {
@@ -121,7 +132,7 @@ func (s *Sim) chooseClips(e ecs.Entity, key clipKey, clips *anim.ClipSet) *clipS
 }
 
 // attackLayer returns the layer that has a character's attack as its clip, for changing, or nil.
-func (s *Sim) attackLayer(a *agent) *engine.AnimationLayer {
+func (s *poseSystem) attackLayer(a *agent) *engine.AnimationLayer {
 	store := ecs.StoreOf[engine.AnimationLayers](s.world.ECS)
 	if component := store.Get(a.rig); component != nil && a.clips.names[striking] != "" {
 		for i, layer := range component.Layers {
@@ -160,13 +171,15 @@ func (a *agent) strikeTicks() uint32 {
 	return max(min(ticks(float64(a.clips.attack)), a.weapon.cooldown-1), 1)
 }
 
-func (s *Sim) choosePose(b *Body, a *agent, moving bool) {
+func (s *poseSystem) choosePose(b *Body, a *agent, moving bool) {
 	next := standing
 	switch {
 	case b.Flags&FlagDead != 0:
 		next = dying
 	case s.now < a.strikeEnds && (a.clips == nil || !a.clips.layered):
 		next = striking
+	case a.footing.jumping && a.clips != nil && a.clips.names[jumping] != "":
+		next = jumping
 	case moving && a.sprinting():
 		next = running
 	case moving:
@@ -180,7 +193,7 @@ func (s *Sim) choosePose(b *Body, a *agent, moving bool) {
 
 // showPose writes a character's pose to its animator. Outside the active tier
 // the clip is paused, which costs nothing.
-func (s *Sim) showPose(b *Body, a *agent) {
+func (s *poseSystem) showPose(b *Body, a *agent) {
 	if a.clips == nil {
 		return
 	}

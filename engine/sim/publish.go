@@ -10,6 +10,13 @@ import (
 	"github.com/diorama-editor/diorama/geom"
 )
 
+// publishSystem writes bodies to the components that other code reads.
+type publishSystem struct {
+	*shared
+	tiers *tierSystem
+	poses *poseSystem
+}
+
 // short rounds away the noise of float32, for people who read live values.
 func short(x float64) float64 { return math.RoundToEven(x*1e4)/1e4 + 0 }
 
@@ -23,8 +30,8 @@ type parentCache struct {
 
 // publish writes bodies to the components that others read. Its range covers
 // the active list and then the background's share.
-func (s *Sim) publish(_ *lane, lo, hi int) {
-	active, share := s.lists.active, s.backgroundShare()
+func (s *publishSystem) publish(_ *lane, lo, hi int) {
+	active, share := s.tiers.active, s.tiers.backgroundShare()
 	var cache parentCache
 	for i := lo; i < hi; i++ {
 		var row uint32
@@ -45,7 +52,7 @@ func (s *Sim) publish(_ *lane, lo, hi int) {
 }
 
 // publishCarried places the moving bodies whose parents have themselves moved.
-func (s *Sim) publishCarried() {
+func (s *publishSystem) publishCarried() {
 	updated := false
 	for _, e := range s.carried.Entities() {
 		if row := s.bodies.Row(e); row >= 0 && s.bodies.Values()[row].Flags&(FlagMoves|flagCarried) == FlagMoves|flagCarried {
@@ -58,7 +65,7 @@ func (s *Sim) publishCarried() {
 	}
 }
 
-func (s *Sim) showPlace(row uint32, cache *parentCache) {
+func (s *publishSystem) showPlace(row uint32, cache *parentCache) {
 	b, link, e := &s.bodies.Values()[row], &s.anchors.Values()[row], s.bodies.Entities()[row]
 	b.Flags &^= flagMoved
 	at := s.global(b.at().Sub(link.offset))
@@ -83,7 +90,7 @@ func (s *Sim) showPlace(row uint32, cache *parentCache) {
 
 func shownVelocity(b *Body) mgl64.Vec3 { return shortVec(widen(vec.Of(b.Velocity))) }
 
-func (s *Sim) showState(e ecs.Entity, b *Body) {
+func (s *publishSystem) showState(e ecs.Entity, b *Body) {
 	b.Flags &^= flagPosed
 	if body := s.world.RigidBodies.Mut(e); body != nil {
 		body.Velocity = shownVelocity(b)
@@ -92,7 +99,7 @@ func (s *Sim) showState(e ecs.Entity, b *Body) {
 		return
 	}
 	a := &s.agents.Values()[b.Data]
-	s.showPose(b, a)
+	s.poses.showPose(b, a)
 	if a.stamina != a.shownStamina {
 		a.shownStamina = a.stamina
 		s.authored.characters.Mut(e).Stamina = math.Round(float64(a.stamina))

@@ -29,16 +29,16 @@ func (s *Sim) Body(e ecs.Entity) *Body { return s.bodies.Get(e) }
 func (s *Sim) Bodies() ([]Body, []ecs.Entity) { return s.bodies.Values(), s.bodies.Entities() }
 
 // ActiveRows lists the bodies of the active tier.
-func (s *Sim) ActiveRows() []uint32 { return s.lists.active }
+func (s *Sim) ActiveRows() []uint32 { return s.tiers.active }
 
 // BackgroundRows lists the bodies of the background tier.
-func (s *Sim) BackgroundRows() []uint32 { return s.lists.background }
+func (s *Sim) BackgroundRows() []uint32 { return s.tiers.background }
 
 // CollidingRows lists the active bodies that are solid.
-func (s *Sim) CollidingRows() []uint32 { return s.lists.colliding }
+func (s *Sim) CollidingRows() []uint32 { return s.tiers.colliding }
 
 // DetectorRows lists the active bodies that some trigger looks out for.
-func (s *Sim) DetectorRows() []uint32 { return s.lists.detectors }
+func (s *Sim) DetectorRows() []uint32 { return s.tiers.detectors }
 
 // OfKind lists the entities of a kind, in the order of [Body.Data].
 func (s *Sim) OfKind(k Kind) []ecs.Entity { return s.byKind[k].Entities() }
@@ -48,29 +48,12 @@ func (s *Sim) Count(k Kind, t Tier) int {
 	if k >= bodyKinds {
 		return 0
 	}
-	return s.lists.counts[k][t]
+	return s.tiers.counts[k][t]
 }
 
 // Focus is the centre of the tiers as of their last refresh. With neither a
 // player nor a camera there is none, and everything is active.
-func (s *Sim) Focus() (mgl64.Vec3, bool) { return s.global(s.focus), s.focused }
-
-// Camera returns the scene's primary camera, else its first, else zero.
-func (s *Sim) Camera() ecs.Entity {
-	var found ecs.Entity
-	for i, e := range s.world.Cameras.Entities() {
-		if s.world.Disabled.Has(e) {
-			continue
-		}
-		if s.world.Cameras.Values()[i].Primary {
-			return e
-		}
-		if found == 0 {
-			found = e
-		}
-	}
-	return found
-}
+func (s *Sim) Focus() (mgl64.Vec3, bool) { return s.global(s.tiers.focus), s.tiers.focused }
 
 // awakeIndex files the active and background bodies for Within. It is built by
 // the first query after a tick, so a game that makes none pays nothing.
@@ -87,12 +70,12 @@ func (s *Sim) indexAwake() {
 	if s.awake.current.Load() && s.awake.bodies == s.bodies.Len() {
 		return
 	}
-	if s.bodies.Len() != s.lists.total {
-		s.relist()
+	if s.bodies.Len() != s.tiers.total {
+		s.tiers.relist()
 	}
 	grid, n := &s.awake.grid, 0
-	grid.Reset(len(s.lists.active) + len(s.lists.background))
-	for _, rows := range [...][]uint32{s.lists.active, s.lists.background} {
+	grid.Reset(len(s.tiers.active) + len(s.tiers.background))
+	for _, rows := range [...][]uint32{s.tiers.active, s.tiers.background} {
 		for _, row := range rows {
 			grid.Put(n, broad.Entry{Position: s.bodies.Values()[row].at(), Row: row})
 			n++
@@ -123,34 +106,13 @@ func (s *Sim) Within(out []ecs.Entity, center mgl64.Vec3, radius float64, kinds 
 			check(run[i].Row)
 		}
 	}
-	s.lists.near(at, float32(radius), func(rows []uint32) {
+	s.tiers.near(at, float32(radius), func(rows []uint32) {
 		for _, row := range rows {
 			check(row)
 		}
 	})
 	slices.Sort(out[first:])
 	return out
-}
-
-// nearby lists the rows of the active bodies whose centres were within a radius
-// when the tick began. The slice is good until the next call.
-func (s *Sim) nearby(at vec.V, radius float32, kinds Kinds) []uint32 {
-	if s.crowdStale {
-		s.crowd.Reset(len(s.lists.active))
-		s.snapshot(nil, 0, len(s.lists.active))
-		s.crowd.Sort()
-		s.crowdStale = false
-	}
-	s.nearest = s.nearest[:0]
-	cursor := s.crowd.Near(at, radius)
-	for run := cursor.Next(); run != nil; run = cursor.Next() {
-		for i := range run {
-			if other := &run[i]; kinds&(1<<other.Kind) != 0 && other.Position.Sub(at).FlatLenSq() <= radius*radius {
-				s.nearest = append(s.nearest, other.Row)
-			}
-		}
-	}
-	return s.nearest
 }
 
 // Status describes a running character.
@@ -169,7 +131,7 @@ func (s *Sim) Status(e ecs.Entity) (Status, bool) {
 	if row < 0 {
 		return Status{}, false
 	}
-	a, p, m := &s.agents.Values()[row], &s.plans.Values()[row], &s.minds.Values()[row]
+	a, p, m := &s.agents.Values()[row], &s.behaviorConfigs.Values()[row], &s.blackboards.Values()[row]
 	status := Status{
 		Behavior: behaviorNames[p.kind], State: stateNames[m.state], Target: m.target,
 		MaxHealth: float64(a.maxHealth), MaxStamina: float64(a.maxStamina), Unread: int(m.unread),
@@ -211,3 +173,6 @@ func (s *Sim) Path(out []mgl64.Vec3, e ecs.Entity) []mgl64.Vec3 {
 func (s *Sim) NavCells(center mgl64.Vec3, half float64, visit func(at mgl64.Vec3, edge bool)) {
 	s.level.grid.Visit(s.local(center), float32(half), func(at vec.V, edge bool) { visit(s.global(at), edge) })
 }
+
+// Camera returns the scene's primary camera, else its first, else zero.
+func (s *Sim) Camera() ecs.Entity { return s.camera() }

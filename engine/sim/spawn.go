@@ -27,8 +27,8 @@ const (
 	patchSize = 16
 )
 
-// nest is a spawner's state.
-type nest struct {
+// spawnProgress is a spawner's state.
+type spawnProgress struct {
 	made    int
 	owed    float64
 	stopped bool
@@ -43,20 +43,21 @@ type lineage struct {
 	parent *lineage
 }
 
-type spawning struct {
+// spawnSystem makes the spawners' copies.
+type spawnSystem struct {
+	*shared
 	templates map[assets.Ref]*template
 	ids       random
 	pending   bool // some spawner has copies left to make
 }
 
 // newID continues a sequence that depends only on the seed.
-func (s *Sim) newID() (id uuid.UUID) {
-	p := &s.spawning
-	if p.ids == 0 {
-		p.ids = random(s.settings.Seed)*0x2545f4914f6cdd1d | 1
+func (s *spawnSystem) newID() (id uuid.UUID) {
+	if s.ids == 0 {
+		s.ids = random(s.settings.Seed)*0x2545f4914f6cdd1d | 1
 	}
-	binary.BigEndian.PutUint64(id[:8], p.ids.next())
-	binary.BigEndian.PutUint64(id[8:], p.ids.next())
+	binary.BigEndian.PutUint64(id[:8], s.ids.next())
+	binary.BigEndian.PutUint64(id[8:], s.ids.next())
 	id[6], id[8] = id[6]&0x0f|0x80, id[8]&0x3f|0x80
 	return id
 }
@@ -82,15 +83,15 @@ type fieldValue struct {
 	refers bool // to entities
 }
 
-func (s *Sim) template(ref assets.Ref) *template {
-	if t := s.spawning.templates[ref]; t != nil {
+func (s *spawnSystem) template(ref assets.Ref) *template {
+	if t := s.templates[ref]; t != nil {
 		return t
 	}
 	t := &template{index: map[uuid.UUID]int{}}
-	if s.spawning.templates == nil {
-		s.spawning.templates = map[assets.Ref]*template{}
+	if s.templates == nil {
+		s.templates = map[assets.Ref]*template{}
 	}
-	s.spawning.templates[ref] = t
+	s.templates[ref] = t
 	var source *engine.World
 	switch {
 	case ref == assets.Ref{}:
@@ -134,25 +135,25 @@ func (p *part) copyComponents(source *engine.World, e ecs.Entity, into *engine.R
 	}
 }
 
-func (s *Sim) admitSpawner(e ecs.Entity, off bool) {
+func (s *spawnSystem) admitSpawner(e ecs.Entity, off bool) {
 	switch {
 	case !s.authored.spawners.Has(e):
-		s.nests.Remove(e)
+		s.spawnProgress.Remove(e)
 	case !off:
-		if !s.nests.Has(e) {
-			s.nests.Set(e, nest{owed: 1})
+		if !s.spawnProgress.Has(e) {
+			s.spawnProgress.Set(e, spawnProgress{owed: 1})
 		}
-		s.nests.Get(e).stopped, s.spawning.pending = false, true
+		s.spawnProgress.Get(e).stopped, s.pending = false, true
 	}
 }
 
-func (s *Sim) runSpawners() {
-	if !s.spawning.pending {
+func (s *spawnSystem) run() {
+	if !s.pending {
 		return
 	}
-	s.spawning.pending = false
-	for i := 0; i < s.nests.Len(); i++ { // copies may be spawners too
-		e, n := s.nests.Entities()[i], &s.nests.Values()[i]
+	s.pending = false
+	for i := 0; i < s.spawnProgress.Len(); i++ { // copies may be spawners too
+		e, n := s.spawnProgress.Entities()[i], &s.spawnProgress.Values()[i]
 		spawner := *s.authored.spawners.Get(e)
 		count := spawner.Count - n.made
 		if n.stopped || count <= 0 || s.world.Disabled.Has(e) {
@@ -161,7 +162,7 @@ func (s *Sim) runSpawners() {
 		if spawner.Rate > 0 {
 			count = int(min(n.owed+1e-9, float64(count)))
 			n.owed += spawner.Rate/tickRate - float64(count)
-			s.spawning.pending = true
+			s.pending = true
 		}
 		if count == 0 {
 			continue
@@ -178,7 +179,7 @@ func (s *Sim) runSpawners() {
 
 // permit returns the lineage of a spawner's copies, or nil with a warning when
 // it must not make them.
-func (s *Sim) permit(e ecs.Entity, prefab assets.Ref, count int) *lineage {
+func (s *spawnSystem) permit(e ecs.Entity, prefab assets.Ref, count int) *lineage {
 	from := &lineage{prefab: s.template(prefab)}
 	if from.prefab.err != nil {
 		s.warn(e, "spawns nothing: %v", from.prefab.err)
@@ -202,7 +203,7 @@ func (s *Sim) permit(e ecs.Entity, prefab assets.Ref, count int) *lineage {
 
 // crowdSpots lays copies out as a sunflower does its seeds: evenly, with any
 // number of them.
-func (s *Sim) crowdSpots(e ecs.Entity, spawner *Spawner, first, count int) []vec.V {
+func (s *spawnSystem) crowdSpots(e ecs.Entity, spawner *Spawner, first, count int) []vec.V {
 	spacing := spawner.Radius / math.Sqrt(float64(spawner.Count))
 	if spacing < minSpacing {
 		if spacing = minSpacing; spawner.Radius > 0 && spawner.Count > 1 {
@@ -230,7 +231,7 @@ func (s *Sim) crowdSpots(e ecs.Entity, spawner *Spawner, first, count int) []vec
 
 // reserve makes room for a large crowd at once, since growing stores step by
 // step would cost more than filling them.
-func (s *Sim) reserve(t *template, count int) {
+func (s *spawnSystem) reserve(t *template, count int) {
 	if count < 1000 {
 		return
 	}
@@ -251,13 +252,13 @@ func (s *Sim) reserve(t *template, count int) {
 	s.world.Materials.Grow(holders["material"])
 }
 
-func (s *Sim) spawnCrowd(spawner ecs.Entity, settings *Spawner, from *lineage, first, count int) {
+func (s *spawnSystem) spawnCrowd(spawner ecs.Entity, settings *Spawner, from *lineage, first, count int) {
 	w, t := s.world, from.prefab
 	w.UpdateTransforms()
 	center := w.Matrix(spawner).Translation()
 	// Copies are listed under their spawner, unless it would move, turn or scale them.
 	parent, m, plain := spawner, *w.Matrix(spawner), geom.Identity()
-	moves := s.bodies.Has(spawner) || s.bodies.Has(w.Parent(spawner)) || s.edits.riders[w.Parent(spawner)]
+	moves := s.bodies.Has(spawner) || s.bodies.Has(w.Parent(spawner)) || s.riders[w.Parent(spawner)]
 	if moves || [9]float64(m[:9]) != [9]float64(plain[:9]) {
 		parent = w.Root()
 	} else {
@@ -299,7 +300,7 @@ func (s *Sim) spawnCrowd(spawner ecs.Entity, settings *Spawner, from *lineage, f
 	}
 	w.UpdateTransforms()
 	for _, e := range roots {
-		s.admitTree(e)
+		s.changes.admitTree(e)
 	}
 }
 

@@ -27,7 +27,7 @@ type splineRoute struct {
 }
 
 // splineRouteOf returns the route of a patrol whose target has a spline and that lists no waypoints.
-func (s *Sim) splineRouteOf(p *plan) (splineRoute, bool) {
+func (s *behaviorSystem) splineRouteOf(p *behaviorConfig) (splineRoute, bool) {
 	if p.kind != patrol || len(p.waypoints) > 0 || p.target == uuid.Nil {
 		return splineRoute{}, false
 	}
@@ -54,9 +54,9 @@ func (r splineRoute) at(stop uint32) mgl64.Vec3 {
 	return r.matrix.Point(point)
 }
 
-// nextStop returns the stop that a mind is on its way to. Those count from 1, and
+// nextStop returns the stop that a patrol is on its way to. Those count from 1, and
 // 0 takes the nearest, so that several patrols share a route without meeting at its start.
-func (s *Sim) nextStop(r splineRoute, m *mind) (mark, bool) {
+func (s *behaviorSystem) nextStop(r splineRoute, m *blackboard) (destination, bool) {
 	if m.waypoint == 0 {
 		nearest := float32(math.Inf(1))
 		for stop := range r.steps + 1 {
@@ -68,14 +68,14 @@ func (s *Sim) nextStop(r splineRoute, m *mind) (mark, bool) {
 	m.waypoint = (max(m.waypoint, 1)-1)%r.stops() + 1
 	at := s.local(r.at(m.waypoint - 1))
 	if !(at.Len() < maxDistance) {
-		return mark{}, false
+		return destination{}, false
 	}
 	// A little above, so that a point on the ground is not taken for one under it.
-	return mark{feet: s.level.grid.Drop(at.Up(0.25))}, true
+	return destination{feet: s.level.grid.Drop(at.Up(0.25))}, true
 }
 
 // passesThrough reports whether a patrol walks on at its present stop. On a spline it rests only at the ends.
-func (s *Sim) passesThrough(p *plan, m *mind) bool {
+func (s *behaviorSystem) passesThrough(p *behaviorConfig, m *blackboard) bool {
 	r, ok := s.splineRouteOf(p)
 	return ok && (m.waypoint-1)%r.steps != 0
 }

@@ -35,9 +35,9 @@ type store struct {
 	bodies  *ecs.Store[Body] // with anchors
 	anchors *ecs.Store[anchor]
 
-	agents *ecs.Store[agent] // with plans and minds
-	plans  *ecs.Store[plan]
-	minds  *ecs.Store[mind]
+	agents          *ecs.Store[agent] // with behaviorConfigs and blackboards
+	behaviorConfigs *ecs.Store[behaviorConfig]
+	blackboards     *ecs.Store[blackboard]
 
 	rigids *ecs.Store[rigid]
 	drops  *ecs.Store[drop]
@@ -50,14 +50,14 @@ type store struct {
 	volumes *ecs.Store[volume]
 
 	// Sparse sidecars.
-	physics    *ecs.Store[physics]
-	pulses     *ecs.Store[pulse]
-	knockbacks *ecs.Store[knockback]
-	routes     *ecs.Store[route]
-	bags       *ecs.Store[*Bag]
-	carried    *ecs.Store[carried]
-	nests      *ecs.Store[nest]
-	spawned    *ecs.Store[spawned]
+	physics       *ecs.Store[physics]
+	pulses        *ecs.Store[pulse]
+	knockbacks    *ecs.Store[knockback]
+	routes        *ecs.Store[route]
+	bags          *ecs.Store[*Bag]
+	carried       *ecs.Store[carried]
+	spawnProgress *ecs.Store[spawnProgress]
+	spawned       *ecs.Store[spawned]
 
 	owner  *ecs.Store[*Sim] // on the root
 	byKind [kindCount]kindStore
@@ -78,7 +78,10 @@ type anchor struct {
 }
 
 // physics is what moves a body that has a rigid_body, whatever its kind.
-type physics struct{ mass, slope float32 }
+type physics struct {
+	mass float32
+	footing
+}
 
 type (
 	rigid struct{}
@@ -96,7 +99,8 @@ type (
 	solid  struct{ shape *collide.Shape }
 	volume struct {
 		shape *collide.Shape
-		fired bool
+		// fired and used are set once it has been entered, and used.
+		fired, used bool
 	}
 	// carried marks a thing that follows a moving ancestor.
 	carried struct{ matrix geom.Affine }
@@ -119,10 +123,10 @@ func bindStore(w *engine.World) (s store, err error) {
 		return s, errors.New("sim: this world has been simulated before; start from a clone of the scene")
 	}
 	err = errors.Join(
-		bind(w, &s.bodies), bind(w, &s.anchors), bind(w, &s.agents), bind(w, &s.plans), bind(w, &s.minds),
+		bind(w, &s.bodies), bind(w, &s.anchors), bind(w, &s.agents), bind(w, &s.behaviorConfigs), bind(w, &s.blackboards),
 		bind(w, &s.rigids), bind(w, &s.drops), bind(w, &s.shots), bind(w, &s.chests), bind(w, &s.crops), bind(w, &s.fields),
 		bind(w, &s.solids), bind(w, &s.volumes), bind(w, &s.physics), bind(w, &s.pulses), bind(w, &s.knockbacks),
-		bind(w, &s.routes), bind(w, &s.bags), bind(w, &s.carried), bind(w, &s.nests), bind(w, &s.spawned), bind(w, &s.owner),
+		bind(w, &s.routes), bind(w, &s.bags), bind(w, &s.carried), bind(w, &s.spawnProgress), bind(w, &s.spawned), bind(w, &s.owner),
 	)
 	s.byKind = [kindCount]kindStore{s.agents, s.rigids, s.drops, s.shots, s.chests, s.crops, s.fields, s.solids, s.volumes}
 	return s, err
@@ -140,8 +144,8 @@ func (s *store) addBody(e ecs.Entity, kind Kind) int {
 	switch kind {
 	case KindCharacter:
 		s.agents.Set(e, agent{})
-		s.plans.Set(e, plan{})
-		s.minds.Set(e, mind{})
+		s.behaviorConfigs.Set(e, behaviorConfig{})
+		s.blackboards.Set(e, blackboard{})
 	case KindRigid:
 		s.rigids.Set(e, rigid{})
 	case KindItem:
@@ -166,7 +170,7 @@ func (s *store) removeBody(e ecs.Entity) {
 	if rest := s.byKind[b.Kind].Entities(); int(b.Data) < len(rest) {
 		s.bodies.Get(rest[b.Data]).Data = b.Data
 	}
-	for _, other := range [...]kindStore{s.bodies, s.anchors, s.plans, s.minds, s.physics, s.pulses, s.knockbacks, s.routes} {
+	for _, other := range [...]kindStore{s.bodies, s.anchors, s.behaviorConfigs, s.blackboards, s.physics, s.pulses, s.knockbacks, s.routes} {
 		other.Remove(e)
 	}
 }

@@ -16,20 +16,20 @@ import (
 func (s *scene) checkStore() {
 	s.Helper()
 	bodies, entities := s.Bodies()
-	s.expect(slices.Equal(entities, s.anchors.Entities()) && slices.Equal(s.agents.Entities(), s.plans.Entities()) &&
-		slices.Equal(s.agents.Entities(), s.minds.Entities()), "the stores are not aligned")
+	s.expect(slices.Equal(entities, s.anchors.Entities()) && slices.Equal(s.agents.Entities(), s.behaviorConfigs.Entities()) &&
+		slices.Equal(s.agents.Entities(), s.blackboards.Entities()), "the stores are not aligned")
 	var counts [bodyKinds][tierCount]int
 	for row := range bodies {
 		b := &bodies[row]
 		counts[b.Kind][b.Tier]++
-		if s.OfKind(b.Kind)[b.Data] != entities[row] || (*s.lists.of(b))[s.anchors.Values()[row].place] != uint32(row) {
+		if s.OfKind(b.Kind)[b.Data] != entities[row] || (*s.tiers.of(b))[s.anchors.Values()[row].place] != uint32(row) {
 			s.Fatalf("row %d is wrongly indexed: %+v", row, b)
 		}
 		if p := b.at(); p != p {
 			s.Fatalf("row %d is at %v", row, p)
 		}
 	}
-	s.expect(counts == s.lists.counts, "the counts are %v, want %v", s.lists.counts, counts)
+	s.expect(counts == s.tiers.counts, "the counts are %v, want %v", s.tiers.counts, counts)
 }
 
 func TestTiersFollowThePlayer(t *testing.T) {

@@ -41,17 +41,17 @@ func (s *Sim) Install(tick *engine.WorldTick) {
 	s.despawn = tick.Destroy
 	s.lanes[playerLanes] = make([]lane, 1)
 	var (
-		snapshot = s.split(snapshotLanes, 4*batchSize, s.snapshot)
-		search   = s.split(pathLanes, 1, s.searchPaths)
-		behave   = s.split(behaviorLanes, batchSize, s.behave)
-		move     = s.split(moveLanes, batchSize, s.move)
-		drift    = s.split(backgroundLanes, batchSize, s.drift)
-		detect   = s.split(triggerLanes, batchSize, s.detect)
-		pulse    = s.split(areaLanes, batchSize/8, s.pulseAreas)
-		publish  = s.split(publishLanes, 2*batchSize, s.publish)
+		snapshot       = s.split(snapshotLanes, 4*batchSize, s.crowd.snapshot)
+		search         = s.split(pathLanes, 1, s.paths.searchPaths)
+		behave         = s.split(behaviorLanes, batchSize, s.behaviors.behave)
+		move           = s.split(moveLanes, batchSize, s.movement.move)
+		moveBackground = s.split(backgroundLanes, batchSize, s.movement.moveBackground)
+		detect         = s.split(triggerLanes, batchSize, s.triggers.detect)
+		pulse          = s.split(areaLanes, batchSize/8, s.combat.pulseAreas)
+		publish        = s.split(publishLanes, 2*batchSize, s.publisher.publish)
 
-		bodies, agents, minds, routes = s.bodies, s.agents, s.minds, s.routes
-		crowd, level                  = engine.Shared("broad phase"), engine.Shared("static bodies")
+		bodies, agents, blackboards, routes = s.bodies, s.agents, s.blackboards, s.routes
+		crowd, level                        = engine.Shared("broad phase"), engine.Shared("static bodies")
 	)
 	uses := func(resources ...engine.Resource) []engine.Resource { return slices.Clip(resources) }
 	for _, wave := range [][]engine.System{
@@ -60,35 +60,35 @@ func (s *Sim) Install(tick *engine.WorldTick) {
 			s.Sync()
 		}}},
 		{{Name: "sim.broadphase", Reads: uses(bodies, agents), Writes: uses(crowd), Run: func(c *engine.Context) {
-			s.crowd.Reset(len(s.lists.active))
-			snapshot(c, len(s.lists.active))
+			s.crowd.Reset(len(s.tiers.active))
+			snapshot(c, len(s.tiers.active))
 			s.crowd.Sort()
-			s.crowdStale = false
+			s.tiers.renumbered = false
 		}}, {Name: "sim.paths", Reads: uses(bodies, agents, level), Writes: uses(routes), Run: func(c *engine.Context) {
-			if s.sharePathBudget() {
-				search(c, pathDesks)
+			if s.paths.shareBudget() {
+				search(c, pathSearchers)
 			}
 		}}},
-		{{Name: "sim.behaviors", Reads: uses(bodies, crowd, level, routes), Writes: uses(agents, minds), Run: func(c *engine.Context) {
-			behave(c, len(s.lists.thinkers))
+		{{Name: "sim.behaviors", Reads: uses(bodies, crowd, level, routes), Writes: uses(agents, blackboards), Run: func(c *engine.Context) {
+			behave(c, len(s.tiers.npcs))
 		}}},
-		{{Name: "sim.movement", Reads: uses(crowd, level), Writes: uses(bodies, agents, routes), Run: func(c *engine.Context) {
-			move(c, len(s.lists.active))
+		{{Name: "sim.movement", Reads: uses(crowd, level), Writes: uses(bodies, agents, blackboards, routes), Run: func(c *engine.Context) {
+			move(c, len(s.tiers.active))
 		}}},
-		{{Name: "sim.background", Reads: uses(level), Writes: uses(bodies, agents, minds, routes), Run: func(c *engine.Context) {
-			drift(c, len(s.backgroundShare()))
+		{{Name: "sim.background", Reads: uses(level), Writes: uses(bodies, agents, blackboards, routes), Run: func(c *engine.Context) {
+			moveBackground(c, len(s.tiers.backgroundShare()))
 		}}},
 		{{Name: "sim.triggers", Reads: uses(bodies, s.volumes), Writes: uses(engine.Shared("contacts")), Run: func(c *engine.Context) {
-			detect(c, len(s.lists.detectors))
+			detect(c, len(s.tiers.detectors))
 		}}, {Name: "sim.areas", Reads: uses(bodies, crowd), Writes: uses(s.pulses), Run: func(c *engine.Context) {
-			pulse(c, len(s.lists.areas))
+			pulse(c, len(s.tiers.areas))
 		}}},
 		{{Name: "sim.commit", Exclusive: true, Run: func(*engine.Context) { s.commit() }}},
 		{{Name: "sim.publish", Exclusive: true, Run: func(c *engine.Context) {
 			s.world.UpdateTransforms()
-			publish(c, len(s.lists.active)+len(s.backgroundShare()))
+			publish(c, len(s.tiers.active)+len(s.tiers.backgroundShare()))
 			s.world.AcceptMatrices()
-			s.publishCarried()
+			s.publisher.publishCarried()
 			s.world.UpdateTransforms()
 			s.forgetEdits()
 			s.awake.current.Store(false)

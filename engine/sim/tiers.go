@@ -3,6 +3,7 @@ package sim
 import (
 	"slices"
 
+	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
 
@@ -18,100 +19,109 @@ func regionOf(p vec.V) region {
 	return region{vec.Floor(vec.Clamp(p.X, -1e9, 1e9) / regionSize), vec.Floor(vec.Clamp(p.Z, -1e9, 1e9) / regionSize)}
 }
 
-// lists holds the row of every body in exactly one tier's list.
-type lists struct {
+// tierSystem keeps the row of every body in exactly one tier's list.
+type tierSystem struct {
+	*shared
+	poses *poseSystem
+
+	focus   vec.V
+	focused bool
+	due     uint32 // the tick of the next refresh
+
 	active, background []uint32
 	// Hibernated bodies do not move, so they are filed by region and a refresh
 	// looks only at those near the player.
 	hibernated map[region]*[]uint32
 	counts     [bodyKinds][tierCount]int
 	total      int
+	renumbered bool         // rows have changed hands since the crowd was sorted
+	unsettled  []ecs.Entity // became active and must be put on the ground
+	detected   detection    // the most that any trigger looks out for
 
 	// Derived from active whenever stale is set.
 	stale                       bool
 	colliding, detectors, areas []uint32
-	thinkers                    []thinker
+	npcs                        []npc
 
 	changing []uint32
 }
 
-// thinker is an active character's rows.
-type thinker struct{ body, agent uint32 }
+// npc is an active NPC's rows.
+type npc struct{ body, agent uint32 }
 
-func (l *lists) of(b *Body) *[]uint32 {
+func (s *tierSystem) of(b *Body) *[]uint32 {
 	switch b.Tier {
 	case Active:
-		l.stale = true
-		return &l.active
+		s.stale = true
+		return &s.active
 	case Background:
-		return &l.background
+		return &s.background
 	}
 	key := regionOf(b.at())
-	list := l.hibernated[key]
+	list := s.hibernated[key]
 	if list == nil {
 		list = new([]uint32)
-		l.hibernated[key] = list
+		s.hibernated[key] = list
 	}
 	return list
 }
 
 // near visits the lists of the hibernated bodies that may be within a radius,
 // in no lasting order.
-func (l *lists) near(at vec.V, radius float32, visit func([]uint32)) {
+func (s *tierSystem) near(at vec.V, radius float32, visit func([]uint32)) {
 	reach := vec.V{X: radius, Z: radius}
 	lo, hi := regionOf(at.Sub(reach)), regionOf(at.Add(reach))
-	if int64(hi[0]-lo[0]+1)*int64(hi[1]-lo[1]+1) > int64(len(l.hibernated)) {
-		for _, list := range l.hibernated {
+	if int64(hi[0]-lo[0]+1)*int64(hi[1]-lo[1]+1) > int64(len(s.hibernated)) {
+		for _, list := range s.hibernated {
 			visit(*list)
 		}
 		return
 	}
 	for z := lo[1]; z <= hi[1]; z++ {
 		for x := lo[0]; x <= hi[0]; x++ {
-			if list := l.hibernated[region{x, z}]; list != nil {
+			if list := s.hibernated[region{x, z}]; list != nil {
 				visit(*list)
 			}
 		}
 	}
 }
 
-func (s *Sim) list(row int) {
+func (s *tierSystem) list(row int) {
 	b := &s.bodies.Values()[row]
-	list := s.lists.of(b)
+	list := s.of(b)
 	s.anchors.Values()[row].place = uint32(len(*list))
 	*list = append(*list, uint32(row))
-	s.lists.counts[b.Kind][b.Tier]++
-	s.lists.total++
+	s.counts[b.Kind][b.Tier]++
+	s.total++
 }
 
-func (s *Sim) unlist(row int) {
+func (s *tierSystem) unlist(row int) {
 	b, anchors := &s.bodies.Values()[row], s.anchors.Values()
-	list := s.lists.of(b)
+	list := s.of(b)
 	place, last := anchors[row].place, (*list)[len(*list)-1]
 	(*list)[place], anchors[last].place = last, place
 	*list = (*list)[:len(*list)-1]
-	s.lists.counts[b.Kind][b.Tier]--
-	s.lists.total--
+	s.counts[b.Kind][b.Tier]--
+	s.total--
 }
 
 // release takes away the body in a row, keeping the lists right.
-func (s *Sim) release(row int) {
+func (s *tierSystem) release(row int) {
 	s.unlist(row)
 	if last := s.bodies.Len() - 1; last != row {
-		(*s.lists.of(&s.bodies.Values()[last]))[s.anchors.Values()[last].place] = uint32(row)
+		(*s.of(&s.bodies.Values()[last]))[s.anchors.Values()[last].place] = uint32(row)
 	}
-	s.crowdStale = true
+	s.renumbered = true
 	s.removeBody(s.bodies.Entities()[row])
 }
 
 // relist rebuilds every index after entities were destroyed by other code.
-func (s *Sim) relist() {
+func (s *tierSystem) relist() {
 	s.renumber()
-	s.crowdStale = true
-	l := &s.lists
-	l.active, l.background, l.total, l.stale = l.active[:0], l.background[:0], 0, true
-	clear(l.counts[:])
-	for _, list := range l.hibernated {
+	s.renumbered = true
+	s.active, s.background, s.total, s.stale = s.active[:0], s.background[:0], 0, true
+	clear(s.counts[:])
+	for _, list := range s.hibernated {
 		*list = (*list)[:0]
 	}
 	for row := range s.bodies.Len() {
@@ -120,7 +130,7 @@ func (s *Sim) relist() {
 }
 
 // tierAt is the tier of a body that is not the player.
-func (s *Sim) tierAt(p vec.V) Tier {
+func (s *tierSystem) tierAt(p vec.V) Tier {
 	switch d := float64(p.Sub(s.focus).FlatLenSq()); {
 	case !s.focused || d <= s.settings.ActiveRadius*s.settings.ActiveRadius:
 		return Active
@@ -130,7 +140,7 @@ func (s *Sim) tierAt(p vec.V) Tier {
 	return Hibernated
 }
 
-func (s *Sim) tierOf(b *Body) Tier {
+func (s *tierSystem) tierOf(b *Body) Tier {
 	if b.Flags&FlagPlayer != 0 {
 		return Active
 	}
@@ -138,53 +148,53 @@ func (s *Sim) tierOf(b *Body) Tier {
 }
 
 // findFocus puts the tiers' centre on the player, else on a camera.
-func (s *Sim) findFocus() {
+func (s *tierSystem) findFocus() {
 	if b := s.bodies.Get(s.player); b != nil {
 		s.focus, s.focused = b.at(), true
-	} else if camera := s.Camera(); camera != 0 {
+	} else if camera := s.camera(); camera != 0 {
 		s.focus, s.focused = s.local(s.world.Matrix(camera).Translation()), true
 	} else {
 		s.focused = false
 	}
 }
 
-func (s *Sim) refreshTiers() {
+func (s *tierSystem) refresh() {
 	s.findFocus()
-	s.tiersDue = s.now + tierInterval
-	l, bodies := &s.lists, s.bodies.Values()
-	l.changing = l.changing[:0]
+	s.due = s.now + tierInterval
+	bodies := s.bodies.Values()
+	s.changing = s.changing[:0]
 	check := func(rows []uint32) {
 		for _, row := range rows {
 			if b := &bodies[row]; s.tierOf(b) != b.Tier {
-				l.changing = append(l.changing, row)
+				s.changing = append(s.changing, row)
 			}
 		}
 	}
-	check(l.active)
-	check(l.background)
+	check(s.active)
+	check(s.background)
 	reach := vec.Inf
 	if s.focused {
 		reach = float32(max(s.settings.ActiveRadius, s.settings.BackgroundRadius))
 	}
-	l.near(s.focus, reach, check)
-	slices.Sort(l.changing)
-	for _, row := range l.changing {
+	s.near(s.focus, reach, check)
+	slices.Sort(s.changing)
+	for _, row := range s.changing {
 		s.unlist(int(row))
 		s.setTier(int(row), s.tierOf(&bodies[row]))
 		s.list(int(row))
 	}
-	if l.stale {
+	if s.stale {
 		// Row order is memory order, which the systems' prefetching depends on.
-		slices.Sort(l.active)
-		for i, row := range l.active {
+		slices.Sort(s.active)
+		for i, row := range s.active {
 			s.anchors.Values()[row].place = uint32(i)
 		}
 	}
-	s.routes.Grow(max(l.counts[KindCharacter][Active]-s.routes.Len(), 0))
+	s.routes.Grow(max(s.counts[KindCharacter][Active]-s.routes.Len(), 0))
 }
 
 // setTier changes the tier of a body that is outside the lists.
-func (s *Sim) setTier(row int, tier Tier) {
+func (s *tierSystem) setTier(row int, tier Tier) {
 	b, e := &s.bodies.Values()[row], s.bodies.Entities()[row]
 	was := b.Tier
 	b.Tier, b.Previous = tier, b.Position
@@ -192,7 +202,7 @@ func (s *Sim) setTier(row int, tier Tier) {
 	case tier == Active:
 		s.unsettled = append(s.unsettled, e)
 	case was == Active && b.Kind == KindProjectile:
-		s.doomed = append(s.doomed, e)
+		s.toDestroy = append(s.toDestroy, e)
 	}
 	if b.Kind == KindCharacter {
 		a := &s.agents.Values()[b.Data]
@@ -201,38 +211,38 @@ func (s *Sim) setTier(row int, tier Tier) {
 			s.routes.Remove(e)
 		}
 		if tier == Active || was == Active {
-			s.showPose(b, a)
+			s.poses.showPose(b, a)
 		}
 	}
 }
 
 // derive rebuilds the lists that follow from the active one.
-func (s *Sim) derive() {
-	l, bodies := &s.lists, s.bodies.Values()
-	if !l.stale {
+func (s *tierSystem) derive() {
+	bodies := s.bodies.Values()
+	if !s.stale {
 		return
 	}
-	l.stale = false
-	l.colliding, l.detectors, l.areas, l.thinkers = l.colliding[:0], l.detectors[:0], l.areas[:0], l.thinkers[:0]
-	for _, row := range l.active {
+	s.stale = false
+	s.colliding, s.detectors, s.areas, s.npcs = s.colliding[:0], s.detectors[:0], s.areas[:0], s.npcs[:0]
+	for _, row := range s.active {
 		b := &bodies[row]
 		if b.Flags&FlagSolid != 0 {
-			l.colliding = append(l.colliding, row)
+			s.colliding = append(s.colliding, row)
 		}
 		if b.Flags&flagArea != 0 {
-			l.areas = append(l.areas, row)
+			s.areas = append(s.areas, row)
 		}
 		if b.Flags&FlagDead == 0 && s.detected.includes(b) {
-			l.detectors = append(l.detectors, row)
+			s.detectors = append(s.detectors, row)
 		}
 		if b.Kind == KindCharacter && b.Flags&(FlagDead|FlagPlayer) == 0 {
-			l.thinkers = append(l.thinkers, thinker{row, b.Data})
+			s.npcs = append(s.npcs, npc{row, b.Data})
 		}
 	}
 }
 
 // backgroundShare is the part of the background list that moves in this tick.
-func (s *Sim) backgroundShare() []uint32 {
-	list, turn := s.lists.background, int(s.now%backgroundTicks)
+func (s *tierSystem) backgroundShare() []uint32 {
+	list, turn := s.background, int(s.now%backgroundTicks)
 	return list[len(list)*turn/backgroundTicks : len(list)*(turn+1)/backgroundTicks]
 }

@@ -7,40 +7,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine/sim/internal/collide"
 	"github.com/diorama-editor/diorama/engine/sim/internal/vec"
 )
-
-// EventKind says what an [Event] reports.
-type EventKind uint8
-
-// The kinds of event.
-const (
-	EventEnter  EventKind = iota // Other entered the trigger Entity, whose tag is Text
-	EventExit                    // Other left it, died, or was switched off or destroyed
-	EventText                    // Text is for the player, from Entity
-	EventDamage                  // Entity lost Amount of health to Other; healing is negative
-	EventDeath                   // Entity was killed by Other, which may be zero
-	EventGain                    // Entity got Amount of the item named Text from Other
-)
-
-func (k EventKind) String() string {
-	return [...]string{"enter", "exit", "text", "damage", "death", "gain"}[k]
-}
-
-// Event is something that happened in a tick.
-type Event struct {
-	Kind          EventKind
-	Entity, Other ecs.Entity
-	Text          string
-	Amount        float64
-}
-
-// Events lists what happened in the last tick. The slice is good until the next.
-func (s *Sim) Events() []Event { return s.events }
-
-func (s *Sim) notify(from ecs.Entity, text string) {
-	s.events = append(s.events, Event{Kind: EventText, Entity: from, Other: s.player, Text: text})
-}
 
 // detection is who sets off a trigger. Each value includes those before it.
 type detection uint8
@@ -84,12 +53,23 @@ func compareContacts(a, b contact) int {
 	return cmp.Or(cmp.Compare(a.trigger, b.trigger), cmp.Compare(a.visitor, b.visitor))
 }
 
-// contacts holds those of this tick and the last, sorted.
-type contacts struct{ current, previous, arrivals []contact }
+// triggerSystem finds who is inside which trigger, and performs the triggers' actions.
+type triggerSystem struct {
+	*shared
+	level *level
+	tiers *tierSystem
 
-func (s *Sim) detect(l *lane, lo, hi int) {
-	l.probe.World = s.level.volumes
-	for _, row := range s.lists.detectors[lo:hi] {
+	// The contacts of this tick and of the last are sorted.
+	current, previous, arrivals []contact
+	exits                       []contact
+	inReach                     []*collide.Shape
+	// paces holds the authored speed of each animator that an action has changed.
+	paces map[ecs.Entity]float64
+}
+
+func (s *triggerSystem) detect(l *lane, lo, hi int) {
+	s.level.zoneProbe(&l.probe)
+	for _, row := range s.tiers.detectors[lo:hi] {
 		b, visitor := &s.bodies.Values()[row], s.bodies.Entities()[row]
 		f, from := b.footprint(), vec.Of(b.Previous)
 		// A fast body is tried along its way, or it could jump a thin trigger.
@@ -110,36 +90,40 @@ func (s *Sim) detect(l *lane, lo, hi int) {
 	}
 }
 
-// fireTriggers turns the difference between two ticks' contacts into events.
-func (s *Sim) fireTriggers() {
-	c := &s.contacts
-	c.previous, c.current = c.current, c.previous[:0]
+// fire turns the difference between two ticks' contacts into events.
+func (s *triggerSystem) fire() {
+	s.previous, s.current = s.current, s.previous[:0]
 	for i := range s.lanes[triggerLanes] {
 		l := &s.lanes[triggerLanes][i]
-		c.current, l.contacts = append(c.current, l.contacts...), l.contacts[:0]
+		s.current, l.contacts = append(s.current, l.contacts...), l.contacts[:0]
 	}
-	slices.SortFunc(c.current, compareContacts)
-	for _, old := range c.previous {
-		if i, stays := slices.BinarySearchFunc(c.current, old, compareContacts); stays {
-			c.current[i] = old
+	slices.SortFunc(s.current, compareContacts)
+	for _, old := range s.previous {
+		if i, stays := slices.BinarySearchFunc(s.current, old, compareContacts); stays {
+			s.current[i] = old
 		} else if !old.silent {
 			s.events = append(s.events, Event{Kind: EventExit, Entity: old.trigger, Other: old.visitor, Text: old.tag})
+			s.exits = append(s.exits, old)
 		}
 	}
-	for i := range c.current {
-		if _, stays := slices.BinarySearchFunc(c.previous, c.current[i], compareContacts); !stays {
-			s.enter(&c.current[i])
+	for i, gone := range s.exits {
+		s.exit(gone, i+1 < len(s.exits) && s.exits[i+1].trigger == gone.trigger)
+	}
+	s.exits = s.exits[:0]
+	for i := range s.current {
+		if _, stays := slices.BinarySearchFunc(s.previous, s.current[i], compareContacts); !stays {
+			s.enter(&s.current[i])
 		}
 	}
-	for _, arrival := range c.arrivals {
-		if i, found := slices.BinarySearchFunc(c.current, arrival, compareContacts); !found {
-			c.current = slices.Insert(c.current, i, arrival)
+	for _, arrival := range s.arrivals {
+		if i, found := slices.BinarySearchFunc(s.current, arrival, compareContacts); !found {
+			s.current = slices.Insert(s.current, i, arrival)
 		}
 	}
-	c.arrivals = c.arrivals[:0]
+	s.arrivals = s.arrivals[:0]
 }
 
-func (s *Sim) enter(c *contact) {
+func (s *triggerSystem) enter(c *contact) {
 	var t Trigger
 	if authored := s.authored.triggers.Get(c.trigger); authored != nil {
 		t = *authored
@@ -153,34 +137,93 @@ func (s *Sim) enter(c *contact) {
 	if t.Text != "" && c.visitor == s.player {
 		s.notify(c.trigger, t.Text)
 	}
-	if t.Action == "" || t.Action == "none" {
+	s.perform(t.Action, &t, c.trigger, c.visitor)
+}
+
+// exit waits for the last visitor, so that a door does not shut on the next in line.
+// A trigger that was itself switched off has not been left.
+func (s *triggerSystem) exit(gone contact, othersFollow bool) {
+	authored := s.authored.triggers.Get(gone.trigger)
+	if authored == nil || !s.volumes.Has(gone.trigger) {
 		return
 	}
+	t, occupied := *authored, othersFollow
+	first, _ := slices.BinarySearchFunc(s.current, contact{trigger: gone.trigger}, compareContacts)
+	for _, c := range s.current[first:] {
+		if c.trigger != gone.trigger || occupied {
+			break
+		}
+		occupied = !c.silent && !t.Once
+	}
+	if !occupied || t.ExitAction == "teleport" {
+		s.perform(t.ExitAction, &t, gone.trigger, gone.visitor)
+	}
+}
+
+// usable returns the nearest trigger with a use_action that the player is in, or has in reach and in sight.
+func (s *triggerSystem) usable(player *Body) (found ecs.Entity) {
+	reach, at, nearest := player.footprint(), player.at(), vec.Inf
+	reach.HalfX, reach.HalfZ = reach.HalfX+interactGap, reach.HalfZ+interactGap
+	height := player.Half[1] + 0.5
+	s.inReach = s.level.zoneProbe(&s.level.scratch).Touching(s.inReach[:0], reach, at.Y-height, at.Y+height, player.filter())
+	for _, shape := range s.inReach {
+		e := ecs.Entity(shape.Owner)
+		t := s.authored.triggers.Get(e)
+		if t == nil || isNone(t.UseAction) || t.Once && s.volumes.Get(e).used || s.world.Contains(s.player, e) {
+			continue
+		}
+		point := shape.Nearest(at)
+		free, wall := s.level.probe(&s.level.scratch).Cast(at, point, player.filter())
+		distance := point.Sub(at).Len()
+		inSight := wall == nil || (1-free)*distance < 2*touchMargin || s.world.Contains(e, ecs.Entity(wall.Owner))
+		if inSight && distance < nearest {
+			found, nearest = e, distance
+		}
+	}
+	return found
+}
+
+func (s *triggerSystem) use(e ecs.Entity) {
+	t := *s.authored.triggers.Get(e)
+	s.volumes.Get(e).used = true
+	s.events = append(s.events, Event{Kind: EventUse, Entity: e, Other: s.player, Text: t.Tag})
+	s.perform(t.UseAction, &t, e, s.player)
+}
+
+func isNone(action string) bool { return action == "" || action == "none" }
+
+func (s *triggerSystem) perform(action string, t *Trigger, trigger, visitor ecs.Entity) {
 	target, found := s.world.Find(t.Target)
+	animates := action != "teleport" && action != "enable" && action != "disable"
+	if t.Target == uuid.Nil {
+		target, found = trigger, animates
+	}
 	switch {
-	case !found || t.Target == uuid.Nil:
-		s.warn(c.trigger, "has no target to %s, so it does nothing", t.Action)
-	case t.Action == "teleport":
+	case isNone(action):
+	case !found:
+		s.warn(trigger, "has no target to %s, so it does nothing", action)
+	case animates:
+		s.animate(action, trigger, target, t.Clip)
+	case action == "teleport":
 		s.world.UpdateTransforms()
-		s.teleport(c.visitor, s.level.grid.Drop(s.local(s.world.Matrix(target).Translation())))
-		s.arriveQuietly(c.visitor)
+		s.changes.teleport(visitor, s.level.grid.Drop(s.local(s.world.Matrix(target).Translation())))
+		s.arriveQuietly(visitor)
 	default:
-		s.setEnabled(target, t.Action == "enable")
+		s.changes.setEnabled(target, action == "enable")
 	}
 }
 
 // arriveQuietly notes a teleport, so that a pad at the far end does not send the
 // visitor straight back.
-func (s *Sim) arriveQuietly(visitor ecs.Entity) {
+func (s *triggerSystem) arriveQuietly(visitor ecs.Entity) {
 	b := s.bodies.Get(visitor)
 	if b == nil {
 		return
 	}
-	probe := &s.level.probe
-	probe.World = s.level.volumes
+	probe := s.level.zoneProbe(&s.level.scratch)
 	for _, shape := range probe.Touching(nil, b.footprint(), b.feet().Y, b.Position[1]+b.Half[1], b.filter()) {
 		if t := s.authored.triggers.Get(ecs.Entity(shape.Owner)); t != nil && t.Action == "teleport" {
-			s.contacts.arrivals = append(s.contacts.arrivals, contact{trigger: ecs.Entity(shape.Owner), visitor: visitor, silent: true})
+			s.arrivals = append(s.arrivals, contact{trigger: ecs.Entity(shape.Owner), visitor: visitor, silent: true})
 		}
 	}
 }

@@ -16,6 +16,7 @@ type Mover struct {
 	Filter       Filter
 	Grounded     bool
 	Slope        float32 // of the ground under it
+	Under        *Shape  // what it stands on, unless that is Floor
 	// WallX and WallZ add up the pushes of walls.
 	WallX, WallZ float32
 	HitCeiling   bool
@@ -63,14 +64,14 @@ func (p *Probe) step(m *Mover, d vec.V) {
 			d.Y, m.HitCeiling = max(room, 0), true
 		}
 	}
-	ground, slope := m.Floor, float32(0)
+	ground, slope, shape := m.Floor, float32(0), (*Shape)(nil)
 	if y, under := p.highest(&m.Footprint, m.Feet+climb+skin); under != nil && y > ground {
-		ground, slope = y, under.slope
+		ground, slope, shape = y, under.slope, under.shape
 	}
 	if m.Grounded = ground >= m.Feet-drop; m.Grounded {
-		m.Feet, m.Slope = ground, slope
+		m.Feet, m.Slope, m.Under = ground, slope, shape
 	} else {
-		m.Feet, m.Slope = m.Feet+d.Y, 0
+		m.Feet, m.Slope, m.Under = m.Feet+d.Y, 0, nil
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package collide holds a level's static geometry and moves upright bodies
+// Package collide holds a level's geometry and moves upright bodies
 // through it: push-out and sliding, steps and slopes, ground and rays.
 package collide
 
@@ -13,7 +13,7 @@ var Everything = Filter{0xffff, 0xffff}
 // Meets reports whether each side's mask has a layer of the other.
 func (f Filter) Meets(g Filter) bool { return f.Layers&g.Mask != 0 && g.Layers&f.Mask != 0 }
 
-// Shape is one static collider.
+// Shape is one collider.
 type Shape struct {
 	Center vec.V
 	Axes   [3]vec.V // from the centre to three faces of the box
@@ -25,7 +25,37 @@ type Shape struct {
 	OneSided  bool // its triangles run counter-clockwise from outside, and only their fronts carry
 	Ground    bool // nothing belongs under it
 	Volume    bool // only ever asked for by Touching, which must find its inside too
+	Moving    bool // it is in a probe's Moving world
 	Owner     uint64
+	Pose      Pose // of its owner
+}
+
+// SamePlace reports whether two shapes have one box and one pose.
+func (s *Shape) SamePlace(other *Shape) bool {
+	return s.Center == other.Center && s.Axes == other.Axes && s.Pose == other.Pose
+}
+
+// Pose is a position and an orientation.
+type Pose struct {
+	Origin vec.V
+	Axes   [3]vec.V // of length one
+}
+
+// Shift returns how far a point that is fixed to p moves when p becomes another pose.
+func (p *Pose) Shift(to *Pose, point vec.V) vec.V {
+	shift, offset := to.Origin.Sub(p.Origin), point.Sub(p.Origin)
+	for i, axis := range p.Axes {
+		shift = shift.Add(to.Axes[i].Sub(axis).Scale(offset.Dot(axis)))
+	}
+	return shift
+}
+
+// Turn returns the part about Y of a small turn from p to another pose, in radians.
+func (p *Pose) Turn(to *Pose) (yaw float32) {
+	for i, axis := range p.Axes {
+		yaw += axis.Cross(to.Axes[i]).Y / 2
+	}
+	return yaw
 }
 
 // Bounds returns the corners of an axis-aligned box round the shape.
@@ -83,4 +113,15 @@ func (s *Shape) Touches(f Footprint, bottom, top float32) bool {
 		}
 	}
 	return true
+}
+
+// Nearest returns the point of the shape's box that is nearest to another.
+func (s *Shape) Nearest(to vec.V) vec.V {
+	point := s.Center
+	for _, axis := range s.Axes {
+		if length := axis.Dot(axis); length > 0 {
+			point = point.Add(axis.Scale(vec.Clamp(to.Sub(s.Center).Dot(axis)/length, -1, 1)))
+		}
+	}
+	return point
 }

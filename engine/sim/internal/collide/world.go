@@ -80,9 +80,31 @@ func (w *World) edit(s *Shape, change func([]*Shape) []*Shape) {
 	}
 	for z := z0; z <= z1; z++ {
 		for x := x0; x <= x1; x++ {
-			w.byTile[[2]int32{x, z}] = change(w.byTile[[2]int32{x, z}])
+			key := [2]int32{x, z}
+			if w.byTile[key] = change(w.byTile[key]); len(w.byTile[key]) == 0 {
+				delete(w.byTile, key)
+			}
 		}
 	}
+}
+
+// Overlaps reports whether any shape's bounds meet a box. It builds no tile.
+func (w *World) Overlaps(lo, hi vec.V) bool {
+	if w.count == 0 {
+		return false
+	}
+	meets := func(s *Shape) bool {
+		from, to := s.Bounds()
+		return to.X >= lo.X && from.X <= hi.X && to.Z >= lo.Z && from.Z <= hi.Z && to.Y >= lo.Y && from.Y <= hi.Y
+	}
+	for z := tileOf(lo.Z); z <= tileOf(hi.Z); z++ {
+		for x := tileOf(lo.X); x <= tileOf(hi.X); x++ {
+			if slices.ContainsFunc(w.byTile[[2]int32{x, z}], meets) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(w.wide, meets)
 }
 
 func (w *World) build(tx, tz int32, t *tile) {
@@ -150,6 +172,8 @@ func (t *tile) cell(x float32, tile int32) int32 {
 // Probe runs queries for one goroutine. It holds their scratch memory.
 type Probe struct {
 	World *World
+	// Moving, unless nil, holds further shapes, which change too often to share tiles with the others.
+	Moving *World
 	// MaxSlope is the steepest rise over run that counts as ground.
 	MaxSlope float32
 	near     []*piece
@@ -157,11 +181,18 @@ type Probe struct {
 
 // gather lists the pieces whose bounds meet a box. One may be listed twice.
 func (p *Probe) gather(lo, hi vec.V, filter Filter) {
-	near := p.near[:0]
+	// Moving shapes come first, so that one that is flush with a floor is what carries.
+	if p.near = p.near[:0]; p.Moving != nil && p.Moving.Overlaps(lo, hi) {
+		p.near = p.Moving.gather(p.near, lo, hi, filter)
+	}
+	p.near = p.World.gather(p.near, lo, hi, filter)
+}
+
+func (w *World) gather(near []*piece, lo, hi vec.V, filter Filter) []*piece {
 	tx0, tx1, tz1 := tileOf(lo.X), tileOf(hi.X), tileOf(hi.Z)
-	for tz := tileOf(lo.Z); tz <= tz1 && p.World.count > 0; tz++ {
+	for tz := tileOf(lo.Z); tz <= tz1 && w.count > 0; tz++ {
 		for tx := tx0; tx <= tx1; tx++ {
-			t := p.World.tiles.Get(tx, tz)
+			t := w.tiles.Get(tx, tz)
 			x0, x1, z1 := t.cell(lo.X, tx), t.cell(hi.X, tx), t.cell(hi.Z, tz)
 			for z := t.cell(lo.Z, tz); z <= z1; z++ {
 				for _, i := range t.items[t.starts[z*t.side+x0]:t.starts[z*t.side+x1+1]] {
@@ -174,7 +205,7 @@ func (p *Probe) gather(lo, hi vec.V, filter Filter) {
 			}
 		}
 	}
-	p.near = near
+	return near
 }
 
 // Touching appends the shapes whose boxes an upright body meets, each once.

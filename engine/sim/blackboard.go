@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"math"
 	"slices"
 
 	"github.com/google/uuid"
@@ -10,8 +11,8 @@ import (
 )
 
 const (
-	thinkInterval = 8 // ticks, at priority 0
-	inboxSize     = 4
+	decisionInterval = 8 // ticks, at priority 0
+	inboxSize        = 4
 )
 
 // behaviorType indexes behaviorNames.
@@ -47,8 +48,8 @@ const (
 
 var stateNames = [...]string{"resting", "walking", "pursuing", "fleeing", "watching", "suspicious", "fighting", "returning"}
 
-// plan is a behaviour's configuration.
-type plan struct {
+// behaviorConfig is a behaviour's configuration.
+type behaviorConfig struct {
 	kind                    behaviorType
 	pause                   uint32
 	radius, distance, sight float32
@@ -56,8 +57,8 @@ type plan struct {
 	waypoints               []uuid.UUID
 }
 
-// mind is a behaviour's state.
-type mind struct {
+// blackboard is a behaviour's state.
+type blackboard struct {
 	state    state
 	unread   uint8
 	waypoint uint32
@@ -68,7 +69,7 @@ type mind struct {
 	home     vec.V
 	last     vec.V
 	random   random
-	target   ecs.Entity // the plan's, as last found
+	target   ecs.Entity // the behaviour's, as last found
 	enemy    ecs.Entity
 	inbox    [inboxSize]Message
 }
@@ -90,26 +91,26 @@ type Message struct {
 }
 
 // deliver puts a message in an inbox, over the oldest when it is full.
-func (s *Sim) deliver(to ecs.Entity, message Message) {
-	row := s.minds.Row(to)
+func (s *behaviorSystem) deliver(to ecs.Entity, message Message) {
+	row := s.blackboards.Row(to)
 	if row < 0 {
 		return
 	}
-	m := &s.minds.Values()[row]
+	m := &s.blackboards.Values()[row]
 	if m.unread == inboxSize {
 		m.unread = uint8(copy(m.inbox[:], m.inbox[1:]))
 	}
 	m.inbox[m.unread] = message
 	m.unread++
-	s.agents.Values()[row].thinkAt = 0
+	s.agents.Values()[row].decideAt = 0
 }
 
-func (s *Sim) configureBehavior(e ecs.Entity, b *Body, fresh, displaced bool) {
-	a, p, m := &s.agents.Values()[b.Data], &s.plans.Values()[b.Data], &s.minds.Values()[b.Data]
+func (s *behaviorSystem) configureBehavior(e ecs.Entity, b *Body, fresh, displaced bool) {
+	a, p, m := &s.agents.Values()[b.Data], &s.behaviorConfigs.Values()[b.Data], &s.blackboards.Values()[b.Data]
 	was := *p
-	*p = plan{}
+	*p = behaviorConfig{}
 	if c := s.authored.behaviors.Get(e); c != nil && b.Flags&FlagPlayer == 0 {
-		*p = plan{
+		*p = behaviorConfig{
 			kind:  behaviorType(max(slices.Index(behaviorNames[:], c.Type), 0)),
 			pause: ticks(c.Pause), radius: float32(c.Radius), distance: float32(c.Distance), sight: float32(c.Sight),
 			target: c.Target, waypoints: c.Waypoints,
@@ -117,17 +118,43 @@ func (s *Sim) configureBehavior(e ecs.Entity, b *Body, fresh, displaced bool) {
 	}
 	switch {
 	case fresh:
-		*m = mind{random: s.randomFor(e)}
-		// A crowd's thoughts are spread over ticks, in runs that share cache lines.
-		a.thinkAt = s.now + b.Data/32%a.interval
+		*m = blackboard{random: s.randomFor(e)}
+		// A crowd's decisions are spread over ticks, in runs that share cache lines.
+		a.decideAt = s.now + b.Data/32%a.interval
 	case p.kind != was.kind || p.target != was.target:
-		*m = mind{random: m.random}
+		*m = blackboard{random: m.random}
 		a.halt()
-		a.thinkAt, displaced = 0, true
+		a.decideAt, displaced = 0, true
 	default:
-		a.thinkAt = min(a.thinkAt, s.now+b.Data/32%a.interval)
+		a.decideAt = min(a.decideAt, s.now+b.Data/32%a.interval)
 	}
 	if displaced {
 		m.home, m.homeYaw = b.feet(), b.Yaw
 	}
 }
+
+func (s *behaviorSystem) setBehavior(e ecs.Entity, kind behaviorType, target ecs.Entity) {
+	b := s.bodies.Get(e)
+	if b == nil || b.Kind != KindCharacter {
+		return
+	}
+	behavior := defaultBehavior()
+	if current := s.authored.behaviors.Get(e); current != nil {
+		behavior = *current
+	}
+	behavior.Type, behavior.Target = behaviorNames[kind], s.world.ID(target)
+	s.authored.behaviors.Set(e, behavior)
+	s.configureBehavior(e, b, false, false)
+}
+
+func (s *behaviorSystem) faction(name string) uint16 {
+	id, ok := s.factions[name]
+	if !ok {
+		id = uint16(min(len(s.factions), math.MaxUint16))
+		s.factions[name] = id
+	}
+	return id
+}
+
+// hostile reports whether a guard or attacker of one faction fights another.
+func hostile(own, other uint16) bool { return other != 0 && other != own }

@@ -15,54 +15,54 @@ const (
 	giveUpTicks = 45
 )
 
-// thought is one character deciding what to do. It writes only that
-// character's agent and mind; all else goes through the lane's commands.
-type thought struct {
-	*Sim
+// decision is one character deciding what to do. It writes only that
+// character's agent and blackboard; all else goes through the lane's commands.
+type decision struct {
+	*behaviorSystem
 	lane *lane
 	e    ecs.Entity
 	b    *Body
 	a    *agent
-	p    *plan
-	m    *mind
+	p    *behaviorConfig
+	m    *blackboard
 }
 
-// mark is an entity as a place to go to.
-type mark struct {
+// destination is an entity as a place to go to.
+type destination struct {
 	entity ecs.Entity
 	feet   vec.V
 	radius float32
 	body   *Body // nil for a plain entity
 }
 
-// markOf returns where an entity is. It fails for one that is gone, off or dead.
-func (s *Sim) markOf(e ecs.Entity) (mark, bool) {
+// destinationOf returns where an entity is. It fails for one that is gone, off or dead.
+func (s *behaviorSystem) destinationOf(e ecs.Entity) (destination, bool) {
 	if b := s.bodies.Get(e); b != nil {
 		feet := b.feet()
 		if b.Flags&FlagGrounded == 0 {
 			feet = s.level.grid.Drop(feet)
 		}
-		return mark{e, feet, b.radius(), b}, b.Flags&FlagDead == 0
+		return destination{e, feet, b.radius(), b}, b.Flags&FlagDead == 0
 	}
 	if solid := s.solids.Get(e); solid != nil {
 		lo, hi := solid.shape.Bounds()
 		center := solid.shape.Center
-		return mark{entity: e, feet: vec.V{X: center.X, Y: lo.Y, Z: center.Z}, radius: hi.Sub(lo).FlatLen() / 2}, true
+		return destination{entity: e, feet: vec.V{X: center.X, Y: lo.Y, Z: center.Z}, radius: hi.Sub(lo).FlatLen() / 2}, true
 	}
 	m := s.world.Matrix(e)
 	if m == nil || s.world.Disabled.Has(e) {
-		return mark{}, false
+		return destination{}, false
 	}
 	at := s.local(m.Translation())
 	if !(at.Len() < maxDistance) {
-		return mark{}, false
+		return destination{}, false
 	}
-	return mark{entity: e, feet: s.level.grid.Drop(at)}, true
+	return destination{entity: e, feet: s.level.grid.Drop(at)}, true
 }
 
-// target finds the plan's target, or the player when it names none. It warns
+// target finds the behaviour's target, or the player when it names none. It warns
 // when there is none to be had.
-func (t *thought) target() (mark, bool) {
+func (t *decision) target() (destination, bool) {
 	e := t.player
 	if t.p.target != uuid.Nil {
 		if !t.world.ECS.Alive(t.m.target) {
@@ -70,33 +70,33 @@ func (t *thought) target() (mark, bool) {
 		}
 		e = t.m.target
 	}
-	target, ok := t.markOf(e)
+	target, ok := t.destinationOf(e)
 	switch {
 	case e == t.e:
-		t.complain(ownTarget)
+		t.reportProblem(ownTarget)
 	case ok:
 		return target, true
 	case t.authored.characters.Has(e) && t.authored.characters.Get(e).Health == 0:
-		t.complain(deadTarget)
+		t.reportProblem(deadTarget)
 	default:
-		t.complain(missingTarget)
+		t.reportProblem(missingTarget)
 	}
-	t.a.thinkAt = t.now + tickRate/2
+	t.a.decideAt = t.now + tickRate/2
 	return target, false
 }
 
-func (t *thought) complain(about problem) {
+func (t *decision) reportProblem(about problem) {
 	t.lane.post(command{op: opWarn, source: t.e, problem: about})
 }
 
-func (t *thought) distanceTo(p vec.V) float32 { return p.Sub(t.b.feet()).FlatLen() }
+func (t *decision) distanceTo(p vec.V) float32 { return p.Sub(t.b.feet()).FlatLen() }
 
-// gapTo is the free space between the thinker and a mark.
-func (t *thought) gapTo(other mark) float32 {
+// gapTo is the free space between the NPC and a destination.
+func (t *decision) gapTo(other destination) float32 {
 	return t.distanceTo(other.feet) - other.radius - t.b.Half[0]
 }
 
-func (t *thought) face(p vec.V) {
+func (t *decision) face(p vec.V) {
 	if d := p.Sub(t.b.at()); d.FlatLenSq() > 1e-6 {
 		t.a.facing = d.Yaw()
 	}
@@ -113,7 +113,7 @@ const (
 
 // goTo sets the agent on its way to within a distance of a goal. A casual goal
 // is not searched for far, and gives no warning.
-func (t *thought) goTo(goal vec.V, within float32, casual bool) progress {
+func (t *decision) goTo(goal vec.V, within float32, casual bool) progress {
 	a, feet, grid := t.a, t.b.feet(), t.level.grid
 	distance, shift := t.distanceTo(goal), goal.Sub(a.goal).Len()
 	if distance <= within+0.05 && grid.SameFloor(goal.Y, feet.Y) {
@@ -160,13 +160,13 @@ func (t *thought) goTo(goal vec.V, within float32, casual bool) progress {
 }
 
 // cutOff reports whether the last search lately found no way to the goal.
-func (t *thought) cutOff() bool {
+func (t *decision) cutOff() bool {
 	r := t.routes.Get(t.e)
 	return r != nil && r.serial == t.a.request && t.now < r.retryAt
 }
 
 // stuck reports, once, that the agent has been walking without getting anywhere.
-func (t *thought) stuck() bool {
+func (t *decision) stuck() bool {
 	a, m := t.a, t.m
 	elapsed := t.now - m.checked
 	if a.travel == still || a.travel == waiting {
@@ -181,18 +181,18 @@ func (t *thought) stuck() bool {
 	return moved < 0.1*a.speed*giveUpTicks*dt
 }
 
-// sees reports whether nothing static lies between the thinker's eyes and a body.
-func (t *thought) sees(other vec.V) bool {
-	_, hit := t.probe(&t.lane.probe).Cast(t.b.at().Up(t.b.Half[1]*0.6), other, t.b.filter())
+// sees reports whether nothing static lies between the NPC's eyes and a body.
+func (t *decision) sees(other vec.V) bool {
+	_, hit := t.level.probe(&t.lane.probe).Cast(t.b.at().Up(t.b.Half[1]*0.6), other, t.b.filter())
 	return hit == nil
 }
 
-func (t *thought) inSight(b *Body) bool {
+func (t *decision) inSight(b *Body) bool {
 	return b.at().Sub(t.b.at()).Len() <= t.p.sight && t.sees(b.at())
 }
 
 // lookForEnemy returns the nearest hostile character in sight, or zero.
-func (t *thought) lookForEnemy() ecs.Entity {
+func (t *decision) lookForEnemy() ecs.Entity {
 	at, best, enemy := t.b.at(), t.p.sight*t.p.sight, ecs.Entity(0)
 	consider := func(other *broad.Entry) {
 		d := other.Position.Sub(at)
@@ -222,13 +222,13 @@ func (t *thought) lookForEnemy() ecs.Entity {
 }
 
 // hasRivals reports whether an NPC could be hostile to a faction.
-func (s *Sim) hasRivals(faction uint16) bool {
+func (s *behaviorSystem) hasRivals(faction uint16) bool {
 	return s.npcFactions[1] != 0 || hostile(faction, s.npcFactions[0])
 }
 
 // readInbox returns the subject of the latest message that is still there to
 // be fought or feared, and whether it came from an ally's alert.
-func (t *thought) readInbox() (subject ecs.Entity, alerted bool) {
+func (t *decision) readInbox() (subject ecs.Entity, alerted bool) {
 	for _, message := range t.m.inbox[:t.m.unread] {
 		if b := t.bodies.Get(message.Subject); b != nil && b.Flags&FlagDead == 0 && message.Subject != t.e {
 			subject, alerted = message.Subject, message.Kind == MessageAlert

@@ -1,0 +1,44 @@
+package sim
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
+)
+
+// animate performs a trigger's action on the first timeline or clip in the target's subtree.
+// Looking down the tree lets the target be a prefab's instance.
+func (s *triggerSystem) animate(action string, trigger, target ecs.Entity, clip string) {
+	for e := range s.world.Subtree(target) {
+		if s.world.Animators.Has(e) || clip != "" && s.world.Models.Has(e) {
+			s.runClip(action, e, clip)
+			return
+		}
+	}
+	s.warn(trigger, "finds no timeline or clip to %s on %q, so it does nothing", action, s.world.Name(target))
+}
+
+// runClip steers an animator by its speed, which keeps its place in the clip.
+func (s *triggerSystem) runClip(action string, e ecs.Entity, clip string) {
+	if !s.world.Animators.Has(e) {
+		s.world.Add(e, engine.SchemaOf[engine.Animator](s.world.Registry))
+	}
+	a := s.world.Animators.Mut(e)
+	forward := a.Speed > 0 && (clip == "" || clip == a.Clip)
+	if a.Speed != 0 {
+		s.paces[e] = math.Abs(a.Speed)
+	}
+	if clip != "" && action != "stop" {
+		a.Clip, a.Loop = clip, false
+	}
+	switch a.Speed = cmp.Or(s.paces[e], 1); {
+	case action == "stop":
+		a.Speed = 0
+	case action == "restart":
+		a.Take++
+	case action == "reverse", action == "alternate" && forward:
+		a.Speed = -a.Speed
+	}
+}
