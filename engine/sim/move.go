@@ -178,7 +178,11 @@ func (s *movementSystem) advance(probe *collide.Probe, m *collide.Mover, row uin
 			return
 		}
 	}
+	if f.squeezed = f.squeezed && disturbed; f.squeezed {
+		probe.Moving, f.carried = nil, vec.V{}
+	}
 	probe.Move(m, delta)
+	probe.Moving = s.level.moving
 	// Where the last look found no room, such as on rough ground, looking is rare.
 	wasFree := f.free > -delta.FlatLen()+1e-4
 	if f.free = 0; b.Kind == KindCharacter && m.Grounded && m.Floor == floor && !disturbed && (wasFree || turn%8 == 0) {

@@ -86,6 +86,8 @@ type footing struct {
 	carried vec.V
 	turned  float32
 	jumping bool // it has jumped and not yet landed
+	// squeezed lets it drop through what has lifted it against a ceiling, until it is clear of that.
+	squeezed bool
 }
 
 // ride takes a body along with the moving collider that it stands on, as far as static walls let it.
@@ -104,7 +106,10 @@ func (s *movementSystem) ride(probe *collide.Probe, m *collide.Mover, f *footing
 	rider.Grounded, probe.Moving = false, nil
 	probe.Move(&rider, shift)
 	probe.Moving = s.level.moving
-	m.X, m.Feet, m.Z = rider.X, rider.Feet, rider.Z
+	if m.X, m.Feet, m.Z = rider.X, rider.Feet, rider.Z; rider.HitCeiling {
+		f.squeezed = true
+		return
+	}
 	f.carried, f.turned = vec.V{X: m.X, Y: m.Feet, Z: m.Z}.Sub(feet), ground.from.Turn(&ground.to)
 }
 
