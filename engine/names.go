@@ -8,7 +8,7 @@ import (
 
 // laterNames are the built-in components that came after the first release. A game may have had one of
 // its own by such a name since before. It keeps the name, and the built-in one takes the prefix.
-var laterNames = []string{"animation_layers", "block", "spline", "terrain"}
+var laterNames = []string{"animation_layers", "block", "spline", "terrain", "timeline"}
 
 const builtInPrefix = "diorama_"
 

@@ -30,7 +30,7 @@ func NewRegistry() *Registry {
 	r := &Registry{byName: map[string]*Schema{}, byType: map[reflect.Type]*Schema{}}
 	for _, register := range []func(*Registry) error{
 		registerTransform, registerGeometry, registerMaterial, registerLight, registerCamera,
-		registerAnimation, registerPrefab, registerRigidBody, registerEnvironment, registerGrid,
+		registerAnimation, registerTimeline, registerPrefab, registerRigidBody, registerEnvironment, registerGrid,
 		registerBookkeeping,
 	} {
 		if err := register(r); err != nil {

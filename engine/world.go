@@ -57,6 +57,7 @@ type World struct {
 
 	owned      *ecs.Store[pieceGroups]
 	generation generation
+	previews   map[fieldOf]previewed
 }
 
 // Disabled marks an entity that a running game has switched off. It is not
@@ -123,6 +124,7 @@ func (w *World) Clone() *World {
 	for _, c := range clone.columns {
 		c.unshare()
 	}
+	clone.restore(w.previews)
 	return clone
 }
 
@@ -229,7 +231,10 @@ func (w *World) SetName(e ecs.Entity, name string) { w.Names.Set(e, Name(name)) 
 func (w *World) Has(e ecs.Entity, s *Schema) bool { return w.columns[s.index].Has(e) }
 
 // Add gives e the component with its defaults, replacing any that it has.
-func (w *World) Add(e ecs.Entity, s *Schema) { w.columns[s.index].reset(e) }
+func (w *World) Add(e ecs.Entity, s *Schema) {
+	w.dropPreviews(e, s.Fields...)
+	w.columns[s.index].reset(e)
+}
 
 // Remove takes the component from e. A transform is reset instead, since every
 // entity has one.
@@ -238,6 +243,7 @@ func (w *World) Remove(e ecs.Entity, s *Schema) {
 		w.Add(e, s)
 		return
 	}
+	w.dropPreviews(e, s.Fields...)
 	w.columns[s.index].Remove(e)
 }
 
@@ -246,11 +252,21 @@ func (w *World) Remove(e ecs.Entity, s *Schema) {
 func (w *World) With(s *Schema) []ecs.Entity { return w.columns[s.index].Entities() }
 
 // Get reads one field of a component, or its default when e lacks the component.
-func (w *World) Get(e ecs.Entity, f *Field) Value { return w.columns[f.schema.index].get(e, f) }
+func (w *World) Get(e ecs.Entity, f *Field) Value {
+	if w.previews != nil {
+		if p, ok := w.previews[fieldOf{e, f}]; ok && w.Has(e, f.schema) && w.Shown(e, f).Equal(p.shown) {
+			return p.authored
+		}
+	}
+	return w.Shown(e, f)
+}
 
 // Set writes one field, first adding the component if e lacks it. The value
 // must pass [Field.Check].
-func (w *World) Set(e ecs.Entity, f *Field, v Value) { w.columns[f.schema.index].set(e, f, v) }
+func (w *World) Set(e ecs.Entity, f *Field, v Value) {
+	w.dropPreviews(e, f)
+	w.columns[f.schema.index].set(e, f, v)
+}
 
 // Setting returns the scene's setting of type T for reading, or nil when T is
 // not registered as one.

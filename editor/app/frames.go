@@ -43,7 +43,7 @@ func timeFrames(renderer *render.Renderer, frame view.Frame, count int, moving b
 		frame.World = frame.World.Clone() // an image that follows shows the scene unmoved
 		tick := engine.NewWorldTick(frame.World, 0)
 		defer func() { _ = tick.Close() }() // only scripts can fail there
-		driver := anim.Install(tick, frame.World, frame.Library)
+		driver := anim.InstallClips(tick, frame.World, frame.Library)
 		driver.HoldEntities = true
 		driver.ScreenSize = func(e ecs.Entity) float32 { return renderer.ScreenSize(frame.World, e) }
 		if err := tick.Commit(); err != nil {

@@ -30,6 +30,7 @@ type Driver struct {
 	library  *assets.Library
 	manager  Manager
 	attacher Attacher
+	director *director // nil without timelines
 	layers   *ecs.Store[engine.AnimationLayers]
 	log      *ecs.Store[eventLog]
 
@@ -102,6 +103,9 @@ func (d *Driver) Close() {
 	d.layered.Close()
 	d.models.Close()
 	d.log.Remove(d.world.Root())
+	if d.director != nil {
+		d.director.close()
+	}
 }
 
 func (d *Driver) player(slot uint32) *performer {
@@ -299,7 +303,14 @@ func (d *Driver) skin(b engine.Batch) {
 // report publishes the tick's events and moves the entities that have root motion.
 func (d *Driver) report() {
 	log := d.log.Get(d.world.Root())
-	if log.events = log.events[:0]; !d.reports.Swap(false) {
+	log.events = log.events[:0]
+	if t := d.director; t != nil {
+		for _, warning := range t.warnings {
+			d.attacher.warn(warning)
+		}
+		log.events, t.events, t.warnings = append(log.events, t.events...), t.events[:0], nil
+	}
+	if !d.reports.Swap(false) {
 		return
 	}
 	for i := range d.players[:d.moving] {

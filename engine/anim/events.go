@@ -8,13 +8,15 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 )
 
-// Event says that an entity's animation has reached one of a clip's named moments.
+// Event says that an entity's animation has reached a named moment of a clip or a timeline.
 type Event struct {
 	Entity ecs.Entity
 	Name   string
 	Clip   string  // as the animator or the layer names it
 	Layer  int     // 0 for the animator, and from 1 for its layers
-	Time   float64 // in the clip
+	Time   float64 // in the clip or the timeline
+	// Timeline is the entity whose timeline fired it, and zero for a clip's event. Entity is then the track's target.
+	Timeline ecs.Entity
 }
 
 // eventLog is derived data of the world's root.

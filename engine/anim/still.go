@@ -2,6 +2,7 @@ package anim
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/anim/timeline"
 )
 
 // PoseModel returns a model's pose at a time of one of its clips. The time is clamped to the clip.
@@ -38,9 +40,9 @@ func (c *Clip) still(seconds float32) *engine.Skinning {
 // them and updates the world matrices. It waits for the models to load.
 //
 // With a clip's name or index, every model that has the clip shows it, with the
-// time clamped; it is an error when none has. With "", every animator is where
-// it would be after playing for that long, and in a world without animators
-// each model shows its first clip.
+// time clamped; it is an error when none has. With "", every animator and every
+// timeline with autoplay is where it would be after playing for that long, and in a
+// world without either each model shows its first clip. Timelines write authored fields.
 func PoseWorld(w *engine.World, library *assets.Library, clip string, seconds float64) (warnings []string, err error) {
 	if math.IsNaN(seconds) {
 		return nil, fmt.Errorf("the time is not a number")
@@ -56,9 +58,20 @@ func PoseWorld(w *engine.World, library *assets.Library, clip string, seconds fl
 		stills  = map[moment]*engine.Skinning{}
 		missing error
 	)
+	var cues map[ecs.Entity]cue
+	seconds = min(max(seconds, -longest), longest)
+	if clip == "" {
+		cues, warnings = freezeTimelines(w, seconds)
+	}
 	for _, e := range w.Models.Entities() {
 		at, own, layers := moment{modelOf(w, library, e), engine.Animator{Clip: "0"}}, w.Animators.Get(e), layersOf(w, e)
-		if at.model == nil || own == nil && clip == "" && w.Animators.Len() > 0 {
+		if cue, ok := cues[e]; ok && at.model != nil {
+			if err := manager.poseCue(w, library, at.model, cue); err != nil {
+				warnings = append(warnings, fmt.Sprintf("%s: %v", w.Name(e), err))
+			}
+			continue
+		}
+		if at.model == nil || own == nil && clip == "" && (w.Animators.Len() > 0 || cues != nil) {
 			continue
 		}
 		if own != nil {
@@ -85,7 +98,7 @@ func PoseWorld(w *engine.World, library *assets.Library, clip string, seconds fl
 			if len(layers) > 0 {
 				at.model = nil // it is not shared
 			}
-			stills[at] = p.still(min(max(seconds, -longest), longest), &pose)
+			stills[at] = p.still(seconds, &pose)
 		}
 		w.Skinnings.Set(e, *stills[at])
 	}
@@ -98,6 +111,36 @@ func PoseWorld(w *engine.World, library *assets.Library, clip string, seconds fl
 	warnings = append(warnings, Attach(w, library)...)
 	slices.Sort(warnings)
 	return slices.Compact(warnings), nil
+}
+
+// PoseTimelineClips poses the models that the clip tracks of an entity's timeline play, as they are at
+// a time in it, and returns them. It writes only their [engine.Skinning], and does not wait for files.
+func (m *Manager) PoseTimelineClips(w *engine.World, library *assets.Library, e ecs.Entity, seconds float64) (posed []ecs.Entity, err error) {
+	for _, track := range timeline.BindClips(w, e) {
+		if model := modelOf(w, library, track.Target); model != nil {
+			posed, err = append(posed, track.Target), errors.Join(err, m.poseCue(w, library, model, cue{track, seconds}))
+		}
+	}
+	return posed, err
+}
+
+func (m *Manager) poseCue(w *engine.World, library *assets.Library, model *assets.Model, at cue) (err error) {
+	var (
+		p      Player
+		pose   Pose
+		played float64
+	)
+	e := at.track.Target
+	for a, seconds := range at.track.Animators(w, at.seconds) {
+		p.Advance(played)
+		played, err = seconds, m.Play(&p, library, model, a, layersOf(w, e))
+	}
+	if p.poses() {
+		w.Skinnings.Set(e, *p.still(played, &pose))
+	} else {
+		w.Skinnings.Remove(e)
+	}
+	return err
 }
 
 // longest stands for an infinite time, which a clock cannot advance by.

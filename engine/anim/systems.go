@@ -12,11 +12,23 @@ const batchSize = 32
 // it has so far and before any added later. The caller commits the tick, and
 // polls the library between ticks.
 //
-//	anim.bind    follows changes to animators, models and files
-//	anim.sample  advances the clocks and samples the clips
-//	anim.skin    writes each [engine.Skinning], which a renderer uploads as it is
-//	anim.attach  publishes the [Events], and moves the entities that have root motion or are attached to bones
+//	anim.timeline  plays the timelines, unless [InstallTimelines] has placed them earlier
+//	anim.place     updates the world matrices of what they moved
+//	anim.bind      follows changes to animators, models and files
+//	anim.sample    advances the clocks and samples the clips
+//	anim.skin      writes each [engine.Skinning], which a renderer uploads as it is
+//	anim.attach    publishes the [Events], and moves the entities that have root motion or are attached to bones
 func Install(tick *engine.WorldTick, w *engine.World, library *assets.Library) *Driver {
+	if _, installed := tick.Find(timelineSystem); !installed {
+		InstallTimelines(tick, w)
+	}
+	d := InstallClips(tick, w, library)
+	d.director = directorOf(w)
+	return d
+}
+
+// InstallClips is [Install] without timelines, which write authored fields: for a world that is being edited.
+func InstallClips(tick *engine.WorldTick, w *engine.World, library *assets.Library) *Driver {
 	d := newDriver(w, library, tick.Workers())
 	const poses = engine.Shared("anim.poses")
 	var now *engine.Context

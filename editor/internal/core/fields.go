@@ -9,6 +9,7 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/fields"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
@@ -82,19 +83,19 @@ func runSet(d *Document, args Args) (any, error) {
 	if name == "name" || name == sceneName {
 		return nil, d.rename(name == sceneName, text)
 	}
-	path, err := parseFieldPath(d.World().Registry, name)
+	path, err := fields.ParsePath(d.World().Registry, name)
 	if err != nil {
 		return nil, err
 	}
-	owners, err := d.owners(path.field.Schema(), d.Selection().Entities(), true)
+	owners, err := d.owners(path.Field.Schema(), d.Selection().Entities(), true)
 	if err != nil {
 		return nil, err
 	}
-	part, err := d.parseValue(path.leaf, text)
+	part, err := d.parseValue(path.Leaf, text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return nil, d.setPart(FieldStepName(path.field, d.World(), owners), owners, path, part)
+	return nil, d.setPart(FieldStepName(path.Field, d.World(), owners), owners, path, part)
 }
 
 // FieldStepName names the step that sets a field: "Move Gate", "Set light.range of Torch".
@@ -113,23 +114,23 @@ func stepOn(step string, w *engine.World, owners []ecs.Entity) string {
 	return StepName(step+" of", w, owners)
 }
 
-func (d *Document) setPart(step string, owners []ecs.Entity, path fieldPath, part engine.Value) error {
+func (d *Document) setPart(step string, owners []ecs.Entity, path fields.Path, part engine.Value) error {
 	return d.Edit(step, func(tx *Tx) error {
 		tx.reserveFields(len(owners))
 		for _, e := range owners {
-			if s := path.field.Schema(); !tx.World().Has(e, s) {
+			if s := path.Field.Schema(); !tx.World().Has(e, s) {
 				if err := tx.Add(e, s); err != nil {
 					return err
 				}
 			}
 			v := part
-			if len(path.steps) > 0 {
+			if len(path.Steps) > 0 {
 				var err error
-				if v, err = withPart(tx.World().Get(e, path.field), path.steps, part); err != nil {
-					return fmt.Errorf("%s of %q: %w", path.field.Path(), tx.World().Name(e), err)
+				if v, err = path.With(tx.World().Shown(e, path.Field), part); err != nil {
+					return fmt.Errorf("%s of %q: %w", path.Field.Path(), tx.World().Name(e), err)
 				}
 			}
-			if err := tx.Set(e, path.field, v); err != nil {
+			if err := tx.Set(e, path.Field, v); err != nil {
 				return err
 			}
 		}
@@ -200,7 +201,7 @@ func runReset(d *Document, args Args) (any, error) {
 	}
 	name, registry := args.Words[0], d.World().Registry
 	component, _, oneField := strings.Cut(name, ".")
-	s, err := lookupComponent(registry, component)
+	s, err := fields.Component(registry, component)
 	if err != nil {
 		return nil, err
 	}
@@ -208,19 +209,19 @@ func runReset(d *Document, args Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var paths []fieldPath
+	var paths []fields.Path
 	for _, f := range s.Fields {
-		paths = append(paths, fieldPath{field: f, leaf: f})
+		paths = append(paths, fields.Path{Field: f, Leaf: f})
 	}
 	if oneField {
-		path, err := parseFieldPath(registry, name)
-		if paths = []fieldPath{path}; err != nil {
+		path, err := fields.ParsePath(registry, name)
+		if paths = []fields.Path{path}; err != nil {
 			return nil, err
 		}
 	}
 	return nil, d.Edit(stepOn("Reset "+name, d.World(), owners), func(*Tx) error {
 		for _, path := range paths {
-			if err := d.setPart("", owners, path, path.leaf.Default); err != nil {
+			if err := d.setPart("", owners, path, path.Leaf.Default); err != nil {
 				return err
 			}
 		}
@@ -232,7 +233,7 @@ func runAdd(d *Document, args Args) (any, error) {
 	if err := args.Count(1, 1); err != nil {
 		return nil, err
 	}
-	s, err := lookupComponent(d.World().Registry, args.Words[0])
+	s, err := fields.Component(d.World().Registry, args.Words[0])
 	if err != nil {
 		return nil, err
 	}

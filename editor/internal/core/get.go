@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/fields"
 	"github.com/diorama-editor/diorama/internal/scene/jsonvalue"
 )
 
@@ -35,7 +36,7 @@ func runGet(d *Document, args Args) (any, error) {
 	if result, ok := unknownValue(w, e, name); ok {
 		return result, nil
 	}
-	s, err := lookupComponent(w.Registry, component)
+	s, err := fields.Component(w.Registry, component)
 	if err != nil {
 		return nil, err
 	}
@@ -45,15 +46,15 @@ func runGet(d *Document, args Args) (any, error) {
 	if !hasField {
 		return form.Component(w, e, s), nil
 	}
-	path, err := parseFieldPath(w.Registry, name)
+	path, err := fields.ParsePath(w.Registry, name)
 	if err != nil {
 		return nil, err
 	}
-	v, err := partOf(w.Get(e, path.field), path.steps)
+	v, err := path.Part(w.Get(e, path.Field))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return form.Value(path.leaf, v), nil
+	return form.Value(path.Leaf, v), nil
 }
 
 // ownProperty reads what an entity has apart from components.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/anim/timeline"
 )
 
 var (
@@ -207,7 +208,11 @@ func (tx *Tx) Set(e ecs.Entity, f *engine.Field, v engine.Value) error {
 	if err := tx.check(e); err != nil {
 		return err
 	}
-	if err := f.Check(v); err != nil {
+	err := f.Check(v)
+	if err == nil {
+		err = timeline.CheckValue(tx.scene.world.Registry, f, v)
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", f.Path(), err)
 	}
 	if err := errors.Join(tx.checkOwner(e, f.Schema()), tx.checkPrefabSource(f, v)); err != nil {
@@ -229,6 +234,11 @@ func (tx *Tx) set(e ecs.Entity, f *engine.Field, v engine.Value) {
 	start := len(tx.forward)
 	if earlier, ok := tx.latest[fieldOf{e, f}]; ok {
 		tx.scratch = o.appendTo(tx.scratch[:0])
+		if earlier.end == start { // the last operation may change its length
+			tx.forward = append(tx.forward[:earlier.start], tx.scratch...)
+			earlier.end = len(tx.forward)
+			tx.latest[fieldOf{e, f}] = earlier
+		}
 		if len(tx.scratch) == earlier.end-earlier.start {
 			copy(tx.forward[earlier.start:], tx.scratch)
 			w.Set(e, f, v)

@@ -30,7 +30,7 @@ func (p *Preview) AnimateScene(on bool) error {
 	p.show()
 	w := p.doc.World()
 	scene := &scenePlayer{tick: engine.NewWorldTick(w, 0), library: p.doc.Library()}
-	scene.driver = anim.Install(scene.tick, w, scene.library)
+	scene.driver = anim.InstallClips(scene.tick, w, scene.library)
 	scene.driver.Warn, scene.driver.HoldEntities, p.scene = p.attacher.Warn, true, scene
 	scene.driver.ScreenSize = p.doc.Editor().Hooks.ScreenSizes(w)
 	return errors.Join(scene.tick.Commit(), scene.tick.Tick(0))

@@ -38,6 +38,7 @@ func (g *Game) Start(w *engine.World, library *assets.Library, o Options) (err e
 	if err := input.Install(g.Tick, w); err != nil {
 		return err
 	}
+	anim.InstallTimelines(g.Tick, w) // before the simulation, so that a lift and its rider move in one tick
 	if !o.NoRules {
 		g.Sim, err = sim.New(w, library, sim.Options{
 			Items: o.Items, Warn: o.Warn,

@@ -2,13 +2,13 @@ package scenefile
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/google/uuid"
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
+	"github.com/diorama-editor/diorama/internal/fields"
 )
 
 // FormatValue returns a value as one line of YAML, which [ParseValue] reads back.
@@ -93,16 +93,8 @@ func (s *encoder) value(f *engine.Field, v engine.Value, old *node) *node {
 		return old
 	}
 	switch f.Kind {
-	case engine.KindBool:
-		return yamltext.Word(strconv.FormatBool(v.Bool()))
-	case engine.KindInt:
-		return yamltext.Word(strconv.FormatInt(v.Int(), 10))
-	case engine.KindFloat:
-		return yamltext.Float(v.Float())
 	case engine.KindVec2, engine.KindVec3:
-		return vector(v.Num[:vectorLen(f)], old)
-	case engine.KindColor:
-		return yamltext.String(v.Color().String())
+		return vector(v.Num[:fields.Elements(f.Kind)], old)
 	case engine.KindAsset:
 		return asset(v, old)
 	case engine.KindEntity:
@@ -114,7 +106,7 @@ func (s *encoder) value(f *engine.Field, v engine.Value, old *node) *node {
 	case engine.KindYAML:
 		return raw(v.Text, old)
 	}
-	return yamltext.String(v.Text)
+	return fields.Node(v)
 }
 
 func vector(numbers []float64, old *node) *node {
@@ -192,7 +184,12 @@ func (s *encoder) list(f *engine.Field, v engine.Value, old *node) *node {
 
 func (s *encoder) members(f *engine.Field, v engine.Value, old *node) *node {
 	slots := s.fields(f.Fields, old, func(member *engine.Field) engine.Value { return v.List[member.Index()] })
-	return mapping(old, false, withOthers(slots, old))
+	if !isKeys(f) {
+		return mapping(old, false, withOthers(slots, old))
+	}
+	// A timeline's key is one line, and begins with its time.
+	slots[0].value = s.value(f.Fields[0], v.List[0], old.Get(slots[0].key))
+	return mapping(old, true, withOthers(slots, old))
 }
 
 // fields leaves out defaults, but for one that the text spells out already, or whose line cannot

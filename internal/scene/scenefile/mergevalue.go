@@ -59,6 +59,8 @@ func mergeParts(f *engine.Field, base, ours, theirs *node, theirsWins bool) *nod
 			list.Add("", item)
 		}
 		return list.Node
+	case f != nil && f.Kind == engine.KindList && (isTracks(f) || isKeys(f)):
+		return mergeTimeline(f, base, ours, theirs, theirsWins)
 	case f != nil && isSequence(f):
 		return mergeSequence(base, ours, theirs, theirsWins)
 	case f != nil && f.Kind == engine.KindStruct, (f == nil || f.Kind == engine.KindYAML) && isMap(ours) && isMap(theirs) && ours.Get("path") == nil:

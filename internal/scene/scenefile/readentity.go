@@ -225,6 +225,9 @@ func (r *entityReader) component(e *entity, s *engine.Schema, n *node) {
 		if err == nil {
 			err = r.read(&r.assignments[len(r.assignments)-1].value, f, entry)
 		}
+		if err == nil && isTracks(f) {
+			r.checkTracks(r.assignments[len(r.assignments)-1].value, entry)
+		}
 		if err != nil {
 			r.faults.AddError(within(f.Path(), err))
 			r.assignments = r.assignments[:len(r.assignments)-1]

@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/base/suggest"
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
+	"github.com/diorama-editor/diorama/internal/fields"
 )
 
 type node = yamltext.Node
@@ -22,7 +21,7 @@ func ParseValue(f *engine.Field, text string) (engine.Value, error) {
 		return engine.Value{}, err
 	}
 	if doc.Root.IsNull() && f.Kind <= engine.KindColor {
-		return engine.Value{}, expected(f, doc.Root)
+		return engine.Value{}, fields.Expected(f, doc.Root)
 	}
 	return ReadValue(f, text, doc.Root)
 }
@@ -49,30 +48,11 @@ type valueReader struct {
 	warnings   Faults
 }
 
+// readID gives uuid.Nil for an empty value.
+func readID(n *node) (engine.UUID, bool) { return fields.ReadID(n) }
+
 func faultAt(n *node, format string, args ...any) error {
 	return &yamltext.Error{Offset: n.Start, Message: fmt.Sprintf(format, args...)}
-}
-
-var kindForms = map[engine.Kind]string{
-	engine.KindBool:   "true or false",
-	engine.KindInt:    "a whole number",
-	engine.KindFloat:  "a number",
-	engine.KindVec2:   "two numbers, as in [1, 2]",
-	engine.KindVec3:   "three numbers, as in [1, 2, 3]",
-	engine.KindColor:  `a colour in quotes, as in "#cc331a"`,
-	engine.KindString: "text",
-	engine.KindAsset:  "a path, or {path: ..., id: ...}",
-	engine.KindEntity: "an entity's id (a UUID)",
-	engine.KindList:   "a list",
-	engine.KindStruct: "a mapping",
-}
-
-func expected(f *engine.Field, n *node) error {
-	form := kindForms[f.Kind]
-	if f.Kind == engine.KindEnum {
-		form = "one of " + strings.Join(f.Options, ", ")
-	}
-	return faultAt(n, "expected %s, found %s", form, yamltext.Describe(n))
 }
 
 func (r *valueReader) read(v *engine.Value, f *engine.Field, n *node) error {
@@ -94,10 +74,6 @@ func (r *valueReader) read(v *engine.Value, f *engine.Field, n *node) error {
 		}
 	case engine.KindStruct:
 		return r.members(v, f, n)
-	case engine.KindVec2, engine.KindVec3:
-		if err := readVector(v, f, n); err != nil {
-			return err
-		}
 	case engine.KindAsset:
 		if err := r.asset(v, f, n); err != nil {
 			return err
@@ -105,8 +81,8 @@ func (r *valueReader) read(v *engine.Value, f *engine.Field, n *node) error {
 	case engine.KindYAML:
 		v.Text = yamltext.Inline(n)
 	default:
-		if n.Kind != yamltext.Scalar || !readScalar(v, f, n) {
-			return expected(f, n)
+		if err := fields.Read(v, f, n); err != nil {
+			return err
 		}
 	}
 	if err := f.Check(*v); err != nil {
@@ -136,74 +112,16 @@ func hashStartsComment(src string, n *node) bool {
 	return err == nil
 }
 
-func readScalar(v *engine.Value, f *engine.Field, n *node) (ok bool) {
-	switch f.Kind {
-	case engine.KindBool:
-		b, ok := n.Bool()
-		*v = engine.BoolValue(b)
-		return ok
-	case engine.KindInt, engine.KindFloat:
-		v.Num[0], ok = n.Number()
-	case engine.KindColor:
-		// A short number such as 255 is more likely a mistake than a colour.
-		c, err := engine.ParseColor(n.Text)
-		*v, ok = engine.ColorValue(c), err == nil && (len(n.Text) >= len("rrggbb") || strings.HasPrefix(n.Text, "#"))
-	case engine.KindEnum:
-		i := slices.Index(f.Options, n.Text)
-		if i < 0 {
-			i = slices.IndexFunc(f.Options, func(option string) bool { return strings.EqualFold(option, n.Text) })
-		}
-		if i >= 0 {
-			v.Text, ok = f.Options[i], true
-		}
-	case engine.KindEntity:
-		v.ID, ok = readID(n)
-	case engine.KindString:
-		// A copy, or the world would keep the whole file in memory.
-		v.Text, ok = strings.Clone(n.Text), true
-	}
-	return ok
-}
-
-// readID gives uuid.Nil for an empty value.
-func readID(n *node) (uuid.UUID, bool) {
-	if n.IsNull() || n.Kind == yamltext.Scalar && n.Text == "" {
-		return uuid.Nil, true
-	}
-	id, err := uuid.Parse(n.Text)
-	return id, err == nil
-}
-
-func vectorLen(f *engine.Field) int {
-	if f.Kind == engine.KindVec2 {
-		return 2
-	}
-	return 3
-}
-
-func readVector(v *engine.Value, f *engine.Field, n *node) error {
-	if n.Kind != yamltext.Seq || n.Len() != vectorLen(f) {
-		return expected(f, n)
-	}
-	for i, item := 0, n.First; item != nil; i, item = i+1, item.Next {
-		var ok bool
-		if v.Num[i], ok = item.Number(); !ok {
-			return faultAt(item, "expected a number, found %s", yamltext.Describe(item))
-		}
-	}
-	return nil
-}
-
 func (r *valueReader) asset(v *engine.Value, f *engine.Field, n *node) error {
 	path, id := n, n.Get("id")
 	if n.Kind == yamltext.Map {
 		if path = n.Get("path"); path == nil && id == nil && n.First != nil {
-			return expected(f, n)
+			return fields.Expected(f, n)
 		}
 	}
 	if !path.IsNull() {
 		if path.Kind != yamltext.Scalar {
-			return expected(f, path)
+			return fields.Expected(f, path)
 		}
 		v.Text = strings.Clone(path.Text)
 	}
@@ -216,7 +134,7 @@ func (r *valueReader) asset(v *engine.Value, f *engine.Field, n *node) error {
 
 func (r *valueReader) list(v *engine.Value, f *engine.Field, n *node) error {
 	if n.Kind != yamltext.Seq {
-		return expected(f, n)
+		return fields.Expected(f, n)
 	}
 	v.List = slices.Grow(v.List, n.Len())
 	for item := range n.Children() {
@@ -230,7 +148,7 @@ func (r *valueReader) list(v *engine.Value, f *engine.Field, n *node) error {
 
 func (r *valueReader) members(v *engine.Value, f *engine.Field, n *node) error {
 	if n.Kind != yamltext.Map {
-		return expected(f, n)
+		return fields.Expected(f, n)
 	}
 	if n.Len() > len(f.Fields)+maxUnknown {
 		return faultAt(n, "this is beyond the limit of %d unknown keys", maxUnknown)
@@ -282,9 +200,9 @@ func (r *valueReader) warnUnknown(entry *node, what string, known func() []strin
 	}
 }
 
-func fieldNames(fields []*engine.Field) func() []string {
+func fieldNames(list []*engine.Field) func() []string {
 	return func() (names []string) {
-		for _, f := range fields {
+		for _, f := range list {
 			names = append(names, f.Name)
 		}
 		return names

@@ -114,6 +114,8 @@ var layers = [][]string{
 		"engine/sim/internal/vec",
 		"internal/anim/humanoid",
 		"internal/anim/retarget",
+		"internal/anim/timeline",
+		"internal/fields",
 	},
 	{ // Assets.
 		"assets",
