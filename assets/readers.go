@@ -24,6 +24,14 @@ func builtInReader(ext string) (r reader, found bool) {
 	switch ext {
 	case ".gltf", ".glb", ".vrm":
 		r = reader{read: importGLTF}
+	case ".fbx":
+		r = reader{read: importFBX, cached: true, readsImages: true}
+	case ".obj":
+		r = reader{read: importOBJ, cached: true, readsImages: true}
+	case ".stl":
+		r = reader{read: importSTL}
+	case ".ply":
+		r = reader{read: importPLY}
 	case ".bvh":
 		r = reader{read: importBVH}
 	}

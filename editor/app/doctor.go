@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"time"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/editor/internal/core"
@@ -58,7 +57,8 @@ func (command *doctorCommand) Run(in *invocation) error {
 	c := &checkup{out: in.stdout}
 	c.checkVulkan(in.flags)
 	c.suggest("Display", "windows can be opened", display.Check())
-	c.require("Importer", "glTF is built in, and Assimp reads FBX, OBJ, DAE, STL and PLY", tryImporter())
+	c.say("ok", "Importer", "glTF, FBX, OBJ, STL, PLY and BVH are built in")
+	c.suggest("DAE", "Assimp is there to read it", assimp.Check(context.Background()))
 	c.require("Journals", userdirs.State(), tryWriting(userdirs.State(), "XDG_STATE_HOME"))
 	c.suggest("Caches", userdirs.Cache(), tryWriting(userdirs.Cache(), "XDG_CACHE_HOME"))
 
@@ -132,20 +132,6 @@ func tryRendering(flags globalFlags) (render.Device, error) {
 		err = errors.New("the test picture came out black; update the driver, or choose another device with --gpu")
 	}
 	return renderer.Device(), err
-}
-
-func tryImporter() error {
-	importer := assimp.Importers()[".obj"]
-	if importer == nil {
-		return errors.New("this build reads only glTF; build it with cgo and libassimp-dev")
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
-	defer cancel()
-	const triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
-	if _, err := importer(ctx, "test.obj", []byte(triangle), func(string) ([]byte, error) { return nil, os.ErrNotExist }); err != nil {
-		return fmt.Errorf("only glTF can be read: %w", err)
-	}
-	return nil
 }
 
 func tryWriting(dir, variable string) error {

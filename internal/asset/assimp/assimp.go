@@ -1,8 +1,8 @@
-// Package assimp imports FBX, OBJ, DAE, STL and PLY files with the Assimp library.
+// Package assimp imports DAE files with the Assimp library, which it opens at run time.
 //
 // Assimp runs in a child process of the same program, with limits on time and memory, so
-// that a crash in it ends only that import. The child is handed the bytes of the model and
-// of its material libraries, and Assimp can open nothing else.
+// that a crash in it ends only that import. The child is handed the bytes of the model,
+// and Assimp can open nothing else.
 package assimp
 
 import (
@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -33,18 +32,11 @@ const (
 
 // Importers returns the importers for [assets.Options]. A program that uses them must call [ServeIfChild].
 func Importers() map[string]assets.Importer {
-	return map[string]assets.Importer{".fbx": Import, ".obj": Import, ".dae": Import, ".stl": Import, ".ply": Import}
+	return map[string]assets.Importer{".dae": Import}
 }
 
-// file is one of the files that Assimp can open.
-type file struct {
-	Name string
-	Data []byte
-}
-
-type request struct {
-	Files []file // the model first
-}
+// request holds a file. Without one it only asks whether the library can be opened.
+type request struct{ Data []byte }
 
 type response struct {
 	Error string
@@ -53,32 +45,31 @@ type response struct {
 }
 
 // Import is an [assets.Importer].
-func Import(ctx context.Context, name string, data []byte, read func(string) ([]byte, error)) (*assets.Model, error) {
-	ext := strings.ToLower(path.Ext(name))
-	if err := precheck(ext, data); err != nil {
-		return nil, err
-	}
-	req := request{Files: []file{{"model" + ext, bytes.TrimPrefix(data, []byte("\ufeff"))}}}
-	var warnings []string
-	if ext == ".obj" {
-		req.Files, warnings = withMaterialLibraries(name, req.Files[0], read)
-	}
-	program, err := ownProgram()
-	if err != nil {
-		return nil, fmt.Errorf("cannot start the importer: %w", err)
-	}
-	res, err := ask(ctx, &req, baseTime+timePerMiB*time.Duration(len(data)>>20), program)
+func Import(ctx context.Context, _ string, data []byte, read func(string) ([]byte, error)) (*assets.Model, error) {
+	res, err := askChild(ctx, bytes.TrimPrefix(data, []byte("\ufeff")))
 	if err != nil {
 		return nil, err
 	}
 	m := res.Model
-	m.Warnings = append(append(m.Warnings, warnings...), mergeMaps(m, res.Maps, read)...)
-	for i := range m.Nodes {
-		if m.Nodes[i].Name == req.Files[0].Name {
-			m.Nodes[i].Name = strings.TrimSuffix(name, path.Ext(name))
-		}
+	if m == nil {
+		return nil, errors.New("the file is empty")
 	}
+	m.Warnings = append(m.Warnings, packMaps(m, res.Maps, read)...)
 	return m, nil
+}
+
+// Check reports why DAE files cannot be read, if they cannot.
+func Check(ctx context.Context) error {
+	_, err := askChild(ctx, nil)
+	return err
+}
+
+func askChild(ctx context.Context, data []byte) (*response, error) {
+	program, err := ownProgram()
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the importer: %w", err)
+	}
+	return ask(ctx, &request{data}, baseTime+timePerMiB*time.Duration(len(data)>>20), program)
 }
 
 // ask runs one child process.

@@ -36,7 +36,7 @@ func serve() error {
 		os.Exit(1)
 	}()
 	limitResources(min(maxMemory, baseMemory+memoryPerByte*uint64(len(message))))
-	res, err := convert(req.Files)
+	res, err := convert(req.Data)
 	if err != nil {
 		res = &response{Error: err.Error()}
 	}

@@ -1,12 +1,11 @@
 package assimp
 
-// #include <assimp/scene.h>
+// #include "library.h"
 import "C"
 
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -52,30 +51,27 @@ func (ch *channel) at(time float64, rest pose) pose {
 
 func (c *converter) readClip(source *C.struct_aiAnimation) assets.Clip {
 	rate := cmp.Or(float64(source.mTicksPerSecond), 25) // Assimp's own default
-	channels, animated := map[string]*channel{}, map[int]bool{}
+	channels := map[int]*channel{}
 	for _, keys := range list(source.mChannels, source.mNumChannels) {
 		ch := &channel{}
 		for _, key := range list(keys.mPositionKeys, keys.mNumPositionKeys) {
 			ch.position.add(float64(key.mTime)/rate, vector(key.mValue))
 		}
-		for _, key := range list(keys.mRotationKeys, keys.mNumRotationKeys) {
+		for i := range keys.mNumRotationKeys {
+			key := C.quat_key_at(keys.mRotationKeys, i)
 			q := key.mValue
 			ch.rotation.add(float64(key.mTime)/rate, mgl64.Quat{W: float64(q.w), V: mgl64.Vec3{float64(q.x), float64(q.y), float64(q.z)}}.Normalize())
-		}
-		if c.format == ".fbx" {
-			ch.rotation = withoutWraps(ch.rotation)
 		}
 		for _, key := range list(keys.mScalingKeys, keys.mNumScalingKeys) {
 			ch.scale.add(float64(key.mTime)/rate, vector(key.mValue))
 		}
-		name := text(&keys.mNodeName)
-		if node, found := c.byName[name]; found {
-			channels[name], animated[node] = ch, true
+		if node, found := c.byName[text(&keys.mNodeName)]; found {
+			channels[node] = ch
 		}
 	}
 	clip := assets.Clip{Name: text(&source.mName)}
-	for _, node := range slices.Sorted(maps.Keys(animated)) {
-		clip.Tracks = append(clip.Tracks, c.foldTracks(node, channels)...)
+	for _, node := range slices.Sorted(maps.Keys(channels)) {
+		clip.Tracks = append(clip.Tracks, c.tracks(node, channels[node])...)
 	}
 	for _, keys := range list(source.mMorphMeshChannels, source.mNumMorphMeshChannels) {
 		if track, ok := c.morphTrack(keys, rate); ok {
@@ -85,33 +81,10 @@ func (c *converter) readClip(source *C.struct_aiAnimation) assets.Clip {
 	return clip
 }
 
-// foldTracks samples a node together with its helpers into tracks of the node alone.
-func (c *converter) foldTracks(node int, channels map[string]*channel) []assets.Track {
-	chain := c.nodes[node].chain
-	if own := chain[len(chain)-1:]; channels[own[0].name] != nil {
-		chain = own // a channel of the node itself already holds what its helpers do
-	}
-	var times []float64
-	pivots := false
-	for _, l := range chain {
-		if ch := channels[l.name]; ch != nil {
-			times = slices.Concat(times, ch.position.times, ch.rotation.times, ch.scale.times)
-		}
-		pivots = pivots || strings.HasSuffix(l.name, "PivotInverse")
-	}
-	if times = distinct(times); pivots {
-		times = subdivide(times) // turning about a pivot moves the origin along an arc
-	}
+func (c *converter) tracks(node int, ch *channel) []assets.Track {
 	tracks := []assets.Track{{Property: assets.Position}, {Property: assets.Rotation}, {Property: assets.Scale}}
-	for _, time := range times {
-		p := identity()
-		for _, l := range chain {
-			if ch := channels[l.name]; ch != nil {
-				l.rest = ch.at(time, l.rest)
-			}
-			p = p.then(l.rest)
-		}
-		p = c.space.convert(p, c.model.Nodes[node].Parent == assets.None)
+	for _, time := range distinct(slices.Concat(ch.position.times, ch.rotation.times, ch.scale.times)) {
+		p := c.space.convert(ch.at(time, c.nodes[node].rest), c.model.Nodes[node].Parent == assets.None)
 		position, rotation, scale := narrow(p.position), narrow(p.rotation.V).Vec4(float32(p.rotation.W)), narrow(p.scale)
 		for i, value := range [][]float32{position[:], rotation[:], scale[:]} {
 			tracks[i].Node = node
@@ -134,22 +107,6 @@ func addKey(t *assets.Track, time float64, value []float32) {
 func distinct(times []float64) []float64 {
 	slices.Sort(times)
 	return slices.Compact(times)
-}
-
-func subdivide(times []float64) []float64 {
-	const perSecond, mostSteps = 60, 64
-	var out []float64
-	for i, time := range times {
-		if i > 0 {
-			gap := time - times[i-1]
-			steps := min(math.Ceil(gap*perSecond-1e-6), mostSteps)
-			for step := 1.0; step < steps; step++ {
-				out = append(out, times[i-1]+gap*step/steps)
-			}
-		}
-		out = append(out, time)
-	}
-	return out
 }
 
 // morphTrack fills in the weights that a key leaves out: each target has keys at times of its own.

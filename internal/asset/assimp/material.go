@@ -1,12 +1,10 @@
 package assimp
 
-// #include <assimp/scene.h>
+// #include "library.h"
 import "C"
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"path"
 	"slices"
 	"strconv"
@@ -16,6 +14,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama-editor/diorama/assets"
+	"github.com/diorama-editor/diorama/internal/asset/imported"
 	"github.com/diorama-editor/diorama/internal/asset/vfs"
 )
 
@@ -118,53 +117,20 @@ func (c *converter) readFactors(m *assets.Material, p properties) {
 	if opacity <= 0 {
 		opacity = 1 // exporters disagree about which end is clear, and nobody models the invisible
 	}
-	if m.Color = p.color("$clr.base", p.color("$clr.diffuse", m.Color.Vec3())).Vec4(opacity); opacity < 0.999 {
+	if m.Color = p.color("$clr.diffuse", m.Color.Vec3()).Vec4(opacity); opacity < 0.999 {
 		m.Alpha = assets.AlphaBlend
 	}
 	m.Emissive = p.color("$clr.emissive", mgl32.Vec3{})
-	m.Metallic = p.number("$mat.metallicFactor", 0, 0)
 	m.DoubleSided = p.number("$mat.twosided", 0, 0) != 0
-
-	// These invert the way that Blender writes a roughness as a Phong exponent.
-	largest := 100.0
-	if c.format == ".obj" {
-		largest = 1000
-	}
-	m.Roughness = 0.8
-	if shininess := float64(p.number("$mat.shininess", 0, 0)); shininess > 0 {
-		m.Roughness = float32(max(0.15, 1-math.Sqrt(shininess/largest)))
-	}
-	// Assimp fills in 0 or 1 where the file has no roughness.
-	if given := p.number("$mat.roughnessFactor", 0, 0); given > 0 && given < 1 {
-		m.Roughness = given
-	}
+	phong := imported.NewMaterial("")
+	phong.SetShininess(float64(p.number("$mat.shininess", 0, 0)), 100)
+	m.Roughness = phong.Roughness
 }
 
 func (c *converter) readMaps(m *assets.Material, p properties) separateMaps {
-	m.ColorMap = c.texture(p, C.aiTextureType_BASE_COLOR, C.aiTextureType_DIFFUSE)
-	m.NormalMap = c.texture(p, C.aiTextureType_NORMALS, C.aiTextureType_NORMAL_CAMERA, C.aiTextureType_HEIGHT)
-	m.OcclusionMap = c.texture(p, C.aiTextureType_AMBIENT_OCCLUSION)
-	m.EmissiveMap = c.texture(p, C.aiTextureType_EMISSION_COLOR, C.aiTextureType_EMISSIVE)
-	// In these formats a texture takes the place of the colour, where glTF multiplies the two.
-	if m.ColorMap.Image != nil {
-		m.Color = mgl32.Vec4{1, 1, 1, m.Color[3]}
-	}
-	if m.EmissiveMap.Image != nil {
-		m.Emissive = mgl32.Vec3{1, 1, 1}
-	}
-	separate := separateMaps{
-		Opacity:   c.texture(p, C.aiTextureType_OPACITY),
-		Roughness: c.texture(p, C.aiTextureType_DIFFUSE_ROUGHNESS),
-		Metallic:  c.texture(p, C.aiTextureType_METALNESS),
-	}
-	// Blender puts roughness into the shininess slot; other tools put gloss there.
-	if shininess := c.texture(p, C.aiTextureType_SHININESS); shininess.Image != nil && strings.Contains(strings.ToLower(shininess.Image.Name), "rough") {
-		separate.Roughness = cmp.Or(separate.Roughness, shininess)
-	}
-	if reflection := c.texture(p, C.aiTextureType_REFLECTION); reflection.Image != nil && strings.Contains(strings.ToLower(reflection.Image.Name), "metal") {
-		separate.Metallic = cmp.Or(separate.Metallic, reflection)
-	}
-	return separate
+	m.ColorMap, m.EmissiveMap = c.texture(p, C.aiTextureType_DIFFUSE), c.texture(p, C.aiTextureType_EMISSIVE)
+	m.NormalMap = c.texture(p, C.aiTextureType_NORMALS, C.aiTextureType_HEIGHT)
+	return separateMaps{c.texture(p, C.aiTextureType_OPACITY), c.texture(p, C.aiTextureType_SHININESS), c.texture(p, C.aiTextureType_REFLECTION)}
 }
 
 // texture returns the material's texture of the first of the types that it has.

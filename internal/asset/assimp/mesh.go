@@ -1,19 +1,17 @@
 package assimp
 
-// #include <assimp/scene.h>
+// #include "library.h"
 import "C"
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/asset/imported"
 	"github.com/diorama-editor/diorama/internal/asset/influence"
 )
 
@@ -29,33 +27,33 @@ func (c *converter) readMeshes(index int) error {
 		return nil
 	}
 	var skin *skinBuilder
-	place := n.geometry
-	key := fmt.Sprint(numbers, place)
+	key := fmt.Sprint(numbers)
 	if slices.ContainsFunc(sources, func(m *C.struct_aiMesh) bool { return m.mNumBones > 0 }) {
-		// The bones' offsets already hold the geometry transform.
-		skin, place = &skinBuilder{converter: c, node: index, slots: map[skinSlot]uint16{}}, geom.Identity()
+		skin = &skinBuilder{converter: c, node: index, slots: map[skinSlot]uint16{}}
 	} else if known, ok := c.meshes[key]; ok {
 		out.Mesh = known
 		return nil
 	}
 	mesh := assets.Mesh{Name: out.Name}
+	var rim imported.Rim
 	for _, source := range sources {
-		s, err := c.readSurface(source, &place)
+		s, err := c.readSurface(source)
 		if err != nil {
 			return err
 		}
 		for t, target := range list(source.mAnimMeshes, source.mNumAnimMeshes) {
 			if t == len(mesh.Targets) {
-				mesh.Targets = append(mesh.Targets, c.targetName(text(&target.mName)))
+				mesh.Targets = append(mesh.Targets, text(&target.mName))
 			}
 		}
 		if skin != nil {
 			skin.bind(&s, source)
 		}
 		weld(&s)
+		rim.Add(s.Positions, s.Indices)
 		mesh.Surfaces = append(mesh.Surfaces, s)
 	}
-	if isOpen(mesh.Surfaces) {
+	if rim.Open() {
 		c.showBothSides(mesh.Surfaces)
 	}
 	if skin != nil {
@@ -65,12 +63,21 @@ func (c *converter) readMeshes(index int) error {
 	return nil
 }
 
-// targetName shortens the "channel.shape" names of FBX where both halves are the same.
-func (c *converter) targetName(name string) string {
-	if half := len(name) / 2; c.format == ".fbx" && strings.HasSuffix(name, "."+name[:half]) {
-		return name[:half]
+// showBothSides is for sheets such as leaves and flags, which the programs that write DAE draw from both sides.
+func (c *converter) showBothSides(surfaces []assets.Surface) {
+	for i := range surfaces {
+		s := &surfaces[i]
+		if s.Material == assets.None {
+			plain := materialUse{index: assets.None}
+			if _, known := c.used[plain]; !known {
+				m := assets.DefaultMaterial()
+				m.Name = "Default"
+				c.add(plain, m, separateMaps{})
+			}
+			s.Material = c.used[plain]
+		}
+		c.model.Materials[s.Material].DoubleSided = true
 	}
-	return name
 }
 
 func mapped[From, To any](from []From, convert func(From) To) []To {
@@ -84,10 +91,10 @@ func mapped[From, To any](from []From, convert func(From) To) []To {
 	return to
 }
 
-func (c *converter) readSurface(source *C.struct_aiMesh, place *geom.Affine) (assets.Surface, error) {
+func (c *converter) readSurface(source *C.struct_aiMesh) (assets.Surface, error) {
 	var s assets.Surface
 	count := source.mNumVertices
-	mirrored, skipped := place.Determinant() < 0, false
+	skipped := false
 	for _, face := range list(source.mFaces, source.mNumFaces) {
 		corners := list(face.mIndices, face.mNumIndices)
 		if len(corners) != 3 {
@@ -97,20 +104,16 @@ func (c *converter) readSurface(source *C.struct_aiMesh, place *geom.Affine) (as
 		if largest := slices.Max(corners); largest >= count {
 			return s, fmt.Errorf("vertex index %d is out of range: there are %d vertices", largest, count)
 		}
-		if mirrored {
-			corners = []C.uint{corners[0], corners[2], corners[1]}
-		}
 		s.Indices = append(s.Indices, uint32(corners[0]), uint32(corners[1]), uint32(corners[2]))
 	}
 	if skipped {
 		c.warn("mesh %q has points or lines, which are not drawn", text(&source.mName))
 	}
 
-	inverse, _ := place.Inverse()
-	position := func(v C.struct_aiVector3D) mgl32.Vec3 { return narrow(place.Point(vector(v)).Mul(c.space.length)) }
+	position := func(v C.struct_aiVector3D) mgl32.Vec3 { return narrow(vector(v).Mul(c.space.length)) }
 	normal := func(v C.struct_aiVector3D) mgl32.Vec3 {
 		n := vector(v)
-		if n = (mgl64.Vec3{inverse.Axis(0).Dot(n), inverse.Axis(1).Dot(n), inverse.Axis(2).Dot(n)}); n.Len() > 0 {
+		if n.Len() > 0 {
 			n = n.Normalize()
 		}
 		return narrow(n)
@@ -122,7 +125,7 @@ func (c *converter) readSurface(source *C.struct_aiMesh, place *geom.Affine) (as
 		})
 	}
 	s.Colors = mapped(list(source.mColors[0], count), func(v C.struct_aiColor4D) mgl32.Vec4 {
-		return mgl32.Vec4{linear(v.r), linear(v.g), linear(v.b), 1}
+		return mgl32.Vec4{imported.Linear(float64(v.r)), imported.Linear(float64(v.g)), imported.Linear(float64(v.b)), 1}
 	})
 	s.Material = c.material(materialUse{int(source.mMaterialIndex), s.Colors != nil})
 	if s.Material != assets.None && c.model.Materials[s.Material].ColorMap.Image != nil {
@@ -146,14 +149,6 @@ func offsets(shape, base []mgl32.Vec3) []mgl32.Vec3 {
 		shape[i] = shape[i].Sub(base[i])
 	}
 	return shape
-}
-
-// linear decodes a vertex colour, which these formats store as sRGB.
-func linear(v C.float) float32 {
-	if v <= 0.04045 {
-		return float32(v / 12.92)
-	}
-	return float32(math.Pow((float64(v)+0.055)/1.055, 2.4))
 }
 
 // skinBuilder joins the bones of a node's meshes into one skin.
@@ -200,9 +195,9 @@ func (b *skinBuilder) bind(s *assets.Surface, source *C.struct_aiMesh) {
 		b.warn("mesh %q has more than four joint influences on a vertex; the four largest are kept and renormalised", text(&source.mName))
 	}
 	for v := range s.Weights {
-		// In these formats a vertex without weights stays with its own node.
+		// In DAE a vertex without weights stays with its own node.
 		if s.Weights[v][0] == 0 {
-			s.Joints[v][0], s.Weights[v][0] = b.slot(b.node, b.nodes[b.node].geometry), 1
+			s.Joints[v][0], s.Weights[v][0] = b.slot(b.node, geom.Identity()), 1
 		}
 	}
 }

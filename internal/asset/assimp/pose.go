@@ -18,7 +18,7 @@ func identity() pose { return pose{rotation: mgl64.QuatIdent(), scale: mgl64.Vec
 
 func times(a, b mgl64.Vec3) mgl64.Vec3 { return mgl64.Vec3{a[0] * b[0], a[1] * b[1], a[2] * b[2]} }
 
-// then returns the pose of a child in p's parent. It is exact for FBX's pivots, which never rotate below a scale.
+// then returns the pose of a child in p's parent. It is exact where p's scale is uniform.
 func (p pose) then(child pose) pose {
 	return pose{
 		position: p.position.Add(p.rotation.Rotate(times(p.scale, child.position))),

@@ -1,4 +1,4 @@
-package assimp
+package assets_test
 
 import (
 	"fmt"
@@ -91,19 +91,6 @@ func fbxGrid(side int) []byte {
 	return fbx("", fmt.Sprintf("Geometry: 10, \"Geometry::\", \"Mesh\" {\nVertices: *%d {\na: %s\n}\nPolygonVertexIndex: *%d {\na: %s\n}\n}\n",
 		3*len(vertices), strings.Join(vertices, ","), 4*len(indices), strings.Join(indices, ","))+fbxModel(1, "Grid", "Mesh"), `C: "OO",1,0`+"\n"+`C: "OO",10,1`)
 }
-
-const collada = `<?xml version="1.0"?>
-<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
-<asset><unit meter="0.5"/><up_axis>Z_UP</up_axis></asset>
-<library_geometries><geometry id="g"><mesh>
-<source id="p"><float_array id="a" count="9">0 0 0 2 0 0 0 0 4</float_array><technique_common><accessor source="#a" count="3" stride="3">
-<param name="X" type="float"/><param name="Y" type="float"/><param name="Z" type="float"/></accessor></technique_common></source>
-<vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
-<triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
-</mesh></geometry></library_geometries>
-<library_visual_scenes><visual_scene id="s"><node id="n" name="n"><instance_geometry url="#g"/></node></visual_scene></library_visual_scenes>
-<scene><instance_visual_scene url="#s"/></scene>
-</COLLADA>`
 
 const (
 	plyHeader = "element vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
