@@ -371,7 +371,7 @@ func TestOverlaysStandInForFiles(t *testing.T) {
 func TestArchivesAndOutsideFiles(t *testing.T) {
 	dir := assettest.NewDir(t)
 	dir.Write("src/a.glb", assettest.Triangle(1))
-	dir.WriteText("src/a.fbx", "x")
+	dir.WriteText("src/a.dae", "x")
 	var archive bytes.Buffer
 	writer := zip.NewWriter(&archive)
 	if err := errors.Join(writer.AddFS(os.DirFS(dir.Path("src"))), writer.Close()); err != nil {
@@ -384,10 +384,10 @@ func TestArchivesAndOutsideFiles(t *testing.T) {
 	}
 	defer l.Close()
 	outside, _ := l.Identify(dir.Path("src/a.glb"))
-	packed, loose, fbx := l.Model(Ref{Path: "a.glb"}), l.Model(outside), l.Model(Ref{Path: "a.fbx"})
+	packed, loose, dae := l.Model(Ref{Path: "a.glb"}), l.Model(outside), l.Model(Ref{Path: "a.dae"})
 	l.Wait()
 	wantEqual(t, "both load", isWide(packed, 1)() && isWide(loose, 1)() && !dir.Has("src/a.glb.meta"), true)
-	wantWarning(t, []string{fmt.Sprint(fbx.Err())}, "diorama bake")
+	wantWarning(t, []string{fmt.Sprint(dae.Err())}, "diorama bake")
 }
 
 func TestAnOutsideModelIsWatched(t *testing.T) {

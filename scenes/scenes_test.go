@@ -132,9 +132,9 @@ func TestFaultyScenesAreRefused(t *testing.T) {
 		placing("gone.scene.yaml"):      "gone.scene.yaml",
 		placing("conflicts.scene.yaml"): "conflicts.scene.yaml:3:5: unresolved merge conflict",
 		drawing("gone.glb"):             "gone.glb",
-		drawing("tree.fbx"):             "diorama bake",
+		drawing("tree.dae"):             "diorama bake",
 	} {
-		files := filesOf(map[string]string{"a.scene.yaml": text, "conflicts.scene.yaml": conflicts, "tree.fbx": "Kaydara FBX Binary"})
+		files := filesOf(map[string]string{"a.scene.yaml": text, "conflicts.scene.yaml": conflicts, "tree.dae": "<COLLADA>"})
 		if _, err := scenes.Load(files, "./a.scene.yaml", scenes.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngives %v, want %q", text, err, want)
 		}
