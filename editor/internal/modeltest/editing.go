@@ -34,10 +34,10 @@ func (m *model) command() {
 
 func (m *model) edit(line string) {
 	d, before := m.editor.Active(), m.look()
-	position := d.History().Position()
+	position, disk := d.History().Position(), m.disk()
 	var err error
 	m.forgetting(func() { err = m.exec(m.editor, line) })
-	after, _ := m.view()
+	after := m.viewAfter(before, disk)
 	switch {
 	case err != nil:
 		m.wantSame("a refused command changes nothing", before, after)
@@ -54,11 +54,11 @@ func (m *model) redo() { m.cross("redo", "undo") }
 
 func (m *model) cross(line, opposite string) {
 	d, before := m.editor.Active(), m.look()
-	position := d.History().Position()
+	position, disk := d.History().Position(), m.disk()
 	if m.crossOnce(line) != nil {
 		return
 	}
-	after := m.viewAfter(before)
+	after := m.viewAfter(before, disk)
 	if s, known := m.steps[tabOf(d)][max(position, d.History().Position())]; known {
 		if line == "undo" {
 			s.before, s.after = s.after, s.before
@@ -70,16 +70,17 @@ func (m *model) cross(line, opposite string) {
 	}
 	if m.kill == nil && m.rng.IntN(3) == 0 {
 		m.must(m.crossOnce(opposite))
-		back := m.viewAfter(before)
+		back := m.viewAfter(before, disk)
 		maps.DeleteFunc(back, func(file string, _ facts) bool { return before[file] == nil && after[file] == nil })
 		m.wantSame(opposite+" takes back "+line, before, back)
 	}
 }
 
-// viewAfter leaves out, also of before, the files that show an outside change since their last edit was undone.
-func (m *model) viewAfter(before state) state {
+// viewAfter leaves out, also of before, the files that have come to show an outside change which was on the disk.
+// One does once its last edit is undone, or when a step's saving has the project looked at again.
+func (m *model) viewAfter(before, disk state) state {
 	after, unsaved := m.view()
-	for file, onDisk := range m.disk() {
+	for file, onDisk := range disk {
 		if !unsaved[file] && !maps.Equal(onDisk, m.base[file]) && maps.Equal(onDisk, after[file]) {
 			delete(before, file)
 			delete(after, file)
