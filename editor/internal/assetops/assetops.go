@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -87,6 +88,8 @@ func checkName(name string) error {
 		return fmt.Errorf("%q would be hidden, like a temporary file", name)
 	case strings.HasSuffix(name, ".") || strings.HasSuffix(name, " "):
 		return fmt.Errorf("%q: a name cannot end in a dot or a space", name)
+	case !filepath.IsLocal(name):
+		return fmt.Errorf("%q is the name of a device on Windows", name)
 	}
 	return nil
 }

@@ -69,7 +69,7 @@ func (c *copier) bring(from *catalog.Catalog, ref assets.Ref) (assets.Ref, error
 		c.copied, c.brought = map[string]assets.Ref{}, map[string]bool{}
 	}
 	c.copied[source] = ref // a prefab that contains itself ends here
-	inside, ok := vfs.Under(filepath.ToSlash(c.target.Root()), filepath.ToSlash(source))
+	inside, ok := vfs.Disk(c.target.Root()).Within(vfs.Slash(source))
 	if !ok {
 		if inside, err = c.copy(from, name); err != nil {
 			delete(c.copied, source)

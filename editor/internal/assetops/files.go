@@ -18,6 +18,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/asset/materialfile"
 	"github.com/diorama-editor/diorama/internal/asset/vfs"
+	"github.com/diorama-editor/diorama/internal/base/atomicfile"
 )
 
 // trashFolder holds deleted assets. It is in the project so that deleting is a rename, which cannot fail half way.
@@ -59,13 +60,13 @@ func renameWithMeta(files *catalog.Catalog, from, to string) error {
 	// The .meta goes first: a scan in between finds it alone and leaves it be.
 	hasMeta := files.IsFile(from + catalog.MetaSuffix)
 	if hasMeta {
-		if err := os.Rename(source+catalog.MetaSuffix, target+catalog.MetaSuffix); err != nil {
+		if err := atomicfile.Rename(source+catalog.MetaSuffix, target+catalog.MetaSuffix); err != nil {
 			return err
 		}
 	}
-	err := os.Rename(source, target)
+	err := atomicfile.Rename(source, target)
 	if err != nil && hasMeta {
-		err = errors.Join(err, os.Rename(target+catalog.MetaSuffix, source+catalog.MetaSuffix))
+		err = errors.Join(err, atomicfile.Rename(target+catalog.MetaSuffix, source+catalog.MetaSuffix))
 	}
 	return err
 }
@@ -121,12 +122,8 @@ func (o *Ops) identifyForMove(d *core.Document, from, to string) error {
 			o.editor.Log.Warn("%s needs %s, which did not move. Diorama follows that; other programs will not.", path.Base(from), strings.Join(needs, ", "))
 		}
 	}
-	for _, name := range slices.Compact(parted) {
-		if _, err := files.Identify(name, uuid.Nil); err != nil {
-			return err
-		}
-	}
-	return nil
+	slices.Sort(parted)
+	return files.IdentifyAll(slices.Compact(parted))
 }
 
 func (o *Ops) rename(d *core.Document, written, name string) (string, error) {
@@ -215,7 +212,10 @@ func makeNew(d *core.Document, written string, t catalog.Type) (string, error) {
 	} else {
 		err = os.MkdirAll(Files(d).DiskPath(name), 0o777)
 	}
-	refresh(d, name)
+	if refresh(d, name); err == nil && t == catalog.Material {
+		// New materials are all alike, so ids derived from them would clash between branches.
+		_, err = Files(d).Identify(name, uuid.New())
+	}
 	return name, err
 }
 

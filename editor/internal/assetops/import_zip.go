@@ -22,7 +22,7 @@ func importZip(c *copier, archive string) (imported []string, failures error) {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(temporary) }()
-	if err := download.Unpack(filepath.FromSlash(archive), temporary); err != nil {
+	if err := download.Unpack(vfs.Native(archive), temporary); err != nil {
 		return nil, err
 	}
 	top := temporary

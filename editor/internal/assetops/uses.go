@@ -52,11 +52,12 @@ type search struct {
 	resolve  func(assets.Ref) string // to a path within the target, or ""
 	open     map[string]bool         // scenes that were searched in memory
 	uses     []Use
+	added    map[Use]bool
 }
 
 // startSearch searches the open scenes. The rest is left to finish, which any goroutine may call.
 func (o *Ops) startSearch(d *core.Document, target string) *search {
-	s := &search{Ops: o, files: Files(d), registry: d.AuthoredWorld().Registry, target: target, open: map[string]bool{}, uses: []Use{}}
+	s := &search{Ops: o, files: Files(d), registry: d.AuthoredWorld().Registry, target: target, open: map[string]bool{}, uses: []Use{}, added: map[Use]bool{}}
 	s.resolve = remembered(func(ref assets.Ref) string { return within(s.files, ref, target) })
 	for _, other := range siblings(d) {
 		s.open[other.ProjectPath()] = true
@@ -189,8 +190,8 @@ func (s *search) textOf(name string) []byte {
 }
 
 func (s *search) add(file string, ref assets.Ref) {
-	if use := (Use{Asset: s.resolve(ref), File: file, Count: 1}); use.Asset != "" && !slices.Contains(s.uses, use) {
-		s.uses = append(s.uses, use)
+	if use := (Use{Asset: s.resolve(ref), File: file, Count: 1}); use.Asset != "" && !s.added[use] {
+		s.uses, s.added[use] = append(s.uses, use), true
 	}
 }
 

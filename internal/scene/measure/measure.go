@@ -24,6 +24,8 @@ type Report struct {
 	Centroid  mgl64.Vec3 `json:"centroid"` // weighted by area
 	Clips     []Clip     `json:"clips"`
 	Warnings  []string   `json:"warnings"`
+
+	warned map[string]bool
 }
 
 // Clip is one animation of a model that the world draws.
@@ -35,8 +37,11 @@ type Clip struct {
 // Warn adds the warnings that the report does not have yet.
 func (r *Report) Warn(warnings ...string) {
 	for _, warning := range warnings {
-		if !slices.Contains(r.Warnings, warning) {
-			r.Warnings = append(r.Warnings, warning)
+		if r.warned == nil {
+			r.warned = map[string]bool{}
+		}
+		if !r.warned[warning] {
+			r.Warnings, r.warned[warning] = append(r.Warnings, warning), true
 		}
 	}
 }
