@@ -4,6 +4,7 @@ import (
 	"errors"
 	"unsafe"
 
+	"github.com/diorama-editor/diorama/internal/base/platform"
 	"github.com/diorama-editor/diorama/render/internal/vk"
 )
 
@@ -51,7 +52,7 @@ func (r *Renderer) Device() Device { return r.device }
 // Check reports what has to be installed before these options can work.
 func (o DebugOptions) Check() error {
 	if o.Validate && !vk.HasValidationLayer() {
-		return errors.New("the layer, which only tests and DIORAMA_VALIDATE=1 need, is missing: sudo apt install vulkan-validationlayers")
+		return errors.New("the layer, which only tests and DIORAMA_VALIDATE=1 need, is missing; " + platform.InstallFromVulkanSDK("vulkan-validationlayers"))
 	}
 	return nil
 }

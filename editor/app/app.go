@@ -16,6 +16,7 @@ import (
 
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/assimp"
+	"github.com/diorama-editor/diorama/internal/base/platform"
 	"github.com/diorama-editor/diorama/internal/base/suggest"
 )
 
@@ -57,6 +58,8 @@ type invocation struct {
 	flags          globalFlags
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	// unheard is set once nobody reads stderr, so that a failure needs a message box.
+	unheard bool
 }
 
 type globalFlags struct {
@@ -112,6 +115,9 @@ func execute(in *invocation, args []string) int {
 	}
 	if !errors.Is(err, errReported) {
 		fmt.Fprintln(in.stderr, err)
+		if in.unheard {
+			platform.Alert("Diorama", err.Error())
+		}
 	}
 	return exitFailure
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/ui"
 	"github.com/diorama-editor/diorama/editor/internal/ui/desktop"
 	"github.com/diorama-editor/diorama/editor/internal/ui/prefs"
+	"github.com/diorama-editor/diorama/internal/base/platform"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
 	"github.com/diorama-editor/diorama/internal/samples"
 	"github.com/diorama-editor/diorama/render/view"
@@ -22,6 +23,7 @@ type editCommand struct {
 }
 
 func (c *editCommand) Run(in *invocation) (err error) {
+	in.unheard = platform.LeaveOwnConsole()
 	screen, s, shell, err := in.openWindow()
 	if err != nil {
 		return err

@@ -11,6 +11,12 @@ import (
 // Check reports why no window could be opened, if so. Call it on the main
 // thread while GLFW is not in use.
 func Check() (err error) {
+	if !usesX11 {
+		if err = Start(); err == nil {
+			glfw.Terminate()
+		}
+		return err
+	}
 	display := os.Getenv("DISPLAY")
 	if display == "" {
 		return errors.New("DISPLAY is not set, so the editor cannot open; every other command works. Use a desktop session (Wayland needs XWayland), ssh -X or xvfb-run")

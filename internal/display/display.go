@@ -16,6 +16,8 @@ import (
 // ErrNoDisplay reports that there is no screen to open a window on.
 var ErrNoDisplay = errors.New("there is no display to open a window on")
 
+const usesX11 = runtime.GOOS != "windows" && runtime.GOOS != "darwin"
+
 // Start starts GLFW, which logs a missing display, reports success and panics on the next call.
 func Start() (err error) {
 	var logged strings.Builder
@@ -23,7 +25,7 @@ func Start() (err error) {
 	log.SetOutput(&logged)
 	defer func() {
 		if recover() != nil || err != nil {
-			err = fmt.Errorf("%w: %s. Start the program from a desktop session or through `ssh -X`", ErrNoDisplay, displayProblem(logged.String()))
+			err = fmt.Errorf("%w: %s", ErrNoDisplay, displayProblem(logged.String()))
 		}
 	}()
 	if err := glfw.Init(); err != nil {
@@ -35,15 +37,17 @@ func Start() (err error) {
 
 func displayProblem(logged string) string {
 	display := os.Getenv("DISPLAY")
+	const advice = ". Start the program from a desktop session"
+	const orForward = advice + " or through `ssh -X`"
 	switch {
-	case runtime.GOOS == "windows" || runtime.GOOS == "darwin":
-		return strings.TrimSpace(logged)
+	case !usesX11:
+		return strings.TrimSpace(logged) + advice
 	case display != "":
-		return fmt.Sprintf("the X server %q does not answer", display)
+		return fmt.Sprintf("the X server %q does not answer", display) + orForward
 	case os.Getenv("WAYLAND_DISPLAY") != "":
-		return "DISPLAY is not set, and under Wayland this program needs XWayland"
+		return "DISPLAY is not set, and under Wayland this program needs XWayland" + orForward
 	}
-	return "DISPLAY is not set"
+	return "DISPLAY is not set" + orForward
 }
 
 // Create makes a hidden window after [Start]. On failure it stops GLFW. Desktops group windows by class.

@@ -15,6 +15,7 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/asset/vfs"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
@@ -145,7 +146,7 @@ func (ed *Editor) loadModel(path string) (*Document, error) {
 		return nil, err
 	}
 	// The id is the one that a library gives a file outside any project.
-	ref := assets.Ref{Path: filepath.ToSlash(absolute)}
+	ref := assets.Ref{Path: vfs.Slash(absolute)}
 	ref.ID = uuid.NewSHA1(uuid.NameSpaceURL, []byte(ref.Path))
 	w.Models.Set(e, engine.Model{Asset: ref})
 	text, err := scenefile.New(w).Bytes()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/asset/vfs"
 	"github.com/diorama-editor/diorama/internal/base/atomicfile"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
@@ -236,8 +237,8 @@ func (d *Document) DiskPath(path string) (string, error) { return diskPath(d.Roo
 
 func diskPath(root, path string) (string, error) {
 	switch {
-	case filepath.IsAbs(filepath.FromSlash(path)):
-		return filepath.FromSlash(path), nil
+	case filepath.IsAbs(vfs.Native(path)):
+		return vfs.Native(path), nil
 	case !fs.ValidPath(path):
 		return "", fmt.Errorf("%s: not a path inside the project", path)
 	case root == "":

@@ -13,6 +13,7 @@ type stamp struct {
 
 func stampOf(path string) stamp {
 	info, _ := os.Stat(path) // whoever reads the file reports the cause
+	os.SameFile(info, info)  // Windows reads a file's identity at the first comparison
 	return stamp{info}
 }
 

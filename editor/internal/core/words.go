@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -66,10 +67,8 @@ func CutWord(line string) (word, rest string, err error) {
 	var quote byte
 	for i := 0; i < len(line); i++ {
 		c := line[i]
-		escapes := c == '\\' && i+1 < len(line) &&
-			(quote == 0 || quote == '"' && strings.IndexByte("\"\\$`", line[i+1]) >= 0)
 		switch {
-		case escapes:
+		case c == '\\' && i+1 < len(line) && escapes(quote, line[i+1]):
 			i++
 			out.WriteByte(line[i])
 		case quote != 0 && c == quote:
@@ -86,6 +85,14 @@ func CutWord(line string) (word, rest string, err error) {
 		return "", "", fmt.Errorf("the quote %c is never closed", quote)
 	}
 	return out.String(), "", nil
+}
+
+// escapes reports whether a backslash before next is taken away. On Windows, one in a path stays.
+func escapes(quote, next byte) bool {
+	if quote == 0 {
+		return runtime.GOOS != "windows" || strings.IndexByte(blanks+`"'`, next) >= 0
+	}
+	return quote == '"' && strings.IndexByte("\"\\$`", next) >= 0
 }
 
 // SplitWords splits a line as a shell would.

@@ -11,6 +11,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"time"
 
@@ -224,6 +225,10 @@ func (j *Journal) Close() error {
 // Discard closes and deletes the journal.
 func (j *Journal) Discard() error {
 	j.stop()
+	if runtime.GOOS == "windows" { // it cannot delete a file that a sync still holds
+		j.syncing.Lock()
+		defer j.syncing.Unlock()
+	}
 	return errors.Join(j.file.Close(), os.Remove(j.path))
 }
 

@@ -82,7 +82,7 @@ func New(files fs.FS, o Options) *Catalog {
 		c.files.Mount(outsideMount, 0, vfs.Disk(""))
 	}
 	if o.Watch {
-		c.watcher = watch.New(c.noticed)
+		c.watcher = watch.New(c.Root(), c.noticed)
 		go c.Index()
 	}
 	return c
@@ -115,7 +115,7 @@ func (c *Catalog) Root() string { return string(c.disk) }
 func (c *Catalog) DiskPath(name string) string {
 	switch {
 	case vfs.IsAbs(name):
-		return filepath.FromSlash(name)
+		return vfs.Native(name)
 	case c.disk == "":
 		return ""
 	}
@@ -126,7 +126,7 @@ func (c *Catalog) DiskPath(name string) string {
 func (c *Catalog) Normalize(name string) (string, error) {
 	clean := vfs.Slash(name)
 	if vfs.IsAbs(clean) {
-		if rest, ok := vfs.Under(filepath.ToSlash(c.Root()), clean); ok && c.disk != "" {
+		if rest, ok := c.disk.Within(clean); ok {
 			return rest, nil
 		}
 		if c.options.Outside {
@@ -243,7 +243,7 @@ func (c *Catalog) noticed(files []string) {
 	}
 	var inside, outside []string
 	for _, file := range files {
-		name, err := c.Normalize(filepath.ToSlash(file))
+		name, err := c.Normalize(file)
 		switch {
 		case err != nil || Ignored(path.Base(name)) && name != ".":
 		case vfs.IsAbs(name):

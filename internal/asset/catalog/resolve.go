@@ -66,7 +66,7 @@ func sameName(a, b string) bool { return strings.EqualFold(norm.NFC.String(a), n
 // Locate returns the file at a normalised path, in any letter case, or the place it has moved to, or "".
 func (c *Catalog) Locate(name string) string {
 	if c.IsFile(name) {
-		return name
+		return c.stored(name)
 	}
 	// Looking for another spelling lists the folder, which each of many moved files must not do.
 	if x := c.Ready(); x != nil && x.former[name] != "" && c.IsFile(x.former[name]) {
@@ -86,7 +86,7 @@ func (c *Catalog) Locate(name string) string {
 // Spelling returns the path of the file or folder that name means in any letter case, or "".
 func (c *Catalog) Spelling(name string) string {
 	if _, err := c.Stat(name); err == nil {
-		return name
+		return c.stored(name)
 	}
 	if path.Dir(name) == name {
 		return ""
@@ -103,6 +103,14 @@ func (c *Catalog) Spelling(name string) string {
 		}
 	}
 	return found
+}
+
+// stored returns the name of what exists as the disk spells it.
+func (c *Catalog) stored(name string) string {
+	if c.disk == "" || vfs.IsAbs(name) {
+		return name
+	}
+	return c.disk.Spelling(name)
 }
 
 // Meta returns an asset's identity and settings. An error comes with whatever could be read.

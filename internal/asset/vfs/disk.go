@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -19,8 +20,11 @@ type Disk string
 
 // Path returns the operating system's path for name.
 func (d Disk) Path(name string) string {
-	if d == "" && filepath.VolumeName(name) != "" {
-		return filepath.FromSlash(name + "/")
+	switch {
+	case d == "" && onWindows && hasDrive(name):
+		return Native(name)
+	case d == "":
+		return Native(path.Join("/", name))
 	}
 	return filepath.Join(string(d)+string(filepath.Separator), filepath.FromSlash(name))
 }
@@ -35,7 +39,7 @@ func (d Disk) Stat(name string) (fs.FileInfo, error) {
 }
 
 func (d Disk) stat(name string) (fs.FileInfo, error) {
-	if !fs.ValidPath(name) || filepath.Separator == '\\' && strings.Contains(name, `\`) {
+	if !fs.ValidPath(name) || onWindows && strings.Contains(name, `\`) {
 		return nil, fs.ErrInvalid
 	}
 	file := d.Path(name)

@@ -3,15 +3,11 @@ package vfs
 import (
 	"errors"
 	"io/fs"
-	"path"
 	"strings"
 )
 
 // ErrEscapes is the cause given for a path that leaves its root.
 var ErrEscapes = errors.New("the path leads outside the project")
-
-// Slash returns name cleaned, with backslashes read as separators.
-func Slash(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
 
 // IsAbs reports whether a slash-separated name is absolute on any system.
 func IsAbs(name string) bool {

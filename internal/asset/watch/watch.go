@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -20,9 +21,20 @@ const (
 	pollPeriod = time.Second
 )
 
+// maxHeldEntries bounds the open files on macOS, where a watch holds one for each entry of its folder.
+const maxHeldEntries = 2000
+
 // Watcher watches the folders added to it. Where the system refuses a watch, it falls back to polling.
 type Watcher struct {
-	system  *fsnotify.Watcher // nil when the system has none to give
+	system *fsnotify.Watcher // nil when the system has none to give
+	// One watch serves all that is below the real path tree, where the system has such watches.
+	tree       string
+	treeEvents chan fsnotify.Event
+	stopTree   func()
+	// held counts the entries of each watched folder, and is nil where they cost nothing.
+	held      map[string]int
+	heldInAll int
+
 	report  func(paths []string)
 	polling atomic.Bool
 	batches chan batch
@@ -42,15 +54,30 @@ type batch struct {
 	lost  bool
 }
 
+func (b *batch) add(event fsnotify.Event) {
+	if event.Name == "" {
+		b.lost = true
+	} else {
+		b.paths[event.Name] = b.paths[event.Name] || event.Has(fsnotify.Remove|fsnotify.Rename)
+	}
+}
+
 // New starts a watcher. It calls report, on a goroutine of its own, with the paths of each batch.
 // No paths means that events were lost and everything has to be looked at again.
-func New(report func(paths []string)) *Watcher {
+// Most of the folders that are added lie in root, which may be empty.
+func New(root string, report func(paths []string)) *Watcher {
 	w := &Watcher{
 		report: report, batches: make(chan batch), stop: make(chan struct{}),
 		realPaths: map[string]string{}, names: map[string][]string{}, links: map[string][]string{},
 	}
+	if runtime.GOOS == "darwin" {
+		w.held = map[string]int{}
+	}
 	if system, err := fsnotify.NewBufferedWatcher(4096); err == nil {
-		w.system = system
+		w.system, w.treeEvents = system, make(chan fsnotify.Event)
+		if resolved, err := filepath.EvalSymlinks(root); err == nil && root != "" {
+			w.tree, w.stopTree = resolved, watchTree(resolved, w.treeEvents)
+		}
 		go w.gather()
 	} else {
 		w.polling.Store(true)
@@ -94,7 +121,11 @@ func (w *Watcher) watch(resolved string) bool {
 	if _, watched := w.names[resolved]; watched {
 		return true
 	}
-	switch err := w.system.Add(resolved); {
+	if w.stopTree != nil && within(resolved, map[string]bool{w.tree: true}) {
+		w.names[resolved] = nil
+		return true
+	}
+	switch err := w.addToSystem(resolved); {
 	case err == nil:
 		w.names[resolved] = nil
 		return true
@@ -104,10 +135,30 @@ func (w *Watcher) watch(resolved string) bool {
 	return false
 }
 
+func (w *Watcher) addToSystem(resolved string) error {
+	if w.held == nil {
+		return w.system.Add(resolved)
+	}
+	entries, err := os.ReadDir(resolved)
+	if err != nil {
+		return err
+	}
+	if w.heldInAll+len(entries)+1 > maxHeldEntries {
+		return errors.New("too many files to watch")
+	}
+	if err = w.system.Add(resolved); err == nil {
+		w.held[resolved], w.heldInAll = len(entries)+1, w.heldInAll+len(entries)+1
+	}
+	return err
+}
+
 // Close stops the watcher and waits for a report in progress.
 func (w *Watcher) Close() {
 	close(w.stop)
 	w.stopped.Wait()
+	if w.stopTree != nil {
+		w.stopTree()
+	}
 	if w.system != nil {
 		_ = w.system.Close()
 	}
@@ -128,7 +179,9 @@ func (w *Watcher) gather() {
 			if !open {
 				return
 			}
-			pending.paths[event.Name] = pending.paths[event.Name] || event.Has(fsnotify.Remove|fsnotify.Rename)
+			pending.add(event)
+		case event := <-w.treeEvents:
+			pending.add(event)
 		case _, open := <-w.system.Errors: // an overflow, or anything else that may have cost events
 			if !open {
 				return
@@ -228,6 +281,8 @@ func (w *Watcher) forget(hasGone func(path string) bool) (links []string) {
 	for resolved := range w.names {
 		if hasGone(resolved) {
 			_ = w.system.Remove(resolved) // the system may have dropped it already
+			w.heldInAll -= w.held[resolved]
+			delete(w.held, resolved)
 			delete(w.names, resolved)
 		}
 	}

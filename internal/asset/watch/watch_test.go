@@ -23,7 +23,7 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	f := &fixture{Dir: assettest.NewDir(t), t: t, reports: make(chan []string, 10000)}
-	f.Watcher = New(func(paths []string) {
+	f.Watcher = New(f.Root, func(paths []string) {
 		if paths == nil {
 			f.Add(f.Root) // as a rescan does
 		}
@@ -60,6 +60,20 @@ func TestLostEventsAndPollingAskForARescan(t *testing.T) {
 	f.expect("")
 	f.polling.Store(true)
 	f.expect("")
+}
+
+func TestAFolderWithTooManyFilesToHoldOpenIsPolled(t *testing.T) {
+	f := newFixture(t)
+	f.held, f.heldInAll = map[string]int{}, maxHeldEntries-3
+	for _, name := range []string{"few/a", "many/a", "many/b"} {
+		f.WriteText(name, "x")
+	}
+	if f.Add(f.Path("few")); f.polling.Load() {
+		t.Fatal("a folder that fits is polled")
+	}
+	if f.Add(f.Path("many")); !f.polling.Load() {
+		t.Fatal("a folder that does not fit is not polled")
+	}
 }
 
 func TestErrorsAreTakenWhileAWatchIsBeingChanged(t *testing.T) {

@@ -69,7 +69,9 @@ func write(path string, fill func(io.Writer) error, durable bool) error {
 		return err
 	}
 	old, err := os.Stat(target)
-	switch {
+	switch badName := checkName(target); {
+	case badName != nil:
+		return badName
 	case err != nil:
 		old = nil
 	case old.IsDir():
@@ -96,7 +98,7 @@ func write(path string, fill func(io.Writer) error, durable bool) error {
 		err = closeErr
 	}
 	if err == nil {
-		err = os.Rename(temp.Name(), target)
+		err = Rename(temp.Name(), target)
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name())

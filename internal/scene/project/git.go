@@ -2,6 +2,7 @@ package project
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/diorama-editor/diorama/internal/base/atomicfile"
+	"github.com/diorama-editor/diorama/internal/base/platform"
 	"github.com/diorama-editor/diorama/internal/base/yamltext"
 )
 
@@ -129,7 +131,7 @@ func MergeAsText(base, ours, theirs string) error {
 
 func git(dir string, args ...string) (string, error) {
 	var complaint bytes.Buffer
-	cmd := exec.Command("git", args...)
+	cmd := platform.Command(context.Background(), "git", args...)
 	cmd.Dir, cmd.Stderr = dir, &complaint
 	out, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {

@@ -11,6 +11,7 @@ var layers = [][]string{
 		"examples/game",
 		"internal/test/layering",
 		"internal/test/rigtest",
+		"packaging/icon",
 	},
 	{ // The commands and the wiring.
 		"editor/app",
@@ -146,6 +147,8 @@ var layers = [][]string{
 		"gizmo",
 		"internal/base/atomicfile",
 		"internal/base/background",
+		"internal/base/logo",
+		"internal/base/platform",
 		"internal/base/shape2d",
 		"internal/base/suggest",
 		"internal/base/sysfonts",

@@ -4,6 +4,7 @@ package glsl
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/diorama-editor/diorama/internal/base/platform"
 	"github.com/diorama-editor/diorama/shaders"
 )
 
@@ -54,12 +56,12 @@ func digest(sources fs.FS, name string) string {
 // compile runs glslc on one shader in a folder.
 func compile(dir, name string) ([]byte, error) {
 	var problems bytes.Buffer
-	command := exec.Command("glslc", "--target-env=vulkan1.2", "-O", "-o", "-", "./"+name)
+	command := platform.Command(context.Background(), "glslc", "--target-env=vulkan1.2", "-O", "-o", "-", "./"+name)
 	command.Dir, command.Stderr = dir, &problems
 	code, err := command.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("compiling shaders needs glslc; on Debian or Ubuntu run: sudo apt install glslc")
+		return nil, errors.New("compiling shaders needs glslc; " + platform.InstallFromVulkanSDK("glslc"))
 	case err != nil:
 		return nil, fmt.Errorf("shader %s does not compile: %s", name, strings.TrimSpace(problems.String()))
 	}

@@ -119,10 +119,14 @@ func (d *Device) create() error {
 	a := d.arena.reset()
 	has := put(a, C.VkPhysicalDeviceFeatures{})
 	C.vkGetPhysicalDeviceFeatures(d.Adapter.handle, has)
+	portable, err := d.Adapter.portableFeatures(a)
+	if err != nil {
+		return err
+	}
 	info := put(a, C.VkDeviceCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
 		pNext: unsafe.Pointer(put(a, C.VkPhysicalDeviceVulkan13Features{
-			sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, dynamicRendering: C.VK_TRUE,
+			sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, pNext: unsafe.Pointer(portable), dynamicRendering: C.VK_TRUE,
 		})),
 		queueCreateInfoCount: 1,
 		pQueueCreateInfos: put(a, C.VkDeviceQueueCreateInfo{
@@ -136,9 +140,14 @@ func (d *Device) create() error {
 			textureCompressionBC: has.textureCompressionBC,
 		}),
 	})
+	var extensions []string
 	if d.options.Window != nil {
-		info.enabledExtensionCount, info.ppEnabledExtensionNames = 1, a.texts([]string{"VK_KHR_swapchain"})
+		extensions = append(extensions, "VK_KHR_swapchain")
 	}
+	if portable != nil {
+		extensions = append(extensions, portabilitySubset)
+	}
+	info.enabledExtensionCount, info.ppEnabledExtensionNames = C.uint32_t(len(extensions)), a.texts(extensions)
 	device := put[C.VkDevice](a, nil)
 	if err := check("vkCreateDevice", C.vkCreateDevice(d.Adapter.handle, info, nil, device)); err != nil {
 		return err

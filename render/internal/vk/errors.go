@@ -6,12 +6,27 @@ import "C"
 import (
 	"errors"
 	"fmt"
+
+	"github.com/diorama-editor/diorama/internal/base/platform"
+)
+
+const (
+	getOnWindows = "install the current driver from your GPU's maker, since the one that comes with Windows may lack Vulkan"
+	getOnMacOS   = "install the Vulkan SDK from vulkan.lunarg.com, or run: brew install vulkan-loader molten-vk"
+)
+
+var (
+	getLoader = platform.Text{Linux: "on Debian or Ubuntu run: sudo apt install libvulkan1 mesa-vulkan-drivers", Windows: getOnWindows, MacOS: getOnMacOS}
+	getDriver = platform.Text{
+		Linux:   "install your GPU's driver, or Mesa's, which also draws without a GPU: sudo apt install mesa-vulkan-drivers",
+		Windows: getOnWindows, MacOS: getOnMacOS,
+	}
 )
 
 // Faults that callers tell apart. Each says what to do about it.
 var (
-	ErrNoLoader    = errors.New("the Vulkan loader (" + loaderLibrary + ") is not installed; on Debian or Ubuntu run: sudo apt install libvulkan1 mesa-vulkan-drivers")
-	ErrNoDriver    = errors.New("no Vulkan driver was found; install your GPU's driver, or Mesa's, which also draws without a GPU: sudo apt install mesa-vulkan-drivers")
+	ErrNoLoader    = errors.New("the Vulkan loader (" + loaderLibrary + ") is not installed; " + getLoader.String())
+	ErrNoDriver    = errors.New("no Vulkan driver was found; " + getDriver.String())
 	ErrOutOfMemory = errors.New("the GPU is out of memory; lower the quality, the image size or the size of textures")
 	ErrDeviceLost  = errors.New("the GPU stopped responding (device lost)")
 )

@@ -3,6 +3,8 @@
 package vk
 
 // #cgo linux LDFLAGS: -ldl
+// #cgo darwin CFLAGS: -I/usr/local/include -I/opt/homebrew/include
+// #cgo darwin LDFLAGS: -Wl,-rpath,/usr/local/lib -Wl,-rpath,/opt/homebrew/lib
 // #include "loader.h"
 import "C"
 
@@ -15,13 +17,16 @@ import (
 	"strings"
 	"sync"
 	"unsafe"
+
+	"github.com/diorama-editor/diorama/internal/base/platform"
 )
 
 const (
-	loaderLibrary   = "libvulkan.so.1"
 	validationLayer = "VK_LAYER_KHRONOS_validation"
 	version13       = 1<<22 | 3<<12
 )
+
+var loaderLibrary = platform.Text{Linux: "libvulkan.so.1", Windows: "vulkan-1.dll", MacOS: "libvulkan.1.dylib"}.String()
 
 // load resolves the loader's entry points, which serve every instance.
 var load = sync.OnceValue(func() error { return loadFrom(loaderLibrary) })
@@ -36,7 +41,7 @@ func loadFrom(library string) error {
 	case *missing == 0:
 		return ErrNoLoader
 	}
-	return fmt.Errorf("the Vulkan loader lacks %s; update libvulkan1 to version 1.3 or later", C.GoString(missing))
+	return fmt.Errorf("the Vulkan loader lacks %s, so it is older than version 1.3; %s", C.GoString(missing), getLoader)
 }
 
 // Window is what a device needs of a window in order to present to it.
@@ -71,9 +76,13 @@ func openInstance(window *Window, validate bool) (*instance, error) {
 	if window != nil {
 		extensions = append(extensions, window.Extensions...)
 	}
+	if listsPortableDrivers() {
+		extensions = append(extensions, portabilityEnumeration)
+		info.flags = C.VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR
+	}
 	if validate {
 		if !HasValidationLayer() {
-			return nil, errors.New("the Vulkan validation layer is not installed; on Debian or Ubuntu run: sudo apt install vulkan-validationlayers")
+			return nil, errors.New("the Vulkan validation layer is not installed; " + platform.InstallFromVulkanSDK("vulkan-validationlayers"))
 		}
 		extensions = append(extensions, "VK_EXT_debug_utils", "VK_EXT_validation_features")
 		info.enabledLayerCount, info.ppEnabledLayerNames = 1, a.texts([]string{validationLayer})

@@ -1,17 +1,27 @@
 #include "loader.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <windows.h>
+// The working folder is not searched, as it may be a downloaded project.
+#define openLibrary(name) LoadLibraryExA(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
+#define findSymbol(library, name) (void *)GetProcAddress(library, name)
+#else
+#include <dlfcn.h>
+#define openLibrary(name) dlopen(name, RTLD_NOW | RTLD_LOCAL)
+#define findSymbol dlsym
+#endif
 
 #define DEFINE(count, result, name, ...) PFN_##name loaded_##name;
 CALLS(DEFINE)
 
 const char *loadVulkan(const char *library) {
-  void *loader = dlopen(library, RTLD_NOW | RTLD_LOCAL);
+  void *loader = openLibrary(library);
   if (!loader) return "";
 #define LOAD(count, result, name, ...) \
-  if (!(loaded_##name = (PFN_##name)dlsym(loader, #name))) return #name;
+  if (!(loaded_##name = (PFN_##name)findSymbol(loader, #name))) return #name;
   CALLS(LOAD)
   return NULL;
 }

@@ -4,6 +4,7 @@
 #define DIORAMA_VK_LOADER_H
 
 #define VK_NO_PROTOTYPES
+#define VK_ENABLE_BETA_EXTENSIONS  // for the portability subset
 #include <stdlib.h>
 #include <vulkan/vulkan.h>
 
@@ -12,6 +13,9 @@
   X(3, VkResult, vkCreateInstance, const VkInstanceCreateInfo*, const VkAllocationCallbacks*, VkInstance*) \
   X(2, void, vkDestroyInstance, VkInstance, const VkAllocationCallbacks*) \
   X(2, VkResult, vkEnumerateInstanceLayerProperties, uint32_t*, VkLayerProperties*) \
+  X(3, VkResult, vkEnumerateInstanceExtensionProperties, const char*, uint32_t*, VkExtensionProperties*) \
+  X(4, VkResult, vkEnumerateDeviceExtensionProperties, VkPhysicalDevice, const char*, uint32_t*, VkExtensionProperties*) \
+  X(2, void, vkGetPhysicalDeviceFeatures2, VkPhysicalDevice, VkPhysicalDeviceFeatures2*) \
   X(3, VkResult, vkEnumeratePhysicalDevices, VkInstance, uint32_t*, VkPhysicalDevice*) \
   X(2, PFN_vkVoidFunction, vkGetInstanceProcAddr, VkInstance, const char*) \
   X(2, void, vkGetPhysicalDeviceProperties2, VkPhysicalDevice, VkPhysicalDeviceProperties2*) \

@@ -29,7 +29,7 @@ func (c *Command) Shortcut() string {
 	if len(c.Chords) == 0 {
 		return ""
 	}
-	return c.Chords[0].String()
+	return keys.Labelled(c.Chords[0].String())
 }
 
 // Set is all of an editor's commands. A chosen command runs at the end of the frame,

@@ -93,7 +93,7 @@ func (s *Sheet) drawCommands() {
 	for _, c := range commands {
 		var chords []string
 		for _, chord := range c.Chords {
-			chords = append(chords, chord.String())
+			chords = append(chords, keys.Labelled(chord.String()))
 		}
 		if !kit.Matches(c.Menu+" "+c.Title+" "+strings.Join(chords, " "), s.query) {
 			continue
@@ -168,7 +168,7 @@ func (s *Sheet) drawGestures() {
 		}
 		first = false
 		imgui.PushIDInt(int32(i))
-		kit.ListRow(kit.IconBlank, kit.ColorDim, g.Does, g.How, false)
+		kit.ListRow(kit.IconBlank, kit.ColorDim, g.Does, keys.Labelled(g.How), false)
 		imgui.PopID()
 	}
 }

@@ -20,10 +20,12 @@ import (
 type Desktop struct {
 	Host *kit.Host
 
-	store     prefs.Store
-	window    *window.Window
-	context   *kit.Context
-	presenter presenter
+	store       prefs.Store
+	window      *window.Window
+	context     *kit.Context
+	presenter   presenter
+	pace        pacer
+	lastProblem string
 }
 
 // Open makes the window, still hidden. Attach a renderer before running it.
@@ -62,44 +64,48 @@ func (d *Desktop) Close() {
 func (d *Desktop) Run(shell *ui.Shell, ed *core.Editor) error {
 	d.window.OnDrop, d.window.OnClose = shell.Drop, shell.Quit
 	d.window.OnFocus = shell.LookAtDisk
+	d.window.OnStall = func() { d.frame(shell, ed, true, true) }
 	d.window.Show(d.Host)
-	var pace pacer
-	lastProblem := ""
 	for wait := time.Duration(0); ; {
 		input, exposed := d.window.Wait(wait)
-		now := time.Now()
-		elapsed, step := pace.begin(now, input)
-		busy := ed.Update(step)
-		width, height := d.window.Size()
-		if width == 0 || height == 0 {
-			wait = window.Forever
-			continue
-		}
-
-		next := d.build(shell, width, height, elapsed)
+		wait = d.frame(shell, ed, input, exposed)
 		if done, err := shell.Done(); done {
 			d.saveLayout(shell, ed)
 			return err
 		}
-		d.window.Update(shell.Title())
-		shown, err := d.presenter.present(width, height, exposed)
-		if err != nil && err.Error() != lastProblem {
-			lastProblem = err.Error()
-			ed.Log.Error(err)
-		}
-		if io := imgui.CurrentIO(); io.WantSaveIniSettings() {
-			d.saveLayout(shell, ed)
-			io.SetWantSaveIniSettings(false)
-		}
-		if busy {
-			next = 0
-		}
-		if shown {
-			// The wait for the display comes before the next input is read, or drags would trail the pointer.
-			d.presenter.renderer.AwaitWindow()
-		}
-		wait = pace.end(time.Now(), next, shown, imgui.IsAnyMouseDown() || keys.AnyDown())
 	}
+}
+
+// frame updates the editor and draws it. It returns how long to wait for the next.
+func (d *Desktop) frame(shell *ui.Shell, ed *core.Editor, input, exposed bool) time.Duration {
+	elapsed, step := d.pace.begin(time.Now(), input)
+	busy := ed.Update(step)
+	width, height := d.window.Size()
+	if width == 0 || height == 0 {
+		return window.Forever
+	}
+	next := d.build(shell, width, height, elapsed)
+	if done, _ := shell.Done(); done {
+		return 0
+	}
+	d.window.Update(shell.Title())
+	shown, err := d.presenter.present(width, height, exposed)
+	if err != nil && err.Error() != d.lastProblem {
+		d.lastProblem = err.Error()
+		ed.Log.Error(err)
+	}
+	if io := imgui.CurrentIO(); io.WantSaveIniSettings() {
+		d.saveLayout(shell, ed)
+		io.SetWantSaveIniSettings(false)
+	}
+	if busy {
+		next = 0
+	}
+	if shown {
+		// The wait for the display comes before the next input is read, or drags would trail the pointer.
+		d.presenter.renderer.AwaitWindow()
+	}
+	return d.pace.end(time.Now(), next, shown, imgui.IsAnyMouseDown() || keys.AnyDown())
 }
 
 // build makes frames until ImGui has taken all the queued input, of which it takes one click or key a frame.

@@ -54,14 +54,13 @@ func New(request kit.FileRequest, places []Place) *Dialog {
 			places = append(places, Place{kit.IconFolder, name, filepath.Join(home, name)})
 		}
 	}
-	working := nearestDir(".")
-	places = append(places, Place{kit.IconTerminal, "Working folder", working},
-		Place{kit.IconGlobe, "Computer", filepath.VolumeName(working) + string(filepath.Separator)})
+	places = append(places, Place{kit.IconTerminal, "Working folder", nearestDir(".")})
 	for _, place := range places {
 		if isDir(place.Path) && !slices.ContainsFunc(d.places, func(p Place) bool { return p.Path == place.Path }) {
 			d.places = append(d.places, place)
 		}
 	}
+	d.places = append(d.places, roots()...)
 	d.dir = nearestDir(cmp.Or(request.Dir, "."))
 	d.read()
 	return d

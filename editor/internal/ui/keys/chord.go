@@ -3,6 +3,7 @@ package keys
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -87,6 +88,17 @@ func (c Chord) String() string {
 		}
 	}
 	return text + names[c.key()]
+}
+
+// macNames follows ImGui, which on macOS swaps the Ctrl and Super keys.
+var macNames = strings.NewReplacer("Ctrl", "Cmd", "Super", "Ctrl", "Alt", "Option")
+
+// Labelled returns a text that names modifiers as this system's keyboard labels them.
+func Labelled(text string) string {
+	if runtime.GOOS == "darwin" {
+		return macNames.Replace(text)
+	}
+	return text
 }
 
 // IsCommand reports whether the chord has Ctrl or Super or is a function key, so that it never types or steers.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/tools"
+	"github.com/diorama-editor/diorama/editor/internal/ui/keys"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/engine"
 )
@@ -230,6 +231,7 @@ func (p *Panel) drawFooter(c canvas, v *tools.Viewport, hint string) {
 	doc := v.Doc
 	switch e := v.Hovered(); {
 	case hint != "":
+		hint = keys.Labelled(hint)
 	case e != 0:
 		hint = doc.World().Name(e)
 	case doc.World().Len() == 0:

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/editor/internal/replace"
+	"github.com/diorama-editor/diorama/editor/internal/ui/keys"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 )
 
@@ -30,7 +31,7 @@ func (p *Panel) drawToolbar() {
 	pivot := map[string]string{"active": "Active", "center": "Centre", "individual": "Each"}[s.Pivot]
 	popupBelow("pivot", flatButton("pivot", kit.IconPivot, pivot, "Centre", "What the selection turns and scales about (Z)"), func() { p.menuItems("option", "pivot") })
 	kit.Divider()
-	if kit.IconToggle(kit.IconMagnet, "Snapping (U). Ctrl inverts it during a drag", s.Snap) {
+	if kit.IconToggle(kit.IconMagnet, keys.Labelled("Snapping (U). Ctrl inverts it during a drag"), s.Snap) {
 		p.editor.Do("option", "snap", "next")
 	}
 	imgui.SameLineV(0, kit.Px(2))

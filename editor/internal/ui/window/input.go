@@ -18,6 +18,8 @@ type input struct {
 	// pressed remembers what each key was reported as, in case the layout changes before its release.
 	pressed map[glfw.Key]imgui.Key
 	fenced  bool
+	// altGrHasCtrl is set on Windows, which reports AltGr as Ctrl and the right Alt.
+	altGrHasCtrl bool
 }
 
 var modifiers = []struct {
@@ -49,14 +51,25 @@ func (in *input) key(position glfw.Key, label string, held glfw.ModifierKey, dow
 	imgui.CurrentIO().AddKeyEvent(imgui.KeyAppBack, in.fenced)
 	// On X11 a modifier's own event carries the modifiers from before it, so they are tracked here.
 	// A press also has those that no such key shows, as when Caps Lock is made a Ctrl key.
+	typing := in.altGr(held)
 	for _, m := range modifiers {
 		sent := down && held&m.bit != 0
-		imgui.CurrentIO().AddKeyEvent(m.key, sent || in.pressed[m.left] != 0 || in.pressed[m.right] != 0)
+		imgui.CurrentIO().AddKeyEvent(m.key, typing&m.bit == 0 && (sent || in.pressed[m.left] != 0 || in.pressed[m.right] != 0))
 	}
 	if key != imgui.KeyNone {
 		imgui.CurrentIO().AddKeyEvent(key, down)
 	}
 	in.host.SetHeld(keyByPosition(position), down)
+}
+
+// altGr returns the modifiers that only stand for AltGr, which types letters such as ś.
+// GLFW drops the press of the Ctrl key that comes with it, so a real one can be told apart.
+func (in *input) altGr(held glfw.ModifierKey) glfw.ModifierKey {
+	if in.altGrHasCtrl && held&glfw.ModControl != 0 && in.pressed[glfw.KeyRightAlt] != 0 &&
+		in.pressed[glfw.KeyLeftControl] == 0 && in.pressed[glfw.KeyRightControl] == 0 {
+		return glfw.ModControl | glfw.ModAlt
+	}
+	return 0
 }
 
 // syncModifiers catches, at a click, the modifiers that were pressed while another window had the keyboard.
@@ -65,7 +78,7 @@ func (in *input) syncModifiers(held glfw.ModifierKey, press bool) {
 		return
 	}
 	for _, m := range modifiers {
-		imgui.CurrentIO().AddKeyEvent(m.key, held&m.bit != 0)
+		imgui.CurrentIO().AddKeyEvent(m.key, held&^in.altGr(held)&m.bit != 0)
 	}
 }
 

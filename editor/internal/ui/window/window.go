@@ -14,6 +14,7 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/internal/base/logo"
 	"github.com/diorama-editor/diorama/internal/display"
 	"github.com/diorama-editor/diorama/render"
 )
@@ -31,6 +32,8 @@ type Window struct {
 	OnClose func()
 	// OnFocus hears that the user has come back from another window.
 	OnFocus func()
+	// OnStall is to draw a frame. Windows and macOS do not let Wait return while the window is moved or resized.
+	OnStall func()
 
 	handle   *glfw.Window
 	input    input
@@ -40,6 +43,7 @@ type Window struct {
 	geometry Geometry
 	events   bool
 	exposed  bool
+	waiting  bool
 
 	mu     sync.Mutex
 	closed bool
@@ -59,7 +63,7 @@ func Open(geometry Geometry) (*Window, error) {
 		return nil, err
 	}
 	if runtime.GOOS != "darwin" {
-		handle.SetIcon(logoImages())
+		handle.SetIcon(logo.Images())
 	}
 	return &Window{handle: handle, geometry: geometry}, nil
 }
@@ -87,7 +91,7 @@ func (w *Window) Surface() (*render.Window, error) { return display.Surface(w.ha
 
 // Show makes the window visible and sends its input to the current ImGui context and to host.
 func (w *Window) Show(host *kit.Host) {
-	w.input = input{host: host}
+	w.input = input{host: host, altGrHasCtrl: runtime.GOOS == "windows"}
 	w.listen()
 	imgui.CurrentPlatformIO().SetClipboardHandler(clipboard{})
 	arrow := glfw.CreateStandardCursor(glfw.ArrowCursor)
@@ -144,10 +148,23 @@ func (w *Window) listen() {
 		}
 		w.OnClose()
 	})
-	h.SetRefreshCallback(func(*glfw.Window) { w.expose() })
+	h.SetRefreshCallback(func(*glfw.Window) { w.refresh() })
+	if stalls {
+		h.SetPosCallback(func(*glfw.Window, int, int) { w.refresh() })
+	}
 	h.SetIconifyCallback(func(*glfw.Window, bool) { w.expose() })
 	h.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.expose() })
 	h.SetContentScaleCallback(func(*glfw.Window, float32, float32) { w.expose() })
+}
+
+const stalls = runtime.GOOS == "windows" || runtime.GOOS == "darwin"
+
+func (w *Window) refresh() {
+	if w.expose(); stalls && w.waiting && w.OnStall != nil {
+		w.waiting = false // a frame can cause events too
+		w.OnStall()
+		w.waiting = true
+	}
 }
 
 func (w *Window) expose() { w.events, w.exposed = true, true }
@@ -169,6 +186,7 @@ const Forever = time.Duration(1<<63 - 1)
 // Wait handles pending events, first sleeping for up to timeout if there are none.
 // It reports whether any came from the user, and whether the window's contents were lost.
 func (w *Window) Wait(timeout time.Duration) (input, exposed bool) {
+	w.waiting = true
 	switch {
 	case timeout <= 0 || w.events:
 		glfw.PollEvents()
@@ -178,7 +196,7 @@ func (w *Window) Wait(timeout time.Duration) (input, exposed bool) {
 		glfw.WaitEventsTimeout(timeout.Seconds())
 	}
 	input, exposed = w.events, w.exposed
-	w.events, w.exposed = false, false
+	w.events, w.exposed, w.waiting = false, false, false
 	return input, exposed
 }
 

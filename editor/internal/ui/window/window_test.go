@@ -2,6 +2,7 @@ package window
 
 import (
 	"errors"
+	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -45,6 +46,25 @@ func TestShortcutsFollowLabelsAndFlyKeysPositions(t *testing.T) {
 			h.Settle()
 			if h.Host.Held(c.flies) || imgui.IsKeyDown(c.shortcut) || imgui.CurrentIO().KeyCtrl() {
 				t.Error("a key is still held after the window lost focus")
+			}
+		})
+	}
+}
+
+func TestAltGrTypesAndRunsNoShortcut(t *testing.T) {
+	for _, realCtrl := range []bool{false, true} {
+		t.Run(fmt.Sprint(realCtrl), func(t *testing.T) {
+			h := kittest.New(t)
+			ran := false
+			h.Draw = func() { ran = ran || imgui.IsKeyDown(imgui.KeyS) && imgui.CurrentIO().KeyMods() != 0 }
+			in := input{host: h.Host, altGrHasCtrl: true}
+			if realCtrl {
+				in.key(glfw.KeyLeftControl, "", glfw.ModControl, true)
+			}
+			in.key(glfw.KeyRightAlt, "", glfw.ModControl|glfw.ModAlt, true)
+			in.key(glfw.KeyS, "s", glfw.ModControl|glfw.ModAlt, true)
+			if h.Settle(); ran != realCtrl {
+				t.Errorf("S came with modifiers: %v", ran)
 			}
 		})
 	}
