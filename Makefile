@@ -4,13 +4,19 @@ GO := scripts/go
 PREFIX ?= /usr/local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 MODULE := github.com/diorama-editor/diorama
+STAMP = -X $(MODULE)/editor/app.version=$(VERSION)
 
-.PHONY: build run test check lint cross api bench peers generate install uninstall package clean
+.PHONY: build windows run test test-windows check lint cross api bench peers generate install uninstall package clean
 
 ## build: leave the program in bin/diorama
 build:
 	@scripts/needs build
-	$(GO) build -ldflags '-X $(MODULE)/editor/app.version=$(VERSION)' -o bin/diorama ./cmd/diorama
+	$(GO) build -ldflags '$(STAMP)' -o bin/diorama ./cmd/diorama
+
+## windows: leave the program for Windows in bin/diorama.exe
+windows:
+	@scripts/needs windows
+	scripts/windows '$(STAMP)'
 
 ## run: open the editor on the sample, or on ARGS
 run:
@@ -25,6 +31,13 @@ test:
 	$(GO) test -race -short ./ecs ./engine ./engine/anim ./engine/sim ./assets ./undo \
 		./internal/asset/catalog ./internal/asset/watch ./internal/scene/scenefile \
 		./editor/internal/core ./editor/internal/journal ./editor/internal/thumbnail
+
+## test-windows: use that program under Wine, and run the tests of what differs on Windows there
+test-windows: windows
+	@scripts/needs build run test wine
+	$(GO) test -tags wine -count 1 -run UnderWine ./editor/internal/windowtest
+	scripts/go-windows test -p 1 -exec '$(CURDIR)/scripts/wine' -run 'Windows' ./internal/base/atomicfile ./internal/asset/vfs ./internal/asset/watch
+	scripts/go-windows test -exec '$(CURDIR)/scripts/wine' ./editor/internal/journal
 
 ## check: formatting, types, lint, other systems' builds and the released API
 check: lint cross api
@@ -70,15 +83,10 @@ uninstall:
 	cd '$(DESTDIR)$(PREFIX)' && rm -rf bin/diorama share/applications/diorama.desktop \
 		share/icons/hicolor/scalable/apps/diorama.svg share/doc/diorama
 
-## package: leave a tarball in dist/
-PACKAGE = diorama-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
-package: build
-	rm -rf 'dist/$(PACKAGE)'
-	scripts/stage 'dist/$(PACKAGE)'
-	scripts/needs --describe >'dist/$(PACKAGE)/INSTALL.txt'
-	tar -C dist --owner=0 --group=0 -czf 'dist/$(PACKAGE).tar.gz' '$(PACKAGE)'
-	rm -rf 'dist/$(PACKAGE)'
-	@echo 'dist/$(PACKAGE).tar.gz'
+## package: leave a tarball, a .deb and a Windows zip in dist/
+package: build windows
+	@scripts/needs package
+	scripts/package '$(VERSION)'
 
 clean:
 	rm -rf bin dist sample.png
