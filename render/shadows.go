@@ -43,6 +43,8 @@ type tileAim struct {
 	lens       batch.Lens
 	fullDetail bool
 	version    uint64
+	// reach is a lamp's range.
+	reach float64
 	// With receivers, the casters also depend on the picture's view and size.
 	receivers batch.Receivers
 	width     int
@@ -102,7 +104,7 @@ func (s *shadowPass) cullLamps(p *picture) {
 			if isSeen(lamp.TileBounds(face)) {
 				tangent, _, _ := lamp.Lens(s.lamps.size)
 				lens := batch.Lens{Eye: lamp.Position, Scale: float64(s.lamps.size) / (2 * tangent)}
-				s.lamps.aim(p, lamp.FirstTile+face, tileAim{projection: lamp.Projection(face, s.lamps.size), lens: lens})
+				s.lamps.aim(p, lamp.FirstTile+face, tileAim{projection: lamp.Projection(face, s.lamps.size), lens: lens, reach: lamp.Range})
 			}
 		}
 	}
@@ -135,7 +137,7 @@ func (a *atlas) aim(p *picture, index int, aim tileAim) {
 		return
 	}
 	t.drawn, t.aim = t.drawn && t.aim.projection == aim.projection && t.aim.lens == aim.lens && t.aim.fullDetail == aim.fullDetail, aim
-	q := batch.Query{Purpose: batch.ForShadow, Frustum: aim.projection.Frustum(), Lens: aim.lens, FullDetail: p.fullDetail, Layer: batch.Everything}
+	q := batch.Query{Purpose: batch.ForShadow, Frustum: aim.projection.Frustum(), Lens: aim.lens, Reach: aim.reach, FullDetail: p.fullDetail, Layer: batch.Everything}
 	if aim.width > 0 {
 		q.Receivers, q.Depths = &t.aim.receivers, p.occluders.depths()
 	}

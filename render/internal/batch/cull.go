@@ -120,7 +120,7 @@ func (c *culler) addPage(b *Batch, index int) {
 	}
 	// The GPU culls specks one by one.
 	alike := tier == c.tierAt(b, far) && !splits(b, near) && c.Purpose != ForOcclusion
-	cheap := c.Depths == nil && c.Receivers == nil || len(b.Instances) > manyInstances && b.tier(tier).triangles <= fewTriangles
+	cheap := c.Depths == nil && c.Receivers == nil && c.Reach == 0 || len(b.Instances) > manyInstances && b.tier(tier).triangles <= fewTriangles
 	if alike && (tier == len(b.tiers)-1 || overlap == inside && cheap && c.Layer == Everything) {
 		c.cover(&p.box, p.version)
 		for word != 0 {
@@ -173,6 +173,9 @@ func (c *culler) drops(bounds *box, radius float64) bool {
 		return true
 	case c.Purpose == ForOcclusion && radius > c.TrustedPixels:
 		return false
+	case c.Reach > 0:
+		near, _ := c.Lens.pixelRange(bounds)
+		return near*c.Lens.Scale > c.Reach
 	case c.Receivers != nil:
 		shadow, seen := c.Receivers.shadowOf(bounds, &c.scene.Bounds)
 		return !seen || c.Depths != nil && c.Depths.Hides(&shadow.centre, &shadow.half)

@@ -62,6 +62,8 @@ type Query struct {
 	// picture's, and is not trusted with what has a radius above TrustedPixels.
 	Depths        *occlusion.Pyramid
 	TrustedPixels float64
+	// Reach, unless zero, drops what is farther from the eye of a perspective Lens.
+	Reach float64
 	// Receivers, when set, drops what casts no shadow on anything in view.
 	Receivers *Receivers
 }

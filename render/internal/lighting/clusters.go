@@ -33,8 +33,8 @@ type Clusters struct {
 	blocks []block
 }
 
-// block is a rectangle of clusters in one slice that a lamp reaches.
-type block struct{ lamp, slice, left, right, top, bottom int }
+// block is the clusters in one row of one slice that a lamp reaches.
+type block struct{ lamp, first, count int32 }
 
 // Build sorts at most MaxLamps lamps, the most important first, into clusters.
 func (c *Clusters) Build(lamps []Lamp, camera view.Camera, aspect float64) {
@@ -66,10 +66,8 @@ func (c *Clusters) Build(lamps []Lamp, camera view.Camera, aspect float64) {
 
 func (c *Clusters) visit(each func(cluster, lamp int)) {
 	for _, b := range c.blocks {
-		for row := b.top; row <= b.bottom; row++ {
-			for column := b.left; column <= b.right; column++ {
-				each((b.slice*Rows+row)*Columns+column, b.lamp)
-			}
+		for cluster := b.first; cluster < b.first+b.count; cluster++ {
+			each(int(cluster), int(b.lamp))
 		}
 	}
 }
@@ -114,12 +112,16 @@ func (c *Clusters) addLamp(index int, lamp *Lamp, camera view.Camera, aspect flo
 		away := max(from-depth, depth-to, 0)
 		reach := math.Sqrt(max(radius*radius-away*away, 0))
 		nearHalf, farHalf := camera.HalfHeight(from), camera.HalfHeight(to)
-		b := block{lamp: index, slice: slice}
-		b.left, b.right = cells(local[0], reach, nearHalf*aspect, farHalf*aspect, Columns)
-		b.top, b.bottom = cells(-local[1], reach, nearHalf, farHalf, Rows)
-		if b.left <= b.right && b.top <= b.bottom {
-			c.blocks = append(c.blocks, b)
-			clusters += (b.right - b.left + 1) * (b.bottom - b.top + 1)
+		top, bottom := cells(-local[1], reach, nearHalf, farHalf, Rows)
+		for row := top; row <= bottom; row++ {
+			// And likewise in the row.
+			upper, lower := 2*float64(row)/Rows-1, 2*float64(row+1)/Rows-1
+			away := max(min(upper*nearHalf, upper*farHalf)+local[1], -local[1]-max(lower*nearHalf, lower*farHalf), 0)
+			left, right := cells(local[0], math.Sqrt(max(reach*reach-away*away, 0)), nearHalf*aspect, farHalf*aspect, Columns)
+			if count := right - left + 1; count > 0 {
+				c.blocks = append(c.blocks, block{int32(index), int32((slice*Rows+row)*Columns + left), int32(count)})
+				clusters += count
+			}
 		}
 	}
 	return clusters
