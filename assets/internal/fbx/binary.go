@@ -34,6 +34,7 @@ func (f *file) parseBinary() {
 		f.failAt(22, "big-endian FBX is not supported; export it again")
 	}
 	f.version = int(uint32At(f.data[23:]))
+	checkVersion(f.version)
 	f.root.children = f.binaryElements(headerSize, len(f.data), 0)
 }
 

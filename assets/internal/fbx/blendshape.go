@@ -71,7 +71,7 @@ func (r *reader) readBlendShapes(n *node, g *geometry, out *imported.Mesh) (chan
 				mask, full = full, nil // Blender writes the shape key's vertex group here
 			}
 			for i, shape := range shapes {
-				stop := blendStop{100, r.addTarget(g, out, targetName(o.label, shape.label), shape.element, mask)}
+				stop := blendStop{100, r.addTarget(g, out, targetName(o.label, shape.label, len(shapes)), shape.element, mask)}
 				if i < len(full) && full[i] != 0 {
 					stop.percent = full[i]
 				}
@@ -86,11 +86,16 @@ func (r *reader) readBlendShapes(n *node, g *geometry, out *imported.Mesh) (chan
 	return channels
 }
 
-func targetName(channel, shape string) string {
-	if channel == shape || shape == "" || strings.HasSuffix(channel, "."+shape) {
-		return channel
+// targetName names a target after its slider, unless that has in-betweens.
+func targetName(channel, shape string, shapes int) string {
+	if shapes > 1 {
+		return cmp.Or(shape, channel)
 	}
-	return cmp.Or(shape, channel)
+	// Some exporters write the slider as "deformer.slider", with one name for both.
+	if half := len(channel) / 2; strings.HasSuffix(channel, "."+channel[:half]) {
+		channel = channel[:half]
+	}
+	return cmp.Or(channel, shape)
 }
 
 // addTarget takes a mask in per cent for each of the shape's points, or none.

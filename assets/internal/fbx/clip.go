@@ -34,12 +34,17 @@ func (r *reader) sampleTakes(takes []*take) {
 		if len(clip.Tracks) > 0 {
 			r.Clips = append(r.Clips, clip)
 		}
-		for _, subject := range t.subjects {
-			t.eachCurve(subject, func(c *curve) {
-				if c.varies && !t.played[subject] && subject.owner.name != "Constraint" {
-					r.Warn("the animation of %q on %q is not played", imported.Name(subject.property), subject.owner.title())
-				}
-			})
+		r.warnOfUnplayed(t)
+	}
+}
+
+func (r *reader) warnOfUnplayed(t *take) {
+	varies := func(d *driver) bool {
+		return slices.ContainsFunc(d.curves[:], func(c *curve) bool { return c != nil && c.varies })
+	}
+	for _, s := range t.subjects {
+		if !t.played[s] && s.owner.name != "Constraint" && slices.ContainsFunc(t.drivers[s], varies) {
+			r.Warn("the animation of %q on %q is not played", imported.Name(s.property), s.owner.title())
 		}
 	}
 }

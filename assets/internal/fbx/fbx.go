@@ -58,12 +58,20 @@ type reader struct {
 	curves    map[*object]*curve
 }
 
+func checkVersion(version int) {
+	const oldest = 6000
+	if version < oldest {
+		imported.Fail("FBX version %d.%d is too old; export it again as FBX 6.1 or later, or as glTF", version/1000, version%1000/100)
+	}
+}
+
 func (r *reader) readHeader() {
-	const oldest, newest = 6000, 7700
+	const newest = 7700
+	if r.version > 0 {
+		checkVersion(r.version)
+	}
 	header := r.root.child("FBXHeaderExtension")
 	switch hasObjects := r.root.child("Objects") != absent; {
-	case r.version < oldest && (r.version > 0 || r.binary):
-		imported.Fail("FBX version %d.%d is too old; export it again as FBX 6.1 or later, or as glTF", r.version/1000, r.version%1000/100)
 	case !hasObjects:
 		imported.Fail("the file is truncated or corrupt: it has no Objects section")
 	case r.root.child("Connections") == absent:

@@ -106,7 +106,8 @@ func mean(v mgl64.Vec3) float64 { return (v[0] + v[1] + v[2]) / 3 }
 // readPhong reads the properties that every material has.
 func (s *shader) readPhong(m *imported.Material) {
 	var black mgl64.Vec3
-	m.Color = imported.Narrow(s.vector("DiffuseColor", s.vector("Diffuse", ones.Mul(0.8)))).Vec4(1)
+	diffuse := s.vector("DiffuseColor", ones.Mul(0.8)).Mul(s.number("DiffuseFactor", 1))
+	m.Color = imported.Narrow(s.vector("Diffuse", diffuse)).Vec4(1)
 	m.Emissive = imported.Narrow(s.vector("EmissiveColor", black).Mul(s.number("EmissiveFactor", 1)))
 	if opacity, found := s.own["Opacity"]; found {
 		m.SetOpacity(opacity.numbers[0])

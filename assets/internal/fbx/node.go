@@ -1,6 +1,7 @@
 package fbx
 
 import (
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -183,7 +184,15 @@ func (r *reader) writeRestPose() {
 	}
 }
 
-func narrowQuat(q mgl64.Quat) mgl32.Quat { return mgl32.Quat{W: float32(q.W), V: imported.Narrow(q.V)} }
+// narrowQuat drops what is left when an exporter's rounded turn of the axes is undone.
+func narrowQuat(q mgl64.Quat) mgl32.Quat {
+	for i, v := range q.V {
+		if math.Abs(v) < 1e-7 {
+			q.V[i] = 0
+		}
+	}
+	return mgl32.Quat{W: float32(q.W), V: imported.Narrow(q.V)}
+}
 
 // worldScale returns the most that n enlarges anything at rest.
 func (n *node) worldScale() float64 {

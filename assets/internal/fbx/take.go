@@ -254,21 +254,23 @@ func (l *layer) blend(kind int, order rotationOrder, below, own mgl64.Vec3, time
 		kept = 1
 	}
 	switch {
+	case weight == 0:
+		return below
+	case kept == 0:
+		return own
 	case kind == rotation && l.composesRotation && l.additive:
 		return order.euler(order.quat(below).Mul(geom.Slerp(mgl64.QuatIdent(), order.quat(own), weight)))
 	case kind == rotation && l.composesRotation:
-		return order.euler(geom.Slerp(order.quat(below), order.quat(own), weight))
+		// Maya fades between the angles as if their order were XYZ, whatever the node's is.
+		return orderXYZ.euler(geom.Slerp(orderXYZ.quat(below), orderXYZ.quat(own), weight))
 	case kind == scaling && l.scalesScales:
 		return times(power(below, kept), power(own, weight))
 	}
 	return below.Mul(kept).Add(own.Mul(weight))
 }
 
-// power keeps the signs, unless the exponent is zero.
+// power keeps the signs.
 func power(v mgl64.Vec3, exponent float64) mgl64.Vec3 {
-	if exponent == 0 {
-		return ones
-	}
 	for i, x := range v {
 		v[i] = math.Copysign(math.Pow(math.Abs(x), exponent), x)
 	}

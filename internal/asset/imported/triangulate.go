@@ -65,12 +65,12 @@ func (c *cutter) cut(b *Budget, points []mgl32.Vec3, corners []int32) []int32 {
 	return append(c.triangles, c.ring[at].previous, at, c.ring[at].next)
 }
 
-// cutQuad takes the shorter diagonal, unless that runs outside.
+// cutQuad takes the first diagonal, as modellers do, unless that is clearly the longer or runs outside.
 func cutQuad(a, b, c, d mgl64.Vec3) []int32 {
 	ac, bd := c.Sub(a), d.Sub(b)
 	outside0 := ac.Cross(b.Sub(a)).Dot(ac.Cross(d.Sub(a))) >= 0
 	outside1 := bd.Cross(a.Sub(b)).Dot(bd.Cross(c.Sub(b))) >= 0
-	if outside0 == outside1 && ac.Dot(ac) <= bd.Dot(bd) || outside1 && !outside0 {
+	if outside0 == outside1 && ac.Dot(ac) <= 1.02*bd.Dot(bd) || outside1 && !outside0 {
 		return quadFrom0
 	}
 	return quadFrom1
