@@ -24,14 +24,10 @@ func addAmbientOcclusion(p *picture) graph.Resource {
 		p.f.EndPass()
 	}, graph.Write(depth, resource.DepthTarget))
 
-	// These mirror Push in depth.glsl, and undo lighting.CameraProjection.
-	c, half := p.camera, float32(p.camera.HalfHeight(1))
-	constants := []float32{
-		0, float32(c.Near), float32(1 - c.Near/c.Far), float32(c.Near / c.Far),
-		half * float32(p.aspect), half, 1, float32(p.environment.OcclusionRadius), float32(p.environment.Occlusion),
-	}
-	if c.Orthographic {
-		copy(constants, []float32{float32(c.Near - c.Far), float32(c.Far), 0, 1})
+	// These mirror Push in depth.glsl.
+	unproject, half := p.unprojection(), float32(p.camera.HalfHeight(1))
+	constants := append(unproject[:], half*float32(p.aspect), half, 1, float32(p.environment.OcclusionRadius), float32(p.environment.Occlusion))
+	if p.camera.Orthographic {
 		constants[6] = 0
 	}
 	noisy, smooth := p.borrow("noisy occlusion", p.targetSpec(vk.RGBA8, shrink)), p.borrow("occlusion", p.targetSpec(vk.RGBA8, shrink))

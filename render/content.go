@@ -51,16 +51,11 @@ func (c *content) sweep() {
 		}
 	}
 	for _, m := range c.materials {
-		switch {
-		case m.users == 0:
+		if m.users == 0 {
 			c.freeMaterial(m)
 			delete(c.materials, m.materialKey)
-		case m.layers != nil:
-			for i := range m.layers {
-				c.keepMaps(&m.layers[i])
-			}
-		case len(m.maps) > 0:
-			c.keepMaps(&m.Material)
+		} else {
+			c.keepMaps(m)
 		}
 	}
 	c.sweeps++

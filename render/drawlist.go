@@ -15,6 +15,8 @@ import (
 type drawList struct {
 	batch.List
 	draws, blended span
+	// layerStarts are the places in Blended at which a backdrop is made, and backdrops the same among the commands.
+	layerStarts, backdrops []int
 }
 
 // drawTables turn culled lists into draw commands, and into the tables from
@@ -93,8 +95,14 @@ func (t *drawTables) add(p *picture, list *drawList, to target) {
 	}
 	t.sorter.sort(t, list.draws.start, firstSpeckDraw)
 	list.draws.count, list.blended.start = len(t.commands)-list.draws.start, len(t.commands)
+	list.backdrops = list.backdrops[:0]
+	layerStart := list.blended.start
 	for i := range list.Blended {
-		t.addDraw(p, &list.Blended[i], firstEntry, list.blended.start)
+		if slices.Contains(list.layerStarts, i) {
+			layerStart = len(t.commands)
+			list.backdrops = append(list.backdrops, layerStart)
+		}
+		t.addDraw(p, &list.Blended[i], firstEntry, layerStart)
 	}
 	list.blended.count = len(t.commands) - list.blended.start
 	if t.specks > firstSpeck {

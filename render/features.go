@@ -1,7 +1,7 @@
 package render
 
 // features are the bits that specialise a program.
-type features uint32
+type features uint64
 
 // The features of the scene's shaders, in the order of scene.glsl.
 const (
@@ -37,6 +37,31 @@ const (
 	hasProbes
 	hasCaptures
 	showsIndirect
+	scrolls
+	hasWorldTiling
+	isMultisampled
+	showsChannel
+	hasSolidParts
+	drawsSolidParts
+	hasSpecular
+	hasClearcoat
+	hasSheen
+	hasTransmission
+	hasVolume
+	hasIridescence
+	hasAnisotropy
+	isWater
+	// hasExtensionMap is the first of a bit for each.
+	hasExtensionMap
+)
+
+// These say more of a part, and no shader reads them.
+const (
+	offersUVs features = hasExtensionMap << (extensionMaps + iota)
+	isClear            // casts no shadow
+	isAnimated
+
+	notForShaders = offersUVs | isClear | isAnimated
 )
 
 // The features of the other shaders.

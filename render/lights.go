@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/zeebo/xxh3"
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
@@ -38,6 +39,7 @@ type lights struct {
 	lamps    []lighting.Lamp
 	clusters lighting.Clusters
 	texels   []mgl32.Vec4
+	flickers bool
 
 	lampBuffer, clusterBuffer scratchBuffer
 	gradient                  gradient
@@ -46,7 +48,7 @@ type lights struct {
 
 func (l *lights) gather(p *picture) {
 	w := p.scene.World
-	l.suns, l.lamps = l.suns[:0], l.lamps[:0]
+	l.suns, l.lamps, l.flickers = l.suns[:0], l.lamps[:0], false
 	if !p.isLit() {
 		return
 	}
@@ -63,7 +65,7 @@ func (l *lights) gather(p *picture) {
 		// The shaders measure light by what a white surface shows.
 		color := linear(light.Color).Mul(float32(min(light.Photometric()/math.Pi, maxLight)) * p.exposure())
 		if light.Type == engine.DirectionalLight {
-			l.suns = append(l.suns, sun{direction, color, light.Shadows})
+			l.suns = append(l.suns, sun{direction, color.Mul(l.flicker(p, e, light)), light.Shadows})
 		} else if lamp := lampOf(e, light, m.Translation(), direction, color); frustum.OverlapsSphere(lamp.Sphere()) {
 			l.lamps = append(l.lamps, lamp)
 		}
@@ -97,6 +99,21 @@ func (l *lights) gather(p *picture) {
 	}
 	l.lamps = l.lamps[:min(len(l.lamps), lighting.MaxLamps)]
 	p.stats.Lights = len(l.suns) + len(l.lamps)
+	// Only now, so that wavering changes no lamp's rank, and one that is out of sight animates nothing.
+	for i := range l.lamps {
+		lamp, e := &l.lamps[i], ecs.Entity(l.lamps[i].ID)
+		lamp.Light = lamp.Light.Mul(l.flicker(p, e, w.Lights.Get(e)))
+	}
+}
+
+// flicker is the factor on a light at the picture's time. It goes by the entity's id, so it is the same in every run.
+func (l *lights) flicker(p *picture, e ecs.Entity, light *engine.Light) float32 {
+	if !(light.Flicker > 0 && light.FlickerSpeed > 0) {
+		return 1
+	}
+	id := p.scene.World.ID(e)
+	l.flickers = true
+	return float32(lighting.Flicker(light.Flicker, light.FlickerSpeed*p.time, xxh3.Hash(id[:])))
 }
 
 // giveTiles shares the shadow atlas out among the first lamps.
@@ -117,16 +134,24 @@ func giveTiles(lamps []lighting.Lamp, free int) {
 
 func lampOf(e ecs.Entity, light *engine.Light, position, direction mgl64.Vec3, color mgl32.Vec3) lighting.Lamp {
 	lamp := lighting.Lamp{ID: uint64(e), Position: position, Range: light.Range, Light: color, Shadows: light.Shadows, FirstTile: -1}
-	if lamp.Range <= 0 {
+	if !(lamp.Range > 0) {
 		const faintest = 1.0 / 500
 		lamp.Range = math.Sqrt(light.Photometric() / math.Pi / faintest)
 	}
 	lamp.Range = min(max(lamp.Range, 1e-6), 1e9)
 	if light.Type == engine.SpotLight {
-		lamp.Axis, lamp.Outer = direction, mgl64.DegToRad(light.Angle)/2
-		lamp.Inner = lamp.Outer * (1 - light.Softness)
+		lamp.Axis, lamp.Outer = direction, mgl64.DegToRad(within(light.Angle, 1, 179))/2
+		lamp.Inner = lamp.Outer * (1 - within(light.Softness, 0, 1))
 	}
 	return lamp
+}
+
+// within clamps a value, which a game may have set to anything. NaN becomes low.
+func within(v, low, high float64) float64 {
+	if !(v > low) {
+		return low
+	}
+	return min(v, high)
 }
 
 // upload sends the lamps in the form that lampLight in lighting.glsl reads.

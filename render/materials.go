@@ -1,6 +1,7 @@
 package render
 
 import (
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -18,15 +19,20 @@ type materialKey struct {
 // material is what draws bind. It is made when first drawn, and changes only
 // when the GPU's copy of one of its images does.
 type material struct {
-	set, layerSet vk.Set
+	// furtherSet holds the layers or the extensions, if there are any.
+	set, furtherSet vk.Set
+	lobes           features
 	// checked is the submission for which the sets are known to be good.
-	checked    int
-	anisotropy uint8
-	maps       []materialMap
-	uniforms   vk.Slice
-	users      int
+	checked                     int
+	anisotropy                  uint8
+	maps                        []materialMap
+	uniforms, extensionUniforms vk.Slice
+	users                       int
 	materialKey
 }
+
+// ownMaps is the number of images in the first set.
+const ownMaps = 5
 
 type materialMap struct {
 	slot    int // among the images that the sets bind
@@ -42,7 +48,8 @@ type materialUniforms struct {
 	cutoff                                              float32
 	metallic, roughness, normalScale, occlusionStrength float32
 	transforms                                          [5][2]mgl32.Vec4
-	_                                                   [12]float32
+	scroll                                              mgl32.Vec2
+	_                                                   [10]float32
 
 	layers struct {
 		colors                                   [4]mgl32.Vec4
@@ -62,14 +69,28 @@ type materialCache struct {
 }
 
 func (c *content) useMaterial(key materialKey) *material {
+	key.Material = key.Limited()
 	key.Name = ""
 	m := c.materials[key]
 	if m == nil {
-		m = &material{materialKey: key}
-		m.listMaps()
+		m = newMaterial(key)
 		c.materials[key] = m
 	}
 	m.users++
+	return m
+}
+
+func newMaterial(key materialKey) *material {
+	m := &material{materialKey: key, lobes: lobesOf(&key.Material)}
+	if m.listMaps(); m.lobes != 0 {
+		m.listExtensionMaps()
+	}
+	if img := m.ColorMap.Image; img != nil && !img.Opaque && m.Alpha != assets.AlphaOpaque {
+		alpha := &m.maps[0].key.alpha
+		if alpha.Weighs = true; m.Alpha == assets.AlphaMask {
+			alpha.Cuts, alpha.Cutoff = true, uint8(math.Ceil(255*float64(mgl32.Clamp(m.AlphaCutoff/max(m.Color[3], 1e-6), 0, 1))))
+		}
+	}
 	return m
 }
 
@@ -107,40 +128,54 @@ func (g *gpu) prepareMaterial(f *vk.Frame, m *material, anisotropy uint8) {
 	if m.uniforms.Buffer.IsZero() {
 		c.uploadMaterial(f, m)
 	}
-	images := slices.Repeat([]vk.Binding{{Image: c.noImage}}, 8)
+	if f.Fail(nil) {
+		c.freeMaterial(m)
+		return
+	}
+	images := slices.Repeat([]vk.Binding{{Image: c.noImage}}, ownMaps+extensionMaps)
 	for _, use := range m.maps {
 		images[use.slot] = vk.Binding{Image: use.image, Sampler: samplerOf(use.sampler, anisotropy)}
 	}
-	newSet := func(index, half int, images []vk.Binding) vk.Set {
-		data := vk.Binding{Data: vk.Slice{Buffer: m.uniforms.Buffer, Offset: m.uniforms.Offset + half*uniformsSize, Size: uniformsSize}}
-		return f.NewKeptSet(g.pipelines.layouts[sceneLayout], index, append([]vk.Binding{data}, images...)...)
+	newSet := func(layout layoutKind, index int, data vk.Slice, offset, size int, images []vk.Binding) vk.Set {
+		data.Offset, data.Size = data.Offset+offset, size
+		return f.NewKeptSet(g.pipelines.layouts[layout], index, append([]vk.Binding{{Data: data}}, images...)...)
 	}
 	c.freeSets(m)
-	if m.set, m.anisotropy = newSet(materialSet, 0, images[:5]), anisotropy; m.layers != nil {
-		m.layerSet = newSet(layerSet, 1, images[5:])
+	m.set, m.anisotropy = newSet(sceneLayout, materialSet, m.uniforms, 0, uniformsSize, images[:ownMaps]), anisotropy
+	if m.layers != nil {
+		m.furtherSet = newSet(sceneLayout, layerSet, m.uniforms, uniformsSize, uniformsSize, images[ownMaps:2*len(m.layers)])
+	} else if m.lobes != 0 {
+		m.furtherSet = newSet(extendedLayout, extensionSet, m.extensionUniforms, 0, 2*uniformsSize, images[ownMaps:])
 	}
 	if f.Fail(nil) {
 		c.freeMaterial(m)
 	}
 }
 
-func (c *content) uploadMaterial(f *vk.Frame, m *material) {
+// takeUniforms returns room for materialUniforms, or fails the frame.
+func (c *content) takeUniforms(f *vk.Frame) (taken vk.Slice) {
 	if len(c.spareUniforms) == 0 {
 		const count = 128
 		buffer, err := c.device.NewBuffer(count*2*uniformsSize, vk.OnDevice)
 		if err != nil {
 			f.Fail(err)
-			return
+			return taken
 		}
 		for i := range count {
 			c.spareUniforms = append(c.spareUniforms, vk.Slice{Buffer: buffer, Offset: i * 2 * uniformsSize})
 		}
 	}
 	last := len(c.spareUniforms) - 1
-	m.uniforms, c.spareUniforms = c.spareUniforms[last], c.spareUniforms[:last]
+	taken, c.spareUniforms = c.spareUniforms[last], c.spareUniforms[:last]
+	return taken
+}
 
+func (c *content) uploadMaterial(f *vk.Frame, m *material) {
+	if m.uniforms = c.takeUniforms(f); f.Fail(nil) {
+		return
+	}
 	u := materialUniforms{
-		color: m.Color, cutoff: m.AlphaCutoff, metallic: m.Metallic, roughness: m.Roughness,
+		scroll: m.Scroll, color: m.Color, cutoff: m.AlphaCutoff, metallic: m.Metallic, roughness: m.Roughness,
 		normalScale: m.NormalScale, occlusionStrength: m.OcclusionStrength, emissive: m.Emissive,
 	}
 	if m.Alpha == assets.AlphaBlend {
@@ -160,6 +195,11 @@ func (c *content) uploadMaterial(f *vk.Frame, m *material) {
 		}
 	}
 	upload(f, m.uniforms.Buffer, m.uniforms.Offset, vk.BytesOf(&u))
+	if m.lobes != 0 {
+		if m.extensionUniforms = c.takeUniforms(f); !f.Fail(nil) {
+			upload(f, m.extensionUniforms.Buffer, m.extensionUniforms.Offset, vk.BytesOf(extensionUniformsOf(m.Extensions)))
+		}
+	}
 }
 
 func transformOf(use *assets.Texture) [2]mgl32.Vec4 {
@@ -169,13 +209,16 @@ func transformOf(use *assets.Texture) [2]mgl32.Vec4 {
 
 func (c *content) freeSets(m *material) {
 	c.device.FreeSet(m.set)
-	c.device.FreeSet(m.layerSet)
-	m.set, m.layerSet = vk.Set{}, vk.Set{}
+	c.device.FreeSet(m.furtherSet)
+	m.set, m.furtherSet = vk.Set{}, vk.Set{}
 }
 
 func (c *content) freeMaterial(m *material) {
-	if c.freeSets(m); !m.uniforms.Buffer.IsZero() {
-		c.spareUniforms, m.uniforms = append(c.spareUniforms, m.uniforms), vk.Slice{}
+	c.freeSets(m)
+	for _, held := range []*vk.Slice{&m.uniforms, &m.extensionUniforms} {
+		if !held.Buffer.IsZero() {
+			c.spareUniforms, *held = append(c.spareUniforms, *held), vk.Slice{}
+		}
 	}
 }
 

@@ -252,10 +252,29 @@ func (p *picture) query(purpose batch.Purpose) batch.Query {
 
 func (p *picture) target() target { return target{&p.projection, p.width, p.height, p.quality.samples} }
 
+// Shaders take the time and the eye's place modulo these, so that single precision serves at any.
+const (
+	clockPeriod = 2000 // seconds, as in scene.glsl
+	worldBlock  = 8192 // metres
+)
+
+// unprojection undoes lighting.CameraProjection for a depth, as depth.glsl says.
+func (p *picture) unprojection() mgl32.Vec4 {
+	c := &p.camera
+	if c.Orthographic {
+		return mgl32.Vec4{float32(c.Near - c.Far), float32(c.Far), 0, 1}
+	}
+	return mgl32.Vec4{0, float32(c.Near), float32(1 - c.Near/c.Far), float32(c.Near / c.Far)}
+}
+
+// isAnimated reports whether the last picture would have been another at another time.
+func (p *picture) isAnimated() bool { return p.surfaces.animated || p.lights.flickers }
+
 // viewUniforms mirrors View in scene.glsl.
 type viewUniforms struct {
 	toClip                    mgl32.Mat4
 	right, up, forward, pixel mgl32.Vec4
+	origin, clock             mgl32.Vec4
 	relayed                   relayedUniforms
 }
 
@@ -267,7 +286,11 @@ func (p *picture) bindView(projection *lighting.Projection) {
 		toClip: relative.Matrix(),
 		right:  narrow(c.Right().Mul(half*p.aspect), float64(p.exposure())), up: narrow(c.Up().Mul(half), 0), forward: narrow(c.Forward(), 1),
 		pixel:   mgl32.Vec4{1 / float32(p.width), 1 / float32(p.height), float32(p.width), float32(p.height)},
+		clock:   mgl32.Vec4{float32(math.Mod(p.time, clockPeriod)), float32(p.earlier) / float32(len(jitters)), float32(p.quality.samples)},
 		relayed: p.relayed,
+	}
+	for axis, at := range c.Position {
+		u.origin[axis] = float32(math.Remainder(at, worldBlock))
 	}
 	if c.Orthographic {
 		u.forward[3] = 0

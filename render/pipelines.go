@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -20,6 +21,7 @@ const (
 	uiLayout layoutKind = iota
 	imagesLayout
 	sceneLayout
+	extendedLayout // shares the first three sets of sceneLayout
 	gridLayout
 	// The rest are for compute.
 	gatherLayout
@@ -39,15 +41,25 @@ const (
 	layerSet
 )
 
+// The further sets of extendedLayout.
+const (
+	extensionSet = layerSet + iota
+	backdropSet
+)
+
+var sceneSlots = [][]vk.Slot{
+	viewSet:     {vk.Uniforms, vk.Texels, vk.Texels, vk.Texels},
+	materialSet: {vk.Uniforms, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture},
+	lightingSet: {vk.Uniforms, vk.Texels, vk.Texels, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture},
+	layerSet:    {vk.Uniforms, vk.Texture, vk.Texture, vk.Texture},
+}
+
 var layoutSlots = [layoutKinds][][]vk.Slot{
 	uiLayout:     {{vk.Texture}},
 	imagesLayout: {{vk.Texture, vk.Texture}},
-	sceneLayout: {
-		viewSet:     {vk.Uniforms, vk.Texels, vk.Texels, vk.Texels},
-		materialSet: {vk.Uniforms, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture},
-		lightingSet: {vk.Uniforms, vk.Texels, vk.Texels, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture},
-		layerSet:    {vk.Uniforms, vk.Texture, vk.Texture, vk.Texture},
-	},
+	sceneLayout:  sceneSlots,
+	extendedLayout: append(sceneSlots[:extensionSet:extensionSet],
+		append([]vk.Slot{vk.Uniforms}, slices.Repeat([]vk.Slot{vk.Texture}, extensionMaps)...), []vk.Slot{vk.Texture, vk.Texture}),
 	gridLayout:     {{vk.Uniforms}},
 	gatherLayout:   {{vk.Uniforms, vk.Texels, vk.Texels, vk.Texels, vk.Storage, vk.Texels}},
 	specksLayout:   {{vk.Uniforms, vk.Texels, vk.Texels, vk.Texels, vk.Storage, vk.Storage}},
@@ -122,7 +134,7 @@ func (p *pipelines) newBuild(v variant, code map[string][]byte) *build {
 		return shaders.SPIRV(name)
 	}
 	spec := vk.PipelineSpec{
-		State: v.State, Layout: p.layouts[v.layout], Features: uint32(v.features),
+		State: v.State, Layout: p.layouts[v.layout], Features: uint64(v.features),
 	}
 	if v.layout.isCompute() {
 		spec.Compute = shader(v.shader)

@@ -23,15 +23,17 @@ type quality struct {
 	occlusionShrink int
 	// bloomShrink does the same for the first step of bloom.
 	bloomShrink int
+	// glassLayers is how many panes of glass, or sheets of water, show through one another.
+	glassLayers int
 	// reduced is set for the quick pictures of a view that is changing.
 	reduced bool
 }
 
 var presets = [...]quality{
-	view.Low:    {samples: 1, anisotropy: 1, cascades: 2, cascadeSize: 1024, tilesAcross: 4, tileSize: 256, bloomShrink: 4},
-	view.Medium: {samples: 1, anisotropy: 4, cascades: 3, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, softShadows: true, occlusionShrink: 2, bloomShrink: 4},
-	view.High:   {samples: 4, anisotropy: 8, cascades: 4, cascadeSize: 2048, tilesAcross: 7, tileSize: 512, softShadows: true, occlusionShrink: 2, bloomShrink: 2},
-	view.Ultra:  {samples: 8, anisotropy: 16, cascades: 4, cascadeSize: 3072, tilesAcross: 10, tileSize: 512, softShadows: true, occlusionShrink: 1, bloomShrink: 2},
+	view.Low:    {samples: 1, anisotropy: 1, cascades: 2, cascadeSize: 1024, tilesAcross: 4, tileSize: 256, bloomShrink: 4, glassLayers: 2},
+	view.Medium: {samples: 1, anisotropy: 4, cascades: 3, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, softShadows: true, occlusionShrink: 2, bloomShrink: 4, glassLayers: 3},
+	view.High:   {samples: 4, anisotropy: 8, cascades: 4, cascadeSize: 2048, tilesAcross: 7, tileSize: 512, softShadows: true, occlusionShrink: 2, bloomShrink: 2, glassLayers: 4},
+	view.Ultra:  {samples: 8, anisotropy: 16, cascades: 4, cascadeSize: 3072, tilesAcross: 10, tileSize: 512, softShadows: true, occlusionShrink: 1, bloomShrink: 2, glassLayers: 6},
 }
 
 // What Auto means with an adaptive profile. The two share their shadow atlases, so
@@ -39,8 +41,8 @@ var presets = [...]quality{
 // MSAA, which would hold up the interface three times as long: a view at rest is
 // instead drawn once for each of jitters, and averaged.
 var (
-	adaptiveRest   = quality{samples: 1, anisotropy: 1, cascades: 3, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, softShadows: true, occlusionShrink: 2, bloomShrink: 4}
-	adaptiveMoving = quality{samples: 1, anisotropy: 1, cascades: 2, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, bloomShrink: 4, reduced: true}
+	adaptiveRest   = quality{samples: 1, anisotropy: 1, cascades: 3, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, softShadows: true, occlusionShrink: 2, bloomShrink: 4, glassLayers: 3}
+	adaptiveMoving = quality{samples: 1, anisotropy: 1, cascades: 2, cascadeSize: 1024, tilesAcross: 6, tileSize: 256, bloomShrink: 4, glassLayers: 2, reduced: true}
 )
 
 const (

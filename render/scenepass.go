@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/render/internal/batch"
@@ -24,6 +25,8 @@ type scenePass struct {
 	// weighted holds the surfaces that get the heat map.
 	visible, weighted drawList
 	relaying          bool
+	// animated is set when something in view moves with the clock.
+	animated bool
 	// prefetched is the pass for which so many kinds of part have been asked for.
 	prefetched      meshPass
 	prefetchedKinds int
@@ -36,7 +39,12 @@ func (s *scenePass) cull(p *picture) {
 	q := p.query(batch.ForPicture)
 	q.Depths = p.occluders.depths()
 	p.scene.Cull(&q, &s.visible.List)
+	if s.visible.layerStarts = s.visible.layerStarts[:0]; p.mode == view.Lit {
+		toClip := [3]mgl64.Vec4{p.projection.X, p.projection.Y, p.projection.W}
+		s.visible.layerStarts = s.visible.LayerGlass(s.visible.layerStarts, p.quality.glassLayers, p.camera.Position, toClip)
+	}
 	p.tables.add(p, &s.visible, p.target())
+	s.animated = p.mode != view.Wireframe && (p.tables.featuresIn(s.visible.draws)|p.tables.featuresIn(s.visible.blended))&isAnimated != 0
 	p.stats.Culling = s.visible.Culling
 	// Here the materials come in their order in memory, and when recording they do not.
 	for i := range s.visible.Draws {
@@ -63,26 +71,50 @@ func (s *scenePass) add(p *picture, in sceneInputs) (light, perPixel graph.Resou
 	targets, spec := vk.Targets{Color: vk.Half4, Depth: p.gpu.Limits.Depth, Samples: p.quality.samples}, p.targetSpec(vk.Half4, 1)
 	spec.Samples = targets.Samples
 	light = p.borrow("light", spec)
+	layers, blooms := s.visible.layers(), p.mode == view.Lit && p.environment.Bloom > 0
 	var resolved graph.Resource
-	if p.mode == view.Lit && p.environment.Bloom > 0 {
-		if perPixel = light; targets.Samples > 1 {
-			resolved = p.borrow("resolved light", p.targetSpec(vk.Half4, 1))
-			perPixel = resolved
-		}
+	if perPixel = light; targets.Samples > 1 && (blooms || len(layers) > 1) {
+		resolved = p.borrow("resolved light", p.targetSpec(vk.Half4, 1))
+		perPixel = resolved
 	}
 	depth := p.keepDepth()
-	useDepth, loadDepth := graph.Write(depth, resource.DepthTarget), vk.Clear
-	if p.occluders.found {
-		useDepth, loadDepth = graph.Update(depth, resource.DepthTarget), vk.Keep
+	// Glass and water show a copy of the picture, so each layer of them is a pass of its own.
+	for i, commands := range layers {
+		first, last := i == 0, i == len(layers)-1
+		useDepth, loadDepth := graph.Update(depth, resource.DepthTarget), vk.Keep
+		if first && !p.occluders.found {
+			useDepth, loadDepth = graph.Write(depth, resource.DepthTarget), vk.Clear
+		}
+		var behind backdrop
+		useLight, loadLight, resolve := graph.Write(light, resource.ColorTarget), vk.Clear, resolved
+		if !first {
+			behind, useLight, loadLight = addBackdrop(p, commands, perPixel, depth), graph.Update(light, resource.ColorTarget), vk.Keep
+		}
+		if last && !blooms {
+			resolve = 0
+		}
+		p.addMeshPass("scene", func() {
+			p.f.BeginPass(vk.Attachment{Image: p.images[depth], Load: loadDepth, Temporary: last},
+				vk.Attachment{Image: p.images[light], Resolve: p.images[resolve], Load: loadLight, Clear: backgroundOf(&p.subject)})
+			s.draw(p, targets, in, sceneLayer{commands, behind, first, last})
+			p.f.EndPass()
+		}, append(in.reads(), graph.Read(behind.light), graph.Read(behind.distances), useDepth, useLight, graph.Write(resolve, resource.ColorTarget))...)
 	}
-	p.addMeshPass("scene", func() {
-		p.f.BeginPass(vk.Attachment{Image: p.images[depth], Load: loadDepth, Temporary: true},
-			vk.Attachment{Image: p.images[light], Resolve: p.images[resolved], Load: vk.Clear, Clear: backgroundOf(&p.subject)})
-		s.draw(p, targets, in)
-		p.f.EndPass()
-	}, graph.Read(in.sunShadows), graph.Read(in.lampShadows), graph.Read(in.occlusion), useDepth,
-		graph.Write(light, resource.ColorTarget), graph.Write(resolved, resource.ColorTarget))
+	if !blooms {
+		perPixel = 0
+	}
 	return light, perPixel
+}
+
+// sceneLayer is some blended commands and what they show through. The first comes after all that is opaque.
+type sceneLayer struct {
+	commands    span
+	behind      backdrop
+	first, last bool
+}
+
+func (in sceneInputs) reads() []graph.Use {
+	return []graph.Use{graph.Read(in.sunShadows), graph.Read(in.lampShadows), graph.Read(in.occlusion)}
 }
 
 func backgroundOf(s *subject) [4]float32 {
@@ -101,6 +133,8 @@ func (in sceneInputs) features(p *picture) features {
 		return isShaded | isUnlit
 	case view.Normals:
 		return isShaded | showsNormals
+	case view.BaseColor, view.Roughness, view.Metallic, view.UVs:
+		return isShaded | isUnlit | showsChannel
 	case view.Levels:
 		return isShaded | showsLevels | isOrthographic.when(p.camera.Orthographic)
 	}
@@ -126,7 +160,7 @@ func (s *scenePass) worthRelaying(p *picture) bool {
 	return s.relaying
 }
 
-func (s *scenePass) draw(p *picture, targets vk.Targets, in sceneInputs) {
+func (s *scenePass) draw(p *picture, targets vk.Targets, in sceneInputs, layer sceneLayer) {
 	lightingSet := newLightingSet(p, in)
 	bind := func() {
 		p.bindView(&p.projection)
@@ -134,6 +168,9 @@ func (s *scenePass) draw(p *picture, targets vk.Targets, in sceneInputs) {
 	}
 	tested, over := vk.State{Targets: targets, Depth: vk.TestDepth}, vk.State{Targets: targets, Depth: vk.TestDepth, Blend: vk.Over}
 	opaque := meshPass{program: shadedProgram, state: vk.State{Targets: targets, Depth: vk.WriteDepth}, features: in.features(p), relays: s.worthRelaying(p)}
+	if opaque.backdrop = layer.behind.newSet(p); opaque.features&showsChannel != 0 {
+		opaque.color[p.mode-view.BaseColor] = 1
+	}
 	blended := opaque
 	blended.state = over
 	if p.mode == view.Wireframe {
@@ -142,13 +179,22 @@ func (s *scenePass) draw(p *picture, targets vk.Targets, in sceneInputs) {
 		blended = opaque
 	}
 
-	bind()
-	opaque.draw(p, s.visible.draws)
-	// After the meshes, so that only the pixels that they leave are shaded.
-	drawSky(p, tested, opaque.features&(hasEnvironmentMap|hasFog))
-	drawGrid(p, over)
-	bind()
-	blended.draw(p, s.visible.blended)
+	if bind(); layer.first {
+		opaque.draw(p, s.visible.draws)
+		// After the meshes, so that only the pixels that they leave are shaded.
+		drawSky(p, tested, opaque.features&(hasEnvironmentMap|hasFog))
+		drawGrid(p, over)
+		bind()
+		if p.mode == view.Unlit || p.isLit() {
+			// What is solid of the blended surfaces hides the rest, in whatever order their triangles come.
+			solid := blended
+			solid.features, solid.state.Depth = solid.features|drawsSolidParts, vk.WriteDepth
+			solid.draw(p, s.visible.blended)
+		}
+	}
+	if blended.draw(p, layer.commands); !layer.last {
+		return
+	}
 	if p.heatMap.Entity != 0 {
 		heat := meshPass{program: shadedProgram, state: tested, features: isShaded | showsWeights | isOrthographic.when(p.camera.Orthographic), joint: uint32(p.heatMap.Joint)}
 		heat.draw(p, s.weighted.draws)
@@ -162,6 +208,7 @@ func (s *scenePass) draw(p *picture, targets vk.Targets, in sceneInputs) {
 // prefetch has the pipelines compiled that another view of the scene would need,
 // so that flying on holds up no picture.
 func (s *scenePass) prefetch(p *picture, opaque, blended meshPass) {
+	opaque.backdrop = vk.Set{} // which differs in every picture
 	if s.prefetched == opaque && s.prefetchedKinds == len(p.buffers.kinds) {
 		return
 	}
@@ -169,7 +216,7 @@ func (s *scenePass) prefetch(p *picture, opaque, blended meshPass) {
 	shadow := shadowMeshPass(p)
 	for kind := range p.buffers.kinds {
 		pass := &opaque
-		if kind&isBlended != 0 {
+		if kind&(isBlended|hasTransmission) != 0 {
 			pass = &blended
 		}
 		p.gpu.pipelines.prefetch(pass.variant(kind))

@@ -22,7 +22,7 @@ type texturePlan struct {
 }
 
 func (p texturePlan) layoutOf(key textureKey) texture.Layout {
-	l := texture.Layout{Width: key.source.Width, Height: key.source.Height, SRGB: key.srgb}
+	l := texture.Layout{Width: key.source.Width, Height: key.source.Height, SRGB: key.srgb, Alpha: key.alpha}
 	switch {
 	case !p.compress || l.Width*l.Height < minCompressedPixels:
 	case key.normal && !key.srgb:

@@ -98,8 +98,8 @@ func (c *content) finishTextures(scene *batch.Scene, sky *assets.Image) error {
 
 func hasStreamedMaps(b *batch.Batch) bool {
 	streamed := func(m assets.Material) bool {
-		maps := m.Maps()
-		return slices.ContainsFunc(maps[:], func(use *assets.Texture) bool { return use.Image != nil && textureKey{source: use.Image}.isStreamed() })
+		listed := newMaterial(materialKey{Material: m})
+		return slices.ContainsFunc(listed.maps, func(use materialMap) bool { return use.key.isStreamed() })
 	}
 	return slices.ContainsFunc(b.Materials, streamed) || b.Layers != nil && slices.ContainsFunc(b.Layers[:], streamed)
 }

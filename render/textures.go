@@ -52,12 +52,13 @@ type textureKey struct {
 	source *assets.Image
 	srgb   bool
 	normal bool // only red and green are read
+	alpha  texture.Alpha
 }
 
 // keyOfMap is the key of the texture in one of a material's five slots.
 func keyOfMap(slot int, img *assets.Image) textureKey {
 	const colorSlot, normalSlot, emissiveSlot = 0, 2, 4
-	return textureKey{img, img.SRGB(slot == colorSlot || slot == emissiveSlot), slot == normalSlot}
+	return textureKey{source: img, srgb: img.SRGB(slot == colorSlot || slot == emissiveSlot), normal: slot == normalSlot}
 }
 
 // mapImage is one of a material's maps on the device.
@@ -115,6 +116,9 @@ func (c *content) newPreview(f *vk.Frame, key textureKey) vk.Image {
 		spec, pixels = halfFloats(panoramaOf(img, nil), c.device.Limits.ImageSize)
 	}
 	spec.Levels = vk.AllLevels(spec.Width, spec.Height)
+	if key.alpha.Weighs {
+		return c.newImage(f, spec, texture.Mipmaps(pixels, texture.Layout{Width: img.Width, Height: img.Height, SRGB: key.srgb, Alpha: key.alpha})...)
+	}
 	return c.newImage(f, spec, pixels)
 }
 
@@ -132,11 +136,9 @@ func (c *content) newImage(f *vk.Frame, spec vk.ImageSpec, levels ...[]byte) vk.
 }
 
 // keepMaps asks for a material's maps, and spares them from the coming sweep.
-func (c *content) keepMaps(m *assets.Material) {
-	for slot, use := range m.Maps() {
-		if use.Image != nil {
-			c.want(keyOfMap(slot, use.Image)).seen = c.sweeps + 1
-		}
+func (c *content) keepMaps(m *material) {
+	for _, use := range m.maps {
+		c.want(use.key).seen = c.sweeps + 1
 	}
 }
 

@@ -52,7 +52,7 @@ var _ view.Surface = (*Viewport)(nil)
 type subject struct {
 	camera            view.Camera
 	width, height     int
-	scale             float64
+	scale, time       float64
 	mode              view.Mode
 	preset            view.Quality
 	msaa              int
@@ -129,7 +129,13 @@ func (v *Viewport) Draw(frame *view.Frame) (texture uint64, again bool, err erro
 	}
 	// The times of a picture's passes are known only once it is done.
 	again = err == nil && (v.reduced || v.jittered > 0 || v.waiting || frame.Timed && v.picture.gpu.Busy())
+	again = again || err == nil && frame.Editor.Clock != view.StoppedClock && v.followsClock(frame)
 	return uint64(v.texture), again, err
+}
+
+// followsClock reports whether a change of the time alone is worth a new picture.
+func (v *Viewport) followsClock(frame *view.Frame) bool {
+	return v.picture.isAnimated() && (frame.Editor.Clock != view.SparingClock || !v.picture.gpu.profile.adaptive)
 }
 
 // Stats implements [view.Surface].
@@ -185,6 +191,10 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 		return err
 	}
 	changed = changed || arrived
+	// The clock alone redraws only a picture in which something moves with it.
+	if now := within(frame.Time, 0, 1e9); now != next.time && (changed || why != interactive || v.followsClock(frame)) {
+		changed, v.shown.time = changed || p.isAnimated(), now
+	}
 	jobs := p.gpu.pipelines.urgent.Version() + v.renderer.levels.Version()
 	retry := v.waiting && (jobs != v.awaited || outlinesChanged)
 	changed = changed || retry && v.sceneStale && v.reduced
@@ -318,7 +328,7 @@ func viewpointOf(frame *view.Frame) engine.Viewpoint {
 
 func (v *Viewport) subjectOf(frame *view.Frame, fullDetail bool) subject {
 	s := subject{
-		camera: usable(frame.Camera), width: frame.Width, height: frame.Height, scale: max(frame.Scale, 1),
+		camera: usable(frame.Camera), width: frame.Width, height: frame.Height, scale: max(frame.Scale, 1), time: v.shown.time,
 		mode: frame.Mode, preset: frame.Quality, msaa: frame.MSAA, showGrid: frame.Editor.Grid, heatMap: frame.Editor.HeatMap, timed: frame.Timed, fullDetail: fullDetail,
 		grid: *engine.Setting[engine.Grid](frame.World), environment: *engine.Setting[engine.Environment](frame.World),
 		scene: v.scene, version: v.scene.Version, epoch: v.renderer.epoch,

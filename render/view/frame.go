@@ -14,6 +14,8 @@ type Frame struct {
 	World   *engine.World // drawing it brings its matrices up to date
 	Library *assets.Library
 	Camera  Camera
+	// Time is the clock, in seconds, by which water ripples, textures scroll and lights flicker.
+	Time float64
 
 	Width, Height int
 	// Scale is the number of pixels to a unit of the interface, which widens
@@ -50,7 +52,21 @@ type EditorOptions struct {
 	Hidden, Isolated Set
 
 	HeatMap HeatMap
+	Clock   Clock
 }
+
+// Clock says how a frame's Time will go on, and so whether a [Surface] asks to be drawn again for it.
+type Clock uint8
+
+// The ways of a clock.
+const (
+	// StoppedClock asks for nothing. Each Time that is given is still shown.
+	StoppedClock Clock = iota
+	// RunningClock asks for the next frame while anything in view moves with the time.
+	RunningClock
+	// SparingClock is RunningClock on a GPU. A software driver takes a new Time only along with another change.
+	SparingClock
+)
 
 // Set is some entities together with their descendants. Version has to change
 // whenever Entities does.

@@ -17,10 +17,15 @@ const (
 	Normals
 	Levels   // colours each surface by its level of detail
 	Indirect // shows on white surfaces only the light of the sky and what has bounced
+	// These show one value of each material, without light.
+	BaseColor
+	Roughness
+	Metallic
+	UVs
 )
 
 // ModeNames are the names of the modes, in order.
-var ModeNames = []string{"lit", "unlit", "wireframe", "normals", "levels", "indirect"}
+var ModeNames = []string{"lit", "unlit", "wireframe", "normals", "levels", "indirect", "base-color", "roughness", "metallic", "uv"}
 
 func (m Mode) String() string { return ModeNames[m] }
 

@@ -6,5 +6,6 @@
 #include "maps.glsl"
 
 void main() {
-  if (baseColor().a < material.cutoff) discard;
+  findUVs();
+  if (isHole(colorTexel().a)) discard;
 }

@@ -8,6 +8,7 @@
 layout(location = 0) out vec4 result;
 
 void main() {
-  if (isMasked && baseColor().a < material.cutoff) discard;
+  findUVs();
+  if (isMasked && isHole(colorTexel().a)) discard;
   result = pass.oneColor;
 }

@@ -1,7 +1,13 @@
-// glTF's metallic-roughness model.
+// Sums the light that a surface reflects, by the model of one of two files.
 #include "environment.glsl"
 #include "indirect.glsl"
 #include "shadows.glsl"
+#include "microfacet.glsl"
+#ifdef EXTENDED
+#include "extended.glsl"
+#else
+#include "standard.glsl"
+#endif
 
 layout(set = 2, binding = 1) uniform samplerBuffer lamps;
 // For each cluster a word of first << 10 | count, and after those the lists.
@@ -9,54 +15,6 @@ layout(set = 2, binding = 2) uniform usamplerBuffer clusters;
 layout(set = 2, binding = 6) uniform sampler2D ambientOcclusion;
 
 const ivec3 clusterCount = ivec3(32, 18, 16);
-
-struct Surface {
-  vec3 position;
-  vec3 normal;
-  vec3 flatNormal; // before the normal map
-  vec3 toEye;
-  vec3 diffuse;
-  vec3 f0;
-  float roughness;
-  float occlusion;
-};
-
-// The light reflected to the eye from a unit light. Lights are given as what a
-// white surface shows, which cancels the pi of Lambert's and GGX's terms.
-vec3 reflected(Surface s, vec3 toLight) {
-  float nl = max(dot(s.normal, toLight), 0.0);
-  float nv = max(dot(s.normal, s.toEye), 1e-4);
-  vec3 h = toLight + s.toEye;
-  float halfLength = inversesqrt(max(dot(h, h), 1e-8));
-  float nh = clamp(dot(s.normal, h) * halfLength, 0.0, 1.0);
-  float grazing = 1.0 - clamp(dot(s.toEye, h) * halfLength, 0.0, 1.0);
-  float a = s.roughness * s.roughness;
-  float d = nh * nh * (a * a - 1.0) + 1.0;
-  // GGX times Hammon's fit of the height-correlated Smith visibility.
-  float specular = 0.5 * a * a / (d * d * mix(2.0 * nl * nv, nl + nv, a) + 1e-14);
-  float g2 = grazing * grazing;
-  return nl * mix(s.diffuse * 0.96 + s.f0 * specular, vec3(specular), g2 * g2 * grazing);
-}
-
-vec3 environmentLight(Surface s) {
-  float nv = clamp(dot(s.normal, s.toEye), 0.0, 1.0);
-  float a = s.roughness * s.roughness;
-  // A rough lobe leans from the mirror direction towards the normal.
-  vec3 r = mix(2.0 * nv * s.normal - s.toEye, s.normal, a * a);
-  Surroundings around = surroundingsAt(s.position, s.flatNormal, s.normal, s.toEye);
-  if (showsIndirect) return around.irradiance * s.occlusion;
-  vec3 diffuse = around.irradiance;
-  vec3 specular = radianceFrom(around, r, s.roughness);
-  // Karis's fit of the split sum's scale and bias.
-  vec4 fit = s.roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
-  vec2 scaleBias = vec2(-1.04, 1.04) * (min(fit.x * fit.x, exp2(-9.28 * nv)) * fit.x + fit.y) + fit.zw;
-  vec3 once = s.f0 * scaleBias.x + scaleBias.y;
-  // Light that bounces more than once among the microfacets comes back too, and
-  // the base gets only what the coat let through: white loses and gains nothing.
-  float lost = 1.0 - scaleBias.x - scaleBias.y;
-  vec3 again = once * s.f0 * (lost / (1.0 - lost));
-  return (once * specular + (again + s.diffuse * (1.0 - once - again)) * diffuse) * s.occlusion;
-}
 
 vec3 lampLight(Surface s, float depth) {
   vec3 slices = RELAYED(slices).xyz;
@@ -103,5 +61,6 @@ vec3 shade(Surface s) {
     // Not physical, but without it corners in direct light would show none.
     direct *= 0.7 + 0.3 * open;
   }
-  return showsIndirect ? environmentLight(s) : direct + environmentLight(s);
+  Surroundings around = surroundingsAt(s.position, s.flatNormal, s.normal, s.toEye);
+  return showsIndirect ? around.irradiance * s.occlusion : direct + reflectedFromAround(s, around);
 }

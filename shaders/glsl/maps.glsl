@@ -1,5 +1,6 @@
 #define WAY in
 #include "varyings.glsl"
+#include "mesh_uvs.glsl"
 
 layout(set = 1, binding = 1) uniform sampler2D colorMap;
 layout(set = 1, binding = 2) uniform sampler2D metalRoughMap;
@@ -13,4 +14,6 @@ vec3 bumpOf(vec2 texel) {
   return vec3(texel, sqrt(max(1.0 - dot(texel, texel), 0.0)));
 }
 
-vec4 baseColor() { return hasColorMap ? color * texture(colorMap, colorUV) : color; }
+vec4 colorTexel() { return hasColorMap ? texture(colorMap, surfaceColorUV) : vec4(1.0); }
+
+#include "cover.glsl"

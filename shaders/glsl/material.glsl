@@ -12,16 +12,19 @@ layout(set = 1, binding = 0) uniform Material {
   float normalScale;
   float occlusionStrength;
   UVTransform transforms[5]; // in the order of the maps
+  vec2 scroll;
 } material;
 
 layout(push_constant) uniform Pass {
-  vec4 oneColor;
+  vec4 oneColor; // or, with showsChannel, a 1 for one of base colour, roughness, metallic and UVs
   int rig; // where vertex zero would be among the rigs
   uint shownJoint;
 } pass;
 
-vec2 mapUV(int map, vec4 uvs) {
-  UVTransform t = material.transforms[map];
+vec2 transformUV(UVTransform t, vec4 uvs) {
   vec3 uv = vec3(t.u.w > 0.5 ? uvs.zw : uvs.xy, 1.0);
-  return vec2(dot(t.u.xyz, uv), dot(t.v.xyz, uv));
+  // Two repeats are one of a mirrored image.
+  return vec2(dot(t.u.xyz, uv), dot(t.v.xyz, uv)) - (scrolls ? mod(material.scroll * view.clock.x, 2.0) : vec2(0.0));
 }
+
+vec2 mapUV(int map, vec4 uvs) { return transformUV(material.transforms[map], uvs); }

@@ -53,24 +53,26 @@ void main() {
       uvec4 vertex = texelFetch(deformed, int(deformedOffset) + gl_VertexIndex);
       position = uintBitsToFloat(vertex.xyz);
       normal = unpackNormal(vertex.w);
-      if (hasNormalMap) along = unpackTangent(normal, vertex.w);
+      if (hasTangents) along = unpackTangent(normal, vertex.w);
     }
     position = vec4(position, 1.0) * mat3x4(row0, row1, row2);
-    if (isShaded) transformFrame(mat3(row0.xyz, row1.xyz, row2.xyz), normal, along);
+    mat3 rows = mat3(row0.xyz, row1.xyz, row2.xyz);
+    if (hasVolume) along.w = (along.w < 0.0 ? -1.0 : 1.0) * length(normal * rows);
+    if (isShaded || hasWorldTiling) transformFrame(rows, normal, along);
   }
   gl_Position = view.toClip * vec4(position, 1.0);
 
   if (hasColorMap) colorUV = mapUV(0, uv);
-  if (hasLayers || hasMetalRoughMap || hasNormalMap || hasOcclusionMap || hasEmissiveMap) uvs = uv;
+  if (hasUVs) uvs = uv;
   if (isShaded || isMasked) {
     color = showsLevels ? tint : material.color * tint;
     if (hasColors) color *= inColor;
     if (showsWeights) color = vec4(heat(), 1.0);
   }
-  if (isShaded) {
+  if (isShaded || hasWorldTiling) {
     positionMetallic = vec4(position, material.metallic * metalRough.x);
     normalRoughness = vec4(normal, material.roughness * metalRough.y);
-    if (hasNormalMap) tangent = along;
+    if (hasTangents || hasVolume) tangent = along;
   }
 #if VARYINGS == FOR_RELAYED
 #define RELAY(place, name) relayed_##name = view.name;

@@ -34,6 +34,30 @@ FEATURE(isOrthographic, 28);
 FEATURE(hasProbes, 29);
 FEATURE(hasCaptures, 30);
 FEATURE(showsIndirect, 31);
+HIGH_FEATURE(scrolls, 32);
+HIGH_FEATURE(hasWorldTiling, 33);
+HIGH_FEATURE(isMultisampled, 34);
+HIGH_FEATURE(showsChannel, 35);
+HIGH_FEATURE(hasSolidParts, 36);
+HIGH_FEATURE(drawsSolidParts, 37);
+HIGH_FEATURE(hasSpecular, 38);
+HIGH_FEATURE(hasClearcoat, 39);
+HIGH_FEATURE(hasSheen, 40);
+HIGH_FEATURE(hasTransmission, 41);
+HIGH_FEATURE(hasVolume, 42);
+HIGH_FEATURE(hasIridescence, 43);
+HIGH_FEATURE(hasAnisotropy, 44);
+HIGH_FEATURE(isWater, 45);
+const uint extensionMaps = moreFeatures >> (46 - 32);
+#define HAS_EXTENSION_MAP(index) ((extensionMaps & (1u << index)) != 0u)
+
+const bool hasCoatNormalMap = HAS_EXTENSION_MAP(4);
+const bool hasTangents = (hasNormalMap || hasAnisotropy || hasCoatNormalMap) && !hasWorldTiling;
+
+// The seconds after which View's clock starts again.
+const float clockPeriod = 2000.0;
+
+vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
 
 layout(set = 0, binding = 0) uniform View {
   mat4 toClip;
@@ -41,6 +65,8 @@ layout(set = 0, binding = 0) uniform View {
   vec4 up;
   vec4 forward; // w is 1 in perspective and 0 in an orthographic view
   vec4 pixel;   // one pixel as a fraction of the image, then the image's size
+  vec4 origin;  // the eye's place in the world, but for whole blocks of 8,192 m
+  vec4 clock;   // seconds, a fraction that differs among the pictures of an average, and samples a pixel
 
   // All light is already multiplied by the exposure.
   vec4 sunToward;

@@ -6,17 +6,19 @@
 #define FOR_MAPPED 2
 #define FOR_RELAYED 3
 
+// With MSAA a pixel's centre may lie far outside a thin triangle, where its colours and
+// normals would be wild. So those are taken at the centroid of the samples that it covers.
 #if VARYINGS >= FOR_PLAIN
-layout(location = 0) WAY vec4 color;
+layout(location = 0) centroid WAY vec4 color;
 layout(location = 1) WAY vec4 positionMetallic;
-layout(location = 2) WAY vec4 normalRoughness;
+layout(location = 2) centroid WAY vec4 normalRoughness;
 #else
 vec4 color, positionMetallic, normalRoughness;
 #endif
 
 #if VARYINGS >= FOR_MAPPED
 layout(location = 3) WAY vec4 uvs;
-layout(location = 4) WAY vec4 tangent;
+layout(location = 4) centroid WAY vec4 tangent; // with a volume, w is also the scale across the surface
 layout(location = 5) WAY vec2 colorUV;
 #else
 vec4 uvs, tangent;

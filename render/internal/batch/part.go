@@ -70,7 +70,7 @@ func (b *Batch) listParts() {
 			if p.Material == assets.None {
 				p.Material = len(b.Materials) - 1
 			}
-			p.Alpha, p.Posed = b.Materials[p.Material].Alpha, p.Skinned || b.Posed
+			p.Alpha, p.Posed = alphaOf(&b.Materials[p.Material], s), p.Skinned || b.Posed
 			placed := rest
 			if p.Skinned {
 				// The node's own transform is not used, so the skin says how the surface lies.

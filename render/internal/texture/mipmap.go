@@ -43,6 +43,11 @@ func mipmaps(pix []byte, width, height int, layout Layout) *Texture {
 	if layout.SRGB {
 		c = srgbCurve()
 	}
+	if layout.Alpha.Weighs {
+		levels := weightedMipmaps(pix, width, height, layout.Alpha, c)
+		t.Data = levels[len(levels)-layout.Levels():]
+		return t
+	}
 	for at := (Layout{Width: width, Height: height}); ; at, pix = at.Level(1), halve(pix, at.Width, at.Height, c) {
 		if at.Levels() <= layout.Levels() {
 			t.Data = append(t.Data, pix)
@@ -73,19 +78,22 @@ func halve(pix []byte, width, height int, c *curve) []byte {
 	return out
 }
 
+const whole = 1 << 8
+
+// covers returns how much, out of whole, a texel of the next level takes of each of three along a side.
+func covers(at, size int) [3]uint32 {
+	switch {
+	case size == 1:
+		return [3]uint32{whole}
+	case size%2 == 0:
+		return [3]uint32{whole / 2, whole / 2}
+	}
+	first, last := uint32(whole*(size/2-at)/size), uint32(whole*(at+1)/size)
+	return [3]uint32{first, whole - first - last, last}
+}
+
 // halveOdd is for sides that do not divide, where a texel covers parts of three.
 func halveOdd(pix []byte, width, height int, c *curve) []byte {
-	const whole = 1 << 8
-	covers := func(at, size int) [3]uint32 {
-		switch {
-		case size == 1:
-			return [3]uint32{whole}
-		case size%2 == 0:
-			return [3]uint32{whole / 2, whole / 2}
-		}
-		first, last := uint32(whole*(size/2-at)/size), uint32(whole*(at+1)/size)
-		return [3]uint32{first, whole - first - last, last}
-	}
 	newWidth, newHeight := max(width/2, 1), max(height/2, 1)
 	out := make([]byte, 0, 4*newWidth*newHeight)
 	for y := range newHeight {

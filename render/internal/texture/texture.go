@@ -43,7 +43,8 @@ type Layout struct {
 	Width, Height int
 	Encoding      Encoding
 	// SRGB says that the colours are gamma-encoded, and are to be averaged as light.
-	SRGB bool
+	SRGB  bool
+	Alpha Alpha
 }
 
 // Levels is the number of mipmaps, the image included.

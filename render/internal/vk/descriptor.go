@@ -20,7 +20,7 @@ const (
 	// pushSize is the least that a device may offer.
 	pushSize       = 128
 	setsPerPool    = 256
-	maxSlotsOfKind = 8 // in one set
+	maxSlotsOfKind = 12 // in one set
 )
 
 // Layout lists the inputs of pipelines, by set and binding. It lives as long as

@@ -73,8 +73,8 @@ type PipelineSpec struct {
 	// The shaders, as SPIR-V. A depth-only pipeline needs no Fragment, and one
 	// with Compute needs nothing else.
 	Vertex, Fragment, Compute []byte
-	// Features is the value of specialization constant 0.
-	Features uint32
+	// Features is the value of specialization constants 0 and 1, the low half first.
+	Features uint64
 	Streams  []Stream
 }
 
@@ -87,7 +87,8 @@ func (d *Device) Compile(spec PipelineSpec) (Compiled, error) {
 	a := &arena{}
 	defer a.free()
 	constants := put(a, C.VkSpecializationInfo{
-		mapEntryCount: 1, pMapEntries: put(a, C.VkSpecializationMapEntry{size: 4}), dataSize: 4, pData: unsafe.Pointer(put(a, spec.Features)),
+		mapEntryCount: 2, pMapEntries: put(a, C.VkSpecializationMapEntry{size: 4}, C.VkSpecializationMapEntry{constantID: 1, offset: 4, size: 4}),
+		dataSize: 8, pData: unsafe.Pointer(put(a, uint32(spec.Features), uint32(spec.Features>>32))),
 	})
 	stages := array[C.VkPipelineShaderStageCreateInfo](a, 3)[:0]
 	for i, code := range [][]byte{spec.Vertex, spec.Fragment, spec.Compute} {

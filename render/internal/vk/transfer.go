@@ -154,13 +154,13 @@ func (f *Frame) UploadImage(h Image, levels ...[]byte) bool {
 		}))
 	}
 	if len(levels) < img.Levels {
-		f.makeMipmaps(img, len(levels))
+		f.makeMipmaps(f.uploads, img, len(levels))
 	}
 	f.transition(f.uploads, img, resource.Sampled, false)
 	return true
 }
 
-func (f *Frame) makeMipmaps(img *image, first int) {
+func (f *Frame) makeMipmaps(commands C.VkCommandBuffer, img *image, first int) {
 	source := scopes[resource.CopySource]
 	far := func(level int) [2]C.VkOffset3D {
 		e := img.extent(level)
@@ -168,13 +168,13 @@ func (f *Frame) makeMipmaps(img *image, first int) {
 	}
 	for level := range img.Levels {
 		if level >= first {
-			C.vkCmdBlitImage(f.uploads, img.handle, source.layout, img.handle, transferWrite.layout, 1, put(&f.device.arena, C.VkImageBlit{
+			C.vkCmdBlitImage(commands, img.handle, source.layout, img.handle, transferWrite.layout, 1, put(&f.device.arena, C.VkImageBlit{
 				srcSubresource: img.level(level - 1), srcOffsets: far(level - 1), dstSubresource: img.level(level), dstOffsets: far(level),
 			}), C.VK_FILTER_LINEAR)
 		}
 		part := img.everything()
 		part.baseMipLevel, part.levelCount = C.uint32_t(level), 1
-		f.imageBarrier(f.uploads, img, part, transferWrite, source)
+		f.imageBarrier(commands, img, part, transferWrite, source)
 	}
 	img.access = resource.CopySource
 }
@@ -184,6 +184,12 @@ func (f *Frame) Copy(from, to Image) {
 	source, target := f.device.images.Get(from), f.device.images.Get(to)
 	C.vkCmdCopyImage(f.commands, source.handle, scopes[resource.CopySource].layout, target.handle, transferWrite.layout, 1,
 		put(f.device.arena.reset(), C.VkImageCopy{srcSubresource: source.level(0), dstSubresource: target.level(0), extent: source.extent(0)}))
+}
+
+// CopyWithMipmaps is Copy, and then scales the copy down to fill its other levels.
+func (f *Frame) CopyWithMipmaps(from, to Image) {
+	f.Copy(from, to)
+	f.makeMipmaps(f.commands, f.device.images.Get(to), 1)
 }
 
 // Read waits for the frames in flight and returns the pixels of an 8-bit RGBA image.

@@ -1,0 +1,5 @@
+#version 450
+#define VARYINGS FOR_MAPPED
+#define EXTENDED
+#define MASKS_SAMPLES
+#include "mesh_fragment.glsl"
