@@ -56,6 +56,9 @@ func NewRegistry() *Registry {
 //	hint:"clip"       what a string names, so that the inspector can offer a list
 //	former:"a,b"      earlier names, which are still read
 //	default:"1"       the default of a number, bool, string or colour in a list's items
+//
+// Where diorama.yaml declares a component of the same name, T must have its fields, with
+// the same types. The defaults and the rest then come from the declaration, so T needs no tags.
 func Register[T any](r *Registry, name string, defaults T, doc string) error {
 	return register(r, &Schema{Name: name, Doc: doc}, defaults)
 }
@@ -76,6 +79,9 @@ func register[T any](r *Registry, s *Schema, defaults T) error {
 	}
 	if err := describeComponent(s, defaults); err != nil {
 		return fmt.Errorf("component %s: %w", s.Name, err)
+	}
+	if !isBuiltIn(t) {
+		s.bind = func(declared *Schema) error { return bindStruct(declared, s, defaults) }
 	}
 	if givesWay(s.Name, t) {
 		// Clones of the registry share s, so it is replaced and not changed.
@@ -114,7 +120,13 @@ func setDefault(f *Field, v Value) {
 
 // Declare adds a component that has no Go type. Read it with [World.Get].
 // A field without a default gets the valid value nearest to zero.
+//
+// If the game has registered a struct under that name, the declaration describes that
+// struct from now on. It fails, naming the field, where the two disagree.
 func (r *Registry) Declare(s *Schema) error {
+	if registered := r.byName[s.Name]; registered != nil && registered.bind != nil {
+		return r.replace(registered, s)
+	}
 	s.newColumn = func(w *ecs.World) (column, error) { return newDeclaredColumn(w, s) }
 	return r.add(s)
 }

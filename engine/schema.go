@@ -28,6 +28,7 @@ type Schema struct {
 	index     int
 	newColumn func(*ecs.World) (column, error)
 	renamed   func(r *Registry, name string) // set for one that gives way to a game's
+	bind      func(declared *Schema) error   // set for a game's struct that has no declaration yet
 }
 
 // Index is the schema's position in [Registry.All].

@@ -18,6 +18,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/asset/assimp"
 	"github.com/diorama-editor/diorama/internal/base/platform"
 	"github.com/diorama-editor/diorama/internal/base/suggest"
+	"github.com/diorama-editor/diorama/player"
 )
 
 // Options adds a game to the editor. The zero value is plain Diorama.
@@ -26,6 +27,9 @@ type Options struct {
 	Components func(*engine.Registry) error
 	// Systems adds the game's systems to the tick each time that Play starts.
 	Systems func(*engine.WorldTick, *engine.World) error
+	// Player is the rest of the game that `diorama play` runs and `diorama ship` ships. Its Components
+	// and Systems default to those above.
+	Player player.Options
 }
 
 // Windows must be made and served on the thread that the program started on,
@@ -36,6 +40,7 @@ func init() { runtime.LockOSThread() }
 // first thing in main: the importer runs this same program as its child.
 func Main(options Options) {
 	assimp.ServeIfChild()
+	playIfShipped(options)
 	os.Exit(execute(&invocation{options: options, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
 }
 
@@ -84,6 +89,8 @@ type commandLine struct {
 	Schema             schemaCommand  `cmd:"" help:"Print the JSON Schema of scenes, for text editors, with a project's own components."`
 	Export             exportCommand  `cmd:"" help:"Write a scene or a model as one glTF 2.0 binary file."`
 	Bake               bakeCommand    `cmd:"" help:"Pack a project into a zip for a game, with every model as GLB."`
+	Play               playCommand    `cmd:"" help:"Play a scene, a project or a baked zip in a window with no editor."`
+	Ship               shipCommand    `cmd:"" help:"Fill a folder with the baked project and a program that plays it."`
 	Doctor             doctorCommand  `cmd:"" help:"Report on Vulkan, the display and the importer, with the fix for each problem."`
 }
 

@@ -21,6 +21,24 @@ type bakeCommand struct {
 	Dir    string `arg:"" help:"The project's folder."`
 	Output string `short:"o" required:"" placeholder:"OUT.zip" help:"The file to write."`
 	All    bool   `help:"Also pack the assets that no scene uses, for a game that loads them by path."`
+
+	comment string // of the zip
+}
+
+// outcome is what bake and ship have to say.
+type outcome struct {
+	summary  string
+	warnings []string
+}
+
+func (in *invocation) report(done outcome, err error) error {
+	for _, warning := range done.warnings {
+		fmt.Fprintln(in.stderr, "warning:", warning)
+	}
+	if err == nil {
+		fmt.Fprintln(in.stdout, done.summary)
+	}
+	return err
 }
 
 func (c *bakeCommand) Run(in *invocation) error {
@@ -30,33 +48,27 @@ func (c *bakeCommand) Run(in *invocation) error {
 	if info, err := os.Stat(c.Dir); err != nil || !info.IsDir() {
 		return errors.New(c.Dir + ": no such folder; bake takes a project's folder")
 	}
-	baked, err := c.bake(in)
-	for _, warning := range baked.Warnings {
-		fmt.Fprintln(in.stderr, "warning:", warning)
-	}
-	if err == nil {
-		fmt.Fprintln(in.stdout, c.summary(baked))
-	}
-	return err
+	return in.report(c.bake(in))
 }
 
 // bake reads the project from disk. Any goroutine may run it.
-func (c *bakeCommand) bake(in *invocation) (baked export.Baked, err error) {
+func (c *bakeCommand) bake(in *invocation) (outcome, error) {
 	registry, err := in.newRegistry()
 	if err != nil {
-		return baked, err
+		return outcome{}, err
 	}
 	options := assetOptions(forReading)
 	library, err := assets.OpenLibrary(project.Find(c.Dir), options)
 	if err != nil {
-		return baked, err
+		return outcome{}, err
 	}
 	defer library.Close()
+	var baked export.Baked
 	err = atomicfile.Write(c.Output, func(out io.Writer) (err error) {
-		baked, err = export.Bake(out, library, options, registry, c.All)
+		baked, err = export.Bake(out, library, options, registry, export.BakeOptions{All: c.All, Comment: c.comment})
 		return err
 	})
-	return baked, err
+	return outcome{c.summary(baked), baked.Warnings}, err
 }
 
 func (c *bakeCommand) summary(baked export.Baked) string {
@@ -79,7 +91,7 @@ func (s *session) runBake(d *core.Document, args core.Args) (any, error) {
 	if err := assetops.Editable(d); err != nil {
 		return nil, err
 	}
-	outputs := slices.DeleteFunc(slices.Clone(args.Words), func(word string) bool { return word == "--all" })
+	outputs, all := withoutAll(args)
 	if len(outputs) == 0 && s.host != nil {
 		s.host.ChooseFile(kit.FileRequest{
 			Title: "Bake Project", Mode: kit.SaveFile, Button: "Bake", Dir: filepath.Dir(d.Root()), Name: filepath.Base(d.Root()) + ".zip", Suffixes: []string{".zip"},
@@ -93,28 +105,39 @@ func (s *session) runBake(d *core.Document, args core.Args) (any, error) {
 	if err := wantSuffix(outputs[0], ".zip"); err != nil {
 		return nil, err
 	}
+	c := bakeCommand{Dir: d.Root(), Output: outputs[0], All: all}
+	return nil, s.pack(d, "Baking "+c.Output, "Baked", c.bake)
+}
+
+func withoutAll(args core.Args) (words []string, all bool) {
+	words = slices.DeleteFunc(slices.Clone(args.Words), func(word string) bool { return word == "--all" })
+	return words, len(words) < len(args.Words)
+}
+
+// pack runs bake or ship on a document's project, in the background where there is a window.
+func (s *session) pack(d *core.Document, doing, did string, work func(*invocation) (outcome, error)) error {
+	log := s.editor.Log
 	for _, open := range s.editor.Documents() {
 		if open.Root() == d.Root() && open.Dirty() {
-			s.editor.Log.Warn("%s has unsaved edits, which are not baked.", open.Title())
+			log.Warn("%s has unsaved edits, which are left out.", open.Title())
 		}
 	}
-	c := bakeCommand{Dir: d.Root(), Output: outputs[0], All: len(args.Words) > 1}
-	report := func(baked export.Baked, err error) error {
-		for _, warning := range baked.Warnings {
-			s.editor.Log.Warn("%s", warning)
+	report := func(done outcome, err error) error {
+		for _, warning := range done.warnings {
+			log.Warn("%s", warning)
 		}
 		if err == nil {
-			s.editor.Log.Info("Baked %s.", c.summary(baked))
+			log.Info("%s %s.", did, done.summary)
 		}
 		return err
 	}
 	if s.editor.Scripted() || !s.editor.Interactive() {
-		return nil, report(c.bake(s.invocation))
+		return report(work(s.invocation))
 	}
-	s.editor.Log.Info("Baking %s…", c.Output)
+	log.Info("%s…", doing)
 	s.assets.Later(d, func() func() {
-		baked, err := c.bake(s.invocation)
-		return func() { s.editor.Log.Error(report(baked, err)) }
+		done, err := work(s.invocation)
+		return func() { log.Error(report(done, err)) }
 	})
-	return nil, nil
+	return nil
 }

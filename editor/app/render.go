@@ -10,7 +10,6 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -21,7 +20,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/internal/base/atomicfile"
-	"github.com/diorama-editor/diorama/render"
+	"github.com/diorama-editor/diorama/player"
 	"github.com/diorama-editor/diorama/render/view"
 )
 
@@ -153,25 +152,17 @@ func (f *pictureFlags) frame(output string) (frame view.Frame, err error) {
 		frame.MSAA = *f.MSAA
 	}
 	if f.Size != "" {
-		if frame.Width, frame.Height, err = parseSize(f.Size); err != nil {
-			return frame, err
+		var size player.Size
+		if err := size.UnmarshalText([]byte(f.Size)); err != nil {
+			return frame, fmt.Errorf("--size %w", err)
 		}
+		frame.Width, frame.Height = size.Width, size.Height
 	}
 	if frame.Quality, err = view.ParseQuality(f.Quality); err != nil {
 		return frame, err
 	}
 	frame.Mode, err = view.ParseMode(f.Mode)
 	return frame, err
-}
-
-func parseSize(text string) (width, height int, err error) {
-	first, second, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x").Replace(text), "x")
-	width, widthErr := strconv.Atoi(strings.TrimSpace(first))
-	height, heightErr := strconv.Atoi(strings.TrimSpace(second))
-	if widthErr != nil || heightErr != nil {
-		return 0, 0, fmt.Errorf("--size %q is not a width and a height, such as 1280x720", text)
-	}
-	return width, height, render.CheckSize(width, height)
 }
 
 // setUpFilm loads, poses and frames a document's world, and opens the renderer.

@@ -214,10 +214,13 @@ func importPath(c *copier, given string, titled bool) (imported []string, failur
 		}
 		var err error
 		ref := assets.Ref{Path: file}
-		if titled {
-			ref, err = c.bring(disk, ref)
-		} else if _, err = needsOf(disk, file, c.options, c.reading); homeFolders[catalog.TypeOf(file)] == "" {
+		switch {
+		case homeFolders[catalog.TypeOf(file)] == "" && disk.IsFile(file):
 			err = errNotAnAsset(file)
+		case titled:
+			ref, err = c.bring(disk, ref)
+		default:
+			_, err = needsOf(disk, file, c.options, c.reading)
 		}
 		switch {
 		case errors.Is(err, assets.ErrCanceled):

@@ -90,28 +90,17 @@ func SceneAt(path string) (string, error) {
 	if !isProject {
 		return path, nil
 	}
-	main := filepath.Join(dir, project.MainScene)
-	if _, err := os.Stat(main); err == nil {
-		return main, nil
+	name, err := project.FirstScene(os.DirFS(dir))
+	if errors.Is(err, project.ErrNoScene) {
+		return "", fmt.Errorf("%s: %w; make a project there with: diorama new %s", dir, err, JoinWords([]string{dir}))
+	} else if err != nil {
+		return "", fmt.Errorf("%s: %w", dir, err)
 	}
-	var prefabs []string
-	for _, pattern := range []string{"*" + SceneSuffix, "scenes/" + project.MainScene, "scenes/*" + SceneSuffix, "*/*" + SceneSuffix} {
-		found, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are valid
-		for _, name := range found {
-			if !strings.HasPrefix(strings.ToLower(name), PrefabFolder+"/") && !catalog.Ignored(strings.Split(name, "/")[0]) {
-				return filepath.Join(dir, filepath.FromSlash(name)), nil
-			}
-			prefabs = append(prefabs, name)
-		}
-	}
-	if len(prefabs) > 0 {
-		return "", fmt.Errorf("%s: the folder has no %s; name the scene to open, such as %s", dir, project.MainScene, filepath.Join(dir, filepath.FromSlash(prefabs[0])))
-	}
-	return "", fmt.Errorf("%s: the folder holds no *%s; make a project there with: diorama new %s", dir, SceneSuffix, JoinWords([]string{dir}))
+	return filepath.Join(dir, filepath.FromSlash(name)), nil
 }
 
 // PrefabFolder is where a prefab goes when no path is given.
-const PrefabFolder = "prefabs"
+const PrefabFolder = project.PrefabFolder
 
 func projectAt(path string) (dir string, ok bool) {
 	info, err := os.Stat(path)

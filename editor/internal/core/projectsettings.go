@@ -86,7 +86,7 @@ func (ps *projectSettings) use(text []byte) error {
 	}
 	if p.DeclaresSame(d.Project()) {
 		p.Declared = d.Project().Declared // the world holds these
-	} else if err := ps.redeclare(registry, p.Declared); err != nil {
+	} else if err := ps.redeclare(registry); err != nil {
 		return err
 	}
 	ps.Project, ps.text = p, text
@@ -112,13 +112,14 @@ func (ps *projectSettings) readWith(registry *engine.Registry) (*engine.World, e
 
 // redeclare changes the world's declared components in place. Entities and the
 // history stay: a step names its fields, and finds them again when it is undone.
-func (ps *projectSettings) redeclare(registry *engine.Registry, declared []*engine.Schema) error {
+func (ps *projectSettings) redeclare(registry *engine.Registry) error {
 	d := ps.doc
 	read, err := ps.readWith(registry)
 	if err != nil {
 		return err
 	}
 	s, w := d.authored, d.authored.world
+	former := w.Registry.All()
 	if err := w.SetRegistry(registry); err != nil {
 		return err
 	}
@@ -126,7 +127,10 @@ func (ps *projectSettings) redeclare(registry *engine.Registry, declared []*engi
 	for _, e := range slices.Clone(w.With(unknown)) {
 		w.Remove(e, unknown)
 	}
-	for _, schema := range append([]*engine.Schema{unknown}, declared...) {
+	for _, schema := range registry.All() {
+		if schema != unknown && slices.Contains(former, schema) {
+			continue
+		}
 		for _, from := range read.With(schema) {
 			if e, ok := w.Find(read.ID(from)); ok {
 				copyComponent(w, e, read, from, schema)

@@ -23,7 +23,9 @@ import (
 const asProgram = "DIORAMA_WINDOWTEST_PROGRAM"
 
 func TestMain(m *testing.M) {
-	if os.Getenv(asProgram) != "" {
+	if kind := os.Getenv(asProgram); kind == "game" {
+		app.Main(game)
+	} else if kind != "" {
 		app.Main(app.Options{})
 	}
 	os.Exit(m.Run())
@@ -142,14 +144,10 @@ func (s *screen) launch(args ...string) *editor {
 		}
 	})
 	s.start(e.Cmd)
-	s.awaitWindow(e)
-	return e
-}
-
-func (s *screen) awaitWindow(e *editor) {
 	s.await("the window", func() bool {
 		id, _ := s.command("xdotool", "search", "--onlyvisible", "--name", " - Diorama").Output() // fails until there is one
 		e.window = strings.TrimSpace(string(id))
 		return e.window != ""
 	})
+	return e
 }

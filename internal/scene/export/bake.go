@@ -33,13 +33,19 @@ type Baked struct {
 	Warnings              []string
 }
 
-// Bake packs a project as a zip that a game can load without cgo: its scenes and what they use,
-// or with all set every asset. Each model becomes a GLB with its import settings applied.
+// BakeOptions are the choices of [Bake].
+type BakeOptions struct {
+	All     bool   // also pack the assets that no scene uses
+	Comment string // of the zip
+}
+
+// Bake packs a project as a zip that a game can load without cgo: its scenes and what they use.
+// Each model becomes a GLB with its import settings applied.
 // The same project gives the same bytes.
 //
 // It declares the project's components in registry. It fails when a scene
 // cannot be read, has merge conflicts, or uses a file that is missing or broken.
-func Bake(out io.Writer, library *assets.Library, options assets.Options, registry *engine.Registry, all bool) (Baked, error) {
+func Bake(out io.Writer, library *assets.Library, options assets.Options, registry *engine.Registry, choices BakeOptions) (Baked, error) {
 	files := catalog.Of(library.FS())
 	b := baker{
 		archive: zip.NewWriter(out), library: library, options: options, files: files, index: files.Index(), registry: registry,
@@ -66,13 +72,13 @@ func Bake(out io.Writer, library *assets.Library, options assets.Options, regist
 		return Baked{}, err
 	}
 	for _, e := range b.index.Entries {
-		if e.Type == catalog.Material && (all || b.wanted[e.Path]) {
+		if e.Type == catalog.Material && (choices.All || b.wanted[e.Path]) {
 			b.wantTextures(e.Path)
 		}
 	}
 	for _, e := range b.index.Entries {
 		if !b.wanted[e.Path] && (e.Type == catalog.Model || e.Type == catalog.Image || e.Type == catalog.Material) {
-			if all {
+			if choices.All {
 				b.wanted[e.Path] = true
 			} else {
 				b.Unused++
@@ -90,7 +96,7 @@ func Bake(out io.Writer, library *assets.Library, options assets.Options, regist
 			errs = append(errs, b.copy(name))
 		}
 	}
-	errs = append(errs, b.models(models), b.archive.Close())
+	errs = append(errs, b.models(models), b.archive.SetComment(choices.Comment), b.archive.Close())
 	return b.Baked, errors.Join(errs...)
 }
 

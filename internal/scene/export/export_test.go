@@ -205,7 +205,7 @@ func bake(source fs.FS, all bool) ([]byte, export.Baked, error) {
 	library := assets.NewLibrary(source, options)
 	defer library.Close()
 	var out bytes.Buffer
-	baked, err := export.Bake(&out, library, options, engine.NewRegistry(), all)
+	baked, err := export.Bake(&out, library, options, engine.NewRegistry(), export.BakeOptions{All: all})
 	return out.Bytes(), baked, err
 }
 

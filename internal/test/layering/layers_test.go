@@ -6,6 +6,7 @@ var layers = [][]string{
 	{ // Programs, and the tests that run them.
 		"cmd/diorama",
 		"editor/internal/clitest",
+		"editor/internal/starter/program",
 		"editor/internal/windowtest",
 		"examples/editor",
 		"examples/game",
@@ -62,6 +63,7 @@ var layers = [][]string{
 		"editor/internal/projectcheck",
 		"editor/internal/projectops",
 		"editor/internal/reference",
+		"editor/internal/starter",
 		"editor/internal/thumbnail",
 		"editor/internal/tools",
 		"editor/internal/tools/toolstest",
@@ -69,6 +71,10 @@ var layers = [][]string{
 		"internal/samples/character",
 		"internal/samples/generate",
 		"internal/samples/props",
+	},
+	{ // A game in a window.
+		"player",
+		"player/internal/overlay",
 	},
 	{ // Pixels.
 		"internal/display",
@@ -98,6 +104,7 @@ var layers = [][]string{
 		"internal/scene/prefab",
 		"internal/scene/project",
 		"internal/scene/scenefile",
+		"internal/scene/shipped",
 		"internal/scene/solid",
 		"internal/scene/spline",
 		"internal/scene/terrain",
@@ -163,8 +170,8 @@ var layers = [][]string{
 // public is every package whose exported names are promised to stay.
 var public = []string{
 	"assets", "ecs", "editor/app", "engine", "engine/anim", "engine/input", "engine/sim", "geom", "gizmo",
-	"render", "render/view", "scenes", "shaders", "undo",
+	"player", "render", "render/view", "scenes", "shaders", "undo",
 }
 
 // mayUseCgo is where C may be reached from. Games and headless tests need none.
-var mayUseCgo = []string{"cmd", "examples/editor", "editor/app", "editor/internal/ui", "internal/display", "render", "internal/asset/assimp"}
+var mayUseCgo = []string{"cmd", "examples/editor", "editor/app", "editor/internal/ui", "editor/internal/starter/program", "internal/display", "player", "render", "internal/asset/assimp"}
