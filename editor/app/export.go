@@ -64,6 +64,7 @@ func wantSuffix(path, suffix string) error {
 }
 
 func exportDocument(d *core.Document, path string) error {
+	defer d.AsAuthored()()
 	d.LoadAssets()
 	if drawsFile(d, path) {
 		return fmt.Errorf("%s is one of the models being exported; choose another name", path)

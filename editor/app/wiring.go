@@ -5,6 +5,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/blockout"
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/inspectops"
+	"github.com/diorama-editor/diorama/editor/internal/keying"
 	"github.com/diorama-editor/diorama/editor/internal/merges"
 	"github.com/diorama-editor/diorama/editor/internal/play"
 	"github.com/diorama-editor/diorama/editor/internal/prefabs"
@@ -52,6 +53,7 @@ func (s *session) addActions() {
 	sculpt.Install(s.tools)
 	splines.Install(s.tools)
 
+	keying.Install(s.tools) // before the clips, whose attachments follow the poses that it makes
 	preview.Register(s.editor)
 	s.tools.Extend(tools.Extension{
 		Decorate: func(d *core.Document, f *view.Frame) { preview.Of(d).Decorate(f) },
@@ -86,9 +88,7 @@ func (s *session) addPanels(host *kit.Host, newSurface func() view.Surface) {
 	s.onClose(maker.Close)
 	host.AddPanel(browser.New(host, s.editor, s.assets, maker))
 
-	clips := animation.New(s.editor, host)
-	host.AddPanel(clips)
-	host.Sections = append(host.Sections, kit.Section{Component: "model", Draw: clips.DrawShortcut})
+	animation.Add(host, s.editor, s.tools)
 	s.editor.OnOpen(s.frameMotion)
 
 	playui.Add(host, s.tools, s.play)

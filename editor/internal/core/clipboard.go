@@ -46,6 +46,7 @@ func clipboardActions() []Action {
 // copySelection writes the roots with their world transforms, since their
 // parents are left behind.
 func (d *Document) copySelection() (string, error) {
+	defer d.AsAuthored()()
 	w, roots := d.World(), d.Selection().RootsInOrder()
 	if len(roots) == 0 {
 		return "", ErrNoSelection

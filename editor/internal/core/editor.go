@@ -51,6 +51,8 @@ type Hooks struct {
 	Relocate func(tx *Tx, root string) error
 	// Place positions an entity that was created from a menu.
 	Place func(tx *Tx, e ecs.Entity) error
+	// Record may turn an edit of a field into keys of a timeline. It returns what is left to write to the field.
+	Record func(tx *Tx, e ecs.Entity, f *engine.Field, v engine.Value) (engine.Value, error)
 	// ScreenSize is how many pixels tall an animated entity last appeared.
 	ScreenSize func(w *engine.World, e ecs.Entity) float32
 }

@@ -40,9 +40,9 @@ func fieldActions() []Action {
 	}}
 }
 
-// implied reports whether e behaves as if it had a component that it may lack:
+// Implied reports whether e behaves as if it had a component that it may lack:
 // what is drawn has some material, and a model has an animator with no clip.
-func implied(w *engine.World, e ecs.Entity, s *engine.Schema) bool {
+func Implied(w *engine.World, e ecs.Entity, s *engine.Schema) bool {
 	switch s.Name {
 	case "material":
 		return slices.ContainsFunc([]string{"mesh", "model", "block", "spline"}, func(name string) bool {
@@ -65,7 +65,7 @@ func (d *Document) owners(s *engine.Schema, selected []ecs.Entity, orImply bool)
 		return nil, ErrNoSelection
 	}
 	for _, e := range selected {
-		if !w.Has(e, s) && (!orImply || !implied(w, e, s)) {
+		if !w.Has(e, s) && (!orImply || !Implied(w, e, s)) {
 			return nil, fmt.Errorf("%q has no %s component; give it one with: add %s", w.Name(e), s.Name, s.Name)
 		}
 	}

@@ -51,7 +51,7 @@ func (tx *Tx) SetTransform(e ecs.Entity, t engine.Transform) error {
 	w := tx.scene.world
 	fields := w.Registry.All()[0].Fields
 	for i, v := range [...]mgl64.Vec3{t.Position, t.Rotation, t.Scale} {
-		if w.Get(e, fields[i]).Vec3() == v {
+		if w.Shown(e, fields[i]).Vec3() == v {
 			continue
 		}
 		if err := tx.Set(e, fields[i], engine.Vec3Value(v)); err != nil {
@@ -123,6 +123,7 @@ func (tx *Tx) Reparent(entities []ecs.Entity, parent, after ecs.Entity) error {
 	if err := tx.check(parent); err != nil {
 		return err
 	}
+	defer tx.doc.AsAuthored()()
 	tx.Refresh()
 	toLocal, invertible := w.Matrix(parent).Inverse()
 	var sheared []string

@@ -29,6 +29,7 @@ type Tx struct {
 	selected []byte
 	forward  []byte
 	ended    bool
+	spawned  bool // it has made an entity, so its fields are not recorded as keys
 	// inEdit is set while Document.Edit runs, so that edits within it join it.
 	inEdit bool
 	// latest finds a field's operation in forward, so that a drag overwrites it
@@ -218,6 +219,11 @@ func (tx *Tx) Set(e ecs.Entity, f *engine.Field, v engine.Value) error {
 	if err := errors.Join(tx.checkOwner(e, f.Schema()), tx.checkPrefabSource(f, v)); err != nil {
 		return err
 	}
+	if record := tx.doc.editor.Hooks.Record; record != nil && !tx.spawned && !tx.options.unrefusable && tx.doc.ShowsPreviews() {
+		if v, err = record(tx, e, f, v); err != nil {
+			return err
+		}
+	}
 	if tx.scene.isMember(e) {
 		return tx.editMember(func(m MemberEditor) error { return m.Set(tx, e, f, v) })
 	}
@@ -332,6 +338,7 @@ func (tx *Tx) SpawnID(id uuid.UUID, name string, parent ecs.Entity) (ecs.Entity,
 	if _, taken := w.Find(id); taken {
 		return 0, fmt.Errorf("the id %s is already in use", id)
 	}
+	tx.spawned = true
 	tx.do(op{code: opSpawn, id: id, name: name, parent: w.ID(parent), after: w.ID(w.LastChild(parent))}, 0)
 	e, _ := w.Find(id)
 	return e, nil

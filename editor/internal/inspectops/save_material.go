@@ -24,6 +24,7 @@ import (
 const MaterialSuffix = ".material.yaml"
 
 func runSaveMaterial(d *core.Document, args core.Args) (any, error) {
+	defer d.AsAuthored()()
 	if err := args.Count(1, 2); err != nil {
 		return nil, err
 	}

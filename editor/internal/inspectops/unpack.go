@@ -17,6 +17,7 @@ import (
 )
 
 func runUnpack(d *core.Document, _ core.Args) (any, error) {
+	defer d.AsAuthored()()
 	entities, err := selected(d)
 	if err != nil {
 		return nil, err

@@ -64,6 +64,7 @@ func list(d *core.Document, _ core.Args) (any, error) {
 }
 
 func resolve(d *core.Document, args core.Args) (any, error) {
+	defer d.AsAuthored()()
 	if len(args.Words) == 0 || !slices.Contains(sides, scenefile.Side(args.Words[0])) {
 		return nil, args.Usage()
 	}

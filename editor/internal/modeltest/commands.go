@@ -47,6 +47,11 @@ var commands = []string{
 	"project-set items.potion.price {n}", "project-set items.{new} {price: {n}}", "name-layer {n} {new}",
 	"project-remove components.door", "project-set components.door " + doorDeclaration, "project-set components.{new}.fields.size float",
 
+	"key transform.position {n}", "key transform.rotation.y 0.{n} {n}", "add light; key light.intensity {n}", "key event {n} {new}",
+	"keyframes select all; keyframes move 0.{n}", "keyframes select 0 {n}; keyframes scale 2", "keyframes select {n} 9; keyframes delete",
+	"keyframes select all; keyframes flow", "keyframes select all; keyframes copy; keyframes paste {n}", "track remove 0", "track target 0 {entity}",
+	"timeline time {n}", "timeline record on; timeline time {n}; move {n} 0 0; timeline record off", "timeline stop",
+
 	"resolve ours", "resolve theirs", "resolve theirs 1", "resolve base 1", "resolve current 1",
 }
 

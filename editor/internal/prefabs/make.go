@@ -82,6 +82,7 @@ func newPath(d *core.Document, typed string) (string, error) {
 
 // makePrefab moves roots into a new source and puts an instance in their place.
 func makePrefab(tx *core.Tx, roots []ecs.Entity, path string) (ecs.Entity, error) {
+	defer tx.Document().AsAuthored()()
 	d, w := tx.Document(), tx.World()
 	for _, e := range roots {
 		if w.Members.Has(e) {

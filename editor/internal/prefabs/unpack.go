@@ -29,6 +29,7 @@ type succession struct{ original, member, successor ecs.Entity }
 
 // unpack adds to ids where the references to the instance's members have to go.
 func unpack(tx *core.Tx, instance ecs.Entity, completely bool, ids idMap) error {
+	defer tx.Document().AsAuthored()()
 	w := tx.World()
 	template, problem := expanderOf(tx.Document()).Template(instance)
 	if template == nil {

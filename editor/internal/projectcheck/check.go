@@ -171,7 +171,7 @@ func (c *Checker) checkScene(path string) {
 	expander := prefab.NewExpander(w, p.library, filepath.ToSlash(inProject))
 	defer expander.Close()
 	expand := func() []scenefile.Finding {
-		return slices.Concat(expander.Findings(), p.checkClips(w), p.checkGenerated(w))
+		return slices.Concat(expander.Findings(), p.checkClips(w), p.checkGenerated(w), p.checkTimelines(w))
 	}
 	report := scenefile.Check(scenefile.Source{Name: path, Data: data}, w, scenefile.Checks{Expand: expand, Asset: p.checkAsset, Name: p.checkItem})
 	c.report(report.Problems, false)

@@ -54,6 +54,7 @@ var layers = [][]string{
 		"editor/internal/framing",
 		"editor/internal/inspectops",
 		"editor/internal/journal",
+		"editor/internal/keying",
 		"editor/internal/merges",
 		"editor/internal/modeltest",
 		"editor/internal/play",

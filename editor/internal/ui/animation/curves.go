@@ -11,8 +11,6 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 )
 
-var curveColors = []kit.Color{kit.ColorX, kit.ColorY, kit.ColorZ, kit.ColorWarning, kit.ColorViolet, kit.ColorPrefab}
-
 // curvesOf returns the curves of one property, and their lowest and highest value.
 func curvesOf(plot *preview.Plot, property assets.Property) (curves [][]float64, low, high float64) {
 	if curves = plot.Weights; property != assets.Weights {
@@ -69,28 +67,15 @@ func (p *Panel) drawCurves(body area) {
 	if math.IsInf(high-low, 0) || math.IsNaN(high-low) {
 		return
 	}
-	margin := max((high-low)*0.08, math.Abs(high)*1e-3, 1e-3)
-	low, high = low-margin, high+margin
-	top := body.min.Y + imgui.FontSize() + kit.Px(6)
-	y := func(v float64) float32 { return body.max.Y - float32((v-low)/(high-low))*(body.max.Y-top) }
+	values := valueAxis{top: body.min.Y + imgui.FontSize() + kit.Px(6), bottom: body.max.Y}
+	values.fit(low, high, 0.08)
+	values.drawGrid(body, p.axis.left)
+	for c, curve := range curves {
+		values.drawCurve(&p.axis, 0, p.preview.Duration(), curve, curveColors[c%len(curveColors)])
+	}
 
 	kit.PushFont(kit.Small)
 	defer imgui.PopFont()
-	step := roundStep((high - low) * float64(kit.Px(22)/max(body.max.Y-top, 1)))
-	for n := math.Ceil(low / step); n*step <= high; n++ {
-		at := float32(int(y(n * step)))
-		line(kit.V(body.min.X, at), kit.V(body.max.X, at), kit.ColorBorder.Alpha(0.5))
-		kit.DrawText(kit.V(p.axis.left+kit.Px(4), at-imgui.FontSize()), kit.ColorFaint, stepLabel(n*step, step))
-	}
-	list := imgui.WindowDrawList()
-	for c, curve := range curves {
-		for i, v := range curve {
-			seconds := p.preview.Duration() * float64(i) / float64(len(curve)-1)
-			list.PathLineTo(kit.V(p.axis.left+float32((seconds-p.axis.from)/p.axis.span)*p.axis.width, y(v)))
-		}
-		list.PathStrokeV(curveColors[c%len(curveColors)].U32(), 0, 1.5*kit.Scale())
-	}
-
 	at := body.min.Add(kit.V(kit.Px(14), kit.Px(3)))
 	for _, property := range properties {
 		name, ink := propertyNames[property], kit.ColorFaint

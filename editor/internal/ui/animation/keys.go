@@ -44,9 +44,8 @@ func (p *Panel) drawKeys(clip *anim.Clip, lanes []lane, body area, hovered bool)
 	}
 }
 
-// drawTrack marks linear keys with diamonds, steps with squares and splines with discs.
 func (p *Panel) drawTrack(track *assets.Track, y, radius float32) {
-	list, a, color := imgui.WindowDrawList(), &p.axis, propertyColors[track.Property]
+	a, color := &p.axis, propertyColors[track.Property]
 	for from := float32(a.time(a.left - kit.Px(10))); ; {
 		key, _ := slices.BinarySearch(track.Times, from)
 		if key == len(track.Times) {
@@ -56,14 +55,7 @@ func (p *Panel) drawTrack(track *assets.Track, y, radius float32) {
 		if x > a.left+a.width+kit.Px(10) {
 			return
 		}
-		switch track.Interpolation {
-		case assets.Step:
-			list.AddRectFilled(kit.V(x-radius*0.8, y-radius*0.8), kit.V(x+radius*0.8, y+radius*0.8), color.U32())
-		case assets.CubicSpline:
-			list.AddCircleFilled(kit.V(x, y), radius*0.9, color.U32())
-		default:
-			list.AddQuadFilled(kit.V(x, y-radius), kit.V(x+radius, y), kit.V(x, y+radius), kit.V(x-radius, y), color.U32())
-		}
+		drawMark(track.Interpolation, kit.V(x, y), radius, color)
 		// Keys that would land on this mark are skipped, so a long take costs no more than a short one.
 		if from = float32(a.time(x + 2)); from <= track.Times[key] {
 			from = math.Nextafter32(track.Times[key], math.MaxFloat32)

@@ -1,17 +1,14 @@
-// Package animation is the Animation panel: a model's clips, a timeline over its
-// bones and events, and the details of a clip, a bone and the morph targets. It is also the Bone Map panel.
+// Package animation is the Animation panel, which has two views. One previews a model's clips, with its
+// bones, events and morph targets. The other, the sheet, edits a timeline. It is also the Bone Map panel.
 package animation
 
 import (
-	"fmt"
-	"math"
-	"strconv"
-
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/keying"
 	"github.com/diorama-editor/diorama/editor/internal/preview"
 	"github.com/diorama-editor/diorama/editor/internal/tools"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
@@ -34,6 +31,9 @@ type Panel struct {
 
 // state is what the panel remembers for one document.
 type state struct {
+	showsClips   bool
+	selection    [2]uint64 // the selection and the subject that chose the view
+	sheet        sheet
 	ticks        int
 	clipQuery    string
 	morphQuery   string
@@ -59,7 +59,7 @@ func New(ed *core.Editor, host *kit.Host) *Panel {
 func Add(host *kit.Host, ed *core.Editor, t *tools.Tools) {
 	panel := New(ed, host)
 	host.AddPanel(panel)
-	host.Sections = append(host.Sections, kit.Section{Component: "model", Draw: panel.DrawShortcut})
+	host.Sections = append(host.Sections, kit.Section{Component: "model", Draw: panel.DrawShortcut}, kit.Section{Component: "timeline", Draw: panel.drawTimelineShortcut})
 	t.AddDropTarget(tools.DropTarget{
 		Hint:    "Drop clips on a character",
 		Accepts: func(file string) bool { return preview.IsClips(ed.Active(), file) },
@@ -83,12 +83,31 @@ func (p *Panel) Tick() {
 	if d == nil {
 		return
 	}
+	p.chooseView(d)
 	// A new window's docking takes a few frames to settle, and forgets an earlier request.
 	const settling = 4
 	if s := core.StateOf[state](d); s.ticks < settling {
 		if s.ticks++; d.Model() != "" && preview.Of(d).Rig() != nil {
+			s.showsClips = true
 			p.host.Show(Title)
 			p.host.Redraw()
+		}
+	}
+}
+
+// chooseView turns to the clips when a model is selected that no timeline drives, and otherwise to the timeline.
+func (p *Panel) chooseView(d *core.Document) {
+	s, v, session, active := core.StateOf[state](d), preview.Of(d), keying.Of(d), d.Selection().Active()
+	// A model becomes the subject once it has loaded, which may be after it was selected.
+	if now := [2]uint64{d.Selection().Version(), uint64(v.Subject())}; now != s.selection && active != 0 && !d.Playing() {
+		s.selection = now
+		switch {
+		case session.Active() || session.Timeline() != nil:
+			s.showsClips = false
+		case v.Subject() == active:
+			s.showsClips = true
+		case !v.Active() && v.Bone() == assets.None: // another entity may be selected to attach it to a bone
+			s.showsClips = false
 		}
 	}
 }
@@ -105,6 +124,7 @@ func (p *Panel) DrawShortcut() {
 		label = "Preview " + kit.Count(n, "Clip", "Clips")
 	}
 	if imgui.ButtonV(kit.IconAnimation.Label(label), kit.V(-1, 0)) {
+		core.StateOf[state](d).showsClips = true
 		if p.host.Show(Title); len(v.Clips().Clips) > 0 {
 			p.do("play")
 		}
@@ -115,15 +135,33 @@ func (p *Panel) DrawShortcut() {
 func (p *Panel) Draw() {
 	p.doc = p.editor.Active()
 	p.preview, p.state = preview.Of(p.doc), core.StateOf[state](p.doc)
-	switch {
-	case p.doc.Playing():
-		kit.Placeholder(kit.IconPlay, "The scene is playing. Stop it to preview clips.")
-		return
-	case p.preview.Rig() == nil:
-		p.drawEmpty()
+	if p.doc.Playing() {
+		kit.Placeholder(kit.IconPlay, "The scene is playing. Stop it to preview clips and edit timelines.")
 		return
 	}
-	p.keys()
+	imgui.BeginGroup()
+	if kit.IconToggle(kit.IconClock, "Timeline: key the fields of entities", !p.showsClips) {
+		p.showsClips = false
+	}
+	if kit.IconToggle(kit.IconPerson, "Clips: preview a model's own animation", p.showsClips) {
+		p.showsClips = true
+	}
+	imgui.EndGroup()
+	imgui.SameLineV(0, kit.Px(8))
+	switch {
+	case !imgui.BeginChildStrV("view", kit.V(0, 0), 0, imgui.WindowFlagsNoScrollbar|imgui.WindowFlagsNoScrollWithMouse):
+	case !p.showsClips:
+		p.sheet.draw(p.editor, p.host)
+	case p.preview.Rig() == nil:
+		p.drawEmpty()
+	default:
+		p.drawClipView()
+	}
+	imgui.EndChild()
+}
+
+func (p *Panel) drawClipView() {
+	p.transport().keys(p.host)
 	imgui.PushStyleVarVec2(imgui.StyleVarCellPadding, kit.V(kit.Px(5), 0))
 	defer imgui.PopStyleVar()
 	height := max(imgui.ContentRegionAvail().Y, 1)
@@ -166,21 +204,11 @@ func (p *Panel) do(words ...string) {
 	p.host.Redraw()
 }
 
-// keys gives the panel the transport keys that the viewport has.
-func (p *Panel) keys() {
-	if !imgui.IsWindowHoveredV(imgui.HoveredFlagsChildWindows) || imgui.CurrentIO().WantTextInput() || imgui.IsAnyItemActive() {
-		return
-	}
-	p.host.TakeKeys()
-	switch {
-	case imgui.IsKeyPressedBoolV(imgui.KeySpace, false) && imgui.CurrentIO().KeyShift():
-		p.do("stop")
-	case imgui.IsKeyPressedBoolV(imgui.KeySpace, false):
-		p.do("toggle")
-	case imgui.IsKeyPressedBool(imgui.KeyComma), imgui.IsKeyPressedBool(imgui.KeyLeftArrow):
-		p.do("step", "-1")
-	case imgui.IsKeyPressedBool(imgui.KeyPeriod), imgui.IsKeyPressedBool(imgui.KeyRightArrow):
-		p.do("step", "1")
+func (p *Panel) transport() transport {
+	v := p.preview
+	return transport{
+		do: p.do, playing: v.Playing(), empty: len(v.Clips().Clips) == 0, stopHint: "Stop and return to the rest pose",
+		time: v.Time(), duration: v.Duration(), latest: v.Duration(), rate: v.FrameRate(),
 	}
 }
 
@@ -189,51 +217,13 @@ func (p *Panel) drawMiddle() {
 	p.drawTimeline()
 }
 
-// next stays on the line when an item of that width fits there.
-func next(gap, width float32) {
-	if imgui.SameLineV(0, kit.Px(gap)); imgui.ContentRegionAvail().X < width {
-		imgui.NewLine()
-	}
-}
-
 func (p *Panel) drawTransport() {
 	v, side := p.preview, imgui.FrameHeight()
-	imgui.BeginDisabledV(len(v.Clips().Clips) == 0)
-	if kit.IconButton(kit.IconStepBack, "Previous frame (,)") {
-		p.do("step", "-1")
-	}
-	next(1, side)
-	icon := kit.IconPlay
-	if v.Playing() {
-		icon = kit.IconPause
-	}
-	if kit.IconToggle(icon, "Play or pause (Space)", v.Playing()) {
-		p.do("toggle")
-	}
-	next(1, side)
-	if kit.IconButton(kit.IconStep, "Next frame (.)") {
-		p.do("step", "1")
-	}
-	imgui.EndDisabled()
-	next(1, side)
-	if kit.IconButton(kit.IconStop, "Stop and return to the rest pose (Shift+Space)") {
-		p.do("stop")
-	}
-
-	field := func(width float32) {
-		next(4, kit.Px(width))
-		imgui.SetNextItemWidth(kit.Px(width))
-	}
-	field(70)
-	seconds := math.Round(v.Time()*1000) / 1000
-	if kit.Number("time", &seconds, kit.NumberStyle{Max: v.Duration(), Step: 0.005, Unit: "s"}) {
-		p.do("time", number(seconds))
-	}
-	kit.Tooltip(fmt.Sprintf("Time. This is frame %.0f of %.0f, at %g a second.", v.Time()*v.FrameRate(), v.Duration()*v.FrameRate(), v.FrameRate()))
-	field(54)
+	p.transport().draw()
+	nextField(54)
 	kit.Number("speed", &v.Speed, kit.NumberStyle{Step: 0.01, Unit: "×"})
 	kit.Tooltip("Speed. Below zero the clip plays backwards.")
-	field(100)
+	nextField(100)
 	if mode := int(v.Mode); kit.Combo("mode", &mode, []string{"Loop", "Once", "Ping-pong"}) {
 		v.Mode = anim.Mode(mode)
 	}
@@ -263,5 +253,3 @@ func (p *Panel) drawTransport() {
 		}
 	}
 }
-
-func number(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }

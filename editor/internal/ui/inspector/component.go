@@ -43,7 +43,7 @@ func (p *Panel) drawComponent(c shared) {
 		case !p.applies(c, f):
 		case f.Path() == "model.materials" && p.drawSlots(c, f):
 		default:
-			row := fieldRow{field: f, label: kit.Title(f.Name), value: p.world.Get(p.active(), f), mixed: c.mixed[f.Index()], component: s.Name}
+			row := fieldRow{field: f, label: kit.Title(f.Name), value: p.world.Shown(p.active(), f), mixed: c.mixed[f.Index()], component: s.Name}
 			p.perform(p.drawRow(row), func() binding { return bindField(p.world, p.owners, f) })
 		}
 	}
@@ -82,7 +82,7 @@ func (p *Panel) applies(c shared, f *engine.Field) bool {
 	isSet := func(v engine.Value) bool { return !v.Asset().IsZero() }
 	isUnset := func(v engine.Value) bool { return !isSet(v) }
 	switch f.Path() {
-	case "prefab.overrides":
+	case "prefab.overrides", "timeline.tracks":
 		return false
 	case "mesh.primitive":
 		return may("asset", isUnset)
@@ -161,6 +161,14 @@ func (p *Panel) drawRow(r fieldRow) change {
 		p.mark(r.component, r.field.Name)
 	}
 	imgui.OpenPopupOnItemClickV("field", imgui.PopupFlagsMouseButtonRight)
+	if keyer := p.host.Keyer(); keyer != nil && r.component != "" && !p.doc.Playing() && r.field.Kind < engine.KindList {
+		start, room := imgui.CursorPosX(), max(imgui.ContentRegionAvail().X-kit.Px(kit.KeyButtonWidth), 1)
+		imgui.SetCursorPosX(start + room)
+		keyer.KeyButton(p.owners, r.field)
+		imgui.SameLine()
+		imgui.SetCursorPosX(start)
+		imgui.SetNextItemWidth(room)
+	}
 	c := p.drawValue(r.field, r.value, r.mixed)
 	kit.Menu("field", func() { c = c.or(p.drawFieldMenu(r, isDefault)) })
 	return c

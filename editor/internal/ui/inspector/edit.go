@@ -41,7 +41,7 @@ type binding struct {
 func bindField(w *engine.World, owners []ecs.Entity, f *engine.Field) binding {
 	return binding{
 		step: core.FieldStepName(f, w, owners), owners: len(owners),
-		read:  func(i int) engine.Value { return w.Get(owners[i], f) },
+		read:  func(i int) engine.Value { return w.Shown(owners[i], f) },
 		write: func(tx *core.Tx, i int, v engine.Value) error { return tx.Set(owners[i], f, v) },
 	}
 }

@@ -23,8 +23,8 @@ var components = map[string]Badge{
 	"rigid_body": {kit.IconPhysics, kit.ColorSuccess}, "collider": {kit.IconCollider, kit.ColorSuccess},
 	"character": {kit.IconPerson, kit.ColorSuccess}, "behavior": {kit.IconFlag, kit.ColorSuccess}, "trigger": {kit.IconBolt, kit.ColorSuccess},
 	"block": {kit.IconBlock, kit.ColorAccent}, "terrain": {kit.IconTerrain, kit.ColorSuccess}, "spline": {kit.IconSpline, kit.ColorAccent},
-	"editor_flags": {kit.IconEye, kit.ColorDim},
-	"environment":  {kit.IconGlobe, kit.ColorAccent}, "grid": {kit.IconGrid, kit.ColorDim}, "simulation": {kit.IconPlay, kit.ColorSuccess},
+	"timeline": {kit.IconClock, kit.ColorViolet}, "editor_flags": {kit.IconEye, kit.ColorDim},
+	"environment": {kit.IconGlobe, kit.ColorAccent}, "grid": {kit.IconGrid, kit.ColorDim}, "simulation": {kit.IconPlay, kit.ColorSuccess},
 }
 
 var primitives = map[string]kit.Icon{
