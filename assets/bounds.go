@@ -5,6 +5,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/asset/influence"
 )
 
 func wide(v mgl32.Vec3) mgl64.Vec3 {
@@ -93,13 +94,7 @@ func (e *extent) addSurface(s *Surface, n *Node, palette []geom.Affine32) {
 			e.add(n.Rest.Point(p))
 			continue
 		}
-		var skinned mgl32.Vec3
-		for k, weight := range s.Weights[v] {
-			if weight != 0 {
-				skinned = skinned.Add(palette[s.Joints[v][k]].Point(p).Mul(weight))
-			}
-		}
-		e.add(skinned)
+		e.add(influence.Skin(palette, s.Joints, s.Weights, s.DualQuaternion, v, p))
 	}
 }
 

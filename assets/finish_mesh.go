@@ -47,7 +47,7 @@ func (m *Model) finishMesh(mesh *Mesh, joints int) error {
 			if m.draws(mesh) {
 				m.warn("mesh %q has joint weights but its skeleton is missing; it is drawn rigid", mesh.Name)
 			}
-			s.Joints, s.Weights = nil, nil
+			s.Joints, s.Weights, s.DualQuaternion = nil, nil, nil
 		}
 		m.finishWeights(mesh.Name, s, joints)
 		m.finishShading(s)
@@ -61,7 +61,7 @@ func (m *Model) draws(mesh *Mesh) bool {
 }
 
 func (s *Surface) check() error {
-	lengths := []int{len(s.Normals), len(s.Tangents), len(s.UVs[0]), len(s.UVs[1]), len(s.Colors), len(s.Joints)}
+	lengths := []int{len(s.Normals), len(s.Tangents), len(s.UVs[0]), len(s.UVs[1]), len(s.Colors), len(s.Joints), len(s.DualQuaternion)}
 	for _, t := range s.Targets {
 		lengths = append(lengths, len(t.Positions), len(t.Normals), len(t.Tangents))
 	}
@@ -76,7 +76,7 @@ func (s *Surface) check() error {
 
 // zeroBad covers the attributes that nothing else repairs.
 func (s *Surface) zeroBad() (found bool) {
-	lists := [][]float32{components(s.UVs[0]), components(s.UVs[1]), components(s.Colors)}
+	lists := [][]float32{components(s.UVs[0]), components(s.UVs[1]), components(s.Colors), s.DualQuaternion}
 	for _, t := range s.Targets {
 		lists = append(lists, components(t.Positions), components(t.Normals), components(t.Tangents))
 	}
@@ -87,6 +87,9 @@ func (s *Surface) zeroBad() (found bool) {
 }
 
 func (m *Model) finishWeights(name string, s *Surface, joints int) {
+	for v, share := range s.DualQuaternion {
+		s.DualQuaternion[v] = mgl32.Clamp(share, 0, 1)
+	}
 	outOfRange, unbound := -1, 0
 	for v := range s.Weights {
 		listed, given := s.Joints[v], s.Weights[v]

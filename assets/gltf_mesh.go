@@ -183,6 +183,10 @@ func (g *gltfImport) surface(meshName string, p *gltf.Primitive) (Surface, error
 	if dropped := r.influences(&s, p.Attributes); dropped {
 		g.model.warn("mesh %q has more than four joint influences on a vertex; the four largest are kept and renormalised", meshName)
 	}
+	// Exports and baked projects keep dual-quaternion skinning in an attribute of their own.
+	for _, share := range attribute[mgl32.Vec2](r, p.Attributes, "_DUAL_QUATERNION", true, 1) {
+		s.DualQuaternion = append(s.DualQuaternion, share[0])
+	}
 	return s, r.err
 }
 

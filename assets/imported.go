@@ -82,7 +82,7 @@ func meshOf(mesh imported.Mesh) Mesh {
 	for _, s := range mesh.Surfaces {
 		surface := Surface{
 			Indices: s.Indices, Positions: s.Positions, Normals: s.Normals, UVs: s.UVs, Colors: s.Colors,
-			Joints: s.Joints, Weights: s.Weights, Material: s.Material,
+			Joints: s.Joints, Weights: s.Weights, DualQuaternion: s.DualQuaternion, Material: s.Material,
 		}
 		for _, t := range s.Targets {
 			surface.Targets = append(surface.Targets, MorphTarget{Positions: t.Positions, Normals: t.Normals})
@@ -101,7 +101,32 @@ func (images sceneImages) material(from *imported.Material) Material {
 	m.NormalScale, m.Alpha, m.AlphaCutoff, m.DoubleSided, m.Unlit = from.NormalScale, AlphaMode(from.Alpha), from.AlphaCutoff, from.DoubleSided, from.Unlit
 	m.ColorMap, m.MetalRoughMap, m.NormalMap = images.texture(from.ColorMap), images.texture(from.MetalRoughMap), images.texture(from.NormalMap)
 	m.OcclusionMap, m.EmissiveMap = images.texture(from.OcclusionMap), images.texture(from.EmissiveMap)
+	m.Extensions = extensionsOf(from)
 	return m
+}
+
+// extensionsOf leaves out the settings of a layer that is switched off, so that a plain material stays plain.
+func extensionsOf(from *imported.Material) *Extensions {
+	x := DefaultExtensions()
+	share := func(v float32) float32 {
+		if v > 0 {
+			return min(v, 1)
+		}
+		return 0
+	}
+	if x.Transmission = share(from.Transmission); x.Transmission > 0 && from.IOR >= 1 {
+		x.IOR = min(from.IOR, 100)
+	}
+	if x.Clearcoat = share(from.Clearcoat); x.Clearcoat > 0 {
+		x.ClearcoatRoughness = share(from.ClearcoatRoughness)
+	}
+	if x.SheenColor = (mgl32.Vec3{share(from.SheenColor[0]), share(from.SheenColor[1]), share(from.SheenColor[2])}); x.SheenColor.Len() > 0 {
+		x.SheenRoughness = share(from.SheenRoughness)
+	}
+	if x.Anisotropy = share(from.Anisotropy); x.Anisotropy > 0 && finite(from.AnisotropyRotation) {
+		x.AnisotropyRotation = from.AnisotropyRotation
+	}
+	return x.orNil()
 }
 
 func (images sceneImages) texture(from imported.Map) Texture {

@@ -83,6 +83,8 @@ func (d *load) support(written string, images bool) ([]byte, catalog.Hash, error
 	t := catalog.Support
 	if images && catalog.TypeOf(written) == catalog.Image {
 		t = catalog.Image
+	} else if images && strings.EqualFold(path.Ext(written), ".blend") {
+		t = catalog.Model
 	}
 	path, err := d.locate(written, t)
 	if err != nil {

@@ -99,10 +99,13 @@ type Surface struct {
 	Colors    []mgl32.Vec4    // linear
 	Joints    [][4]uint16     // indices into the Joints of the node's skin
 	Weights   [][4]float32    // sum to 1, largest first
-	Targets   []MorphTarget   // one for each of the mesh's Targets
-	Material  int             // None means [DefaultMaterial]
-	Variants  []Variant       // the materials that replace it
-	Bounds    geom.Box        // of Positions
+	// DualQuaternion says how far, from 0 to 1, each vertex is skinned by dual quaternions instead of linearly.
+	DualQuaternion []float32
+
+	Targets  []MorphTarget // one for each of the mesh's Targets
+	Material int           // None means [DefaultMaterial]
+	Variants []Variant     // the materials that replace it
+	Bounds   geom.Box      // of Positions
 }
 
 // MorphTarget holds offsets that are added to a surface's vertices. Any of them may be nil.
@@ -110,7 +113,7 @@ type MorphTarget struct {
 	Positions, Normals, Tangents []mgl32.Vec3
 }
 
-// Skin binds a mesh to nodes. A skinned vertex lies at the weighted sum of
+// Skin binds a mesh to nodes. A linearly skinned vertex lies at the weighted sum of
 // joint matrix × inverse bind × position; the transform of the mesh's own node is not used.
 // A surface without Joints stays rigid even when its node has a skin.
 type Skin struct {

@@ -38,6 +38,7 @@ func (s *Surface) keepVertices(kept []uint32) {
 	s.Positions, s.Normals, s.Tangents = gather(s.Positions, kept), gather(s.Normals, kept), gather(s.Tangents, kept)
 	s.UVs = [2][]mgl32.Vec2{gather(s.UVs[0], kept), gather(s.UVs[1], kept)}
 	s.Colors, s.Joints, s.Weights = gather(s.Colors, kept), gather(s.Joints, kept), gather(s.Weights, kept)
+	s.DualQuaternion = gather(s.DualQuaternion, kept)
 	for i, t := range s.Targets {
 		s.Targets[i] = MorphTarget{gather(t.Positions, kept), gather(t.Normals, kept), gather(t.Tangents, kept)}
 	}

@@ -14,7 +14,7 @@ type reader struct {
 	read Importer
 	// cached keeps the result in the import cache. It pays where reading costs much more than copying.
 	cached bool
-	// readsImages lets read ask for image files, besides buffers and material libraries.
+	// readsImages lets read ask for image files, besides buffers and material libraries, and for the libraries that a .blend file links.
 	readsImages bool
 }
 
@@ -32,6 +32,8 @@ func builtInReader(ext string) (r reader, found bool) {
 		r = reader{read: importSTL}
 	case ".ply":
 		r = reader{read: importPLY}
+	case ".blend":
+		r = reader{read: importBlend, cached: true, readsImages: true}
 	case ".bvh":
 		r = reader{read: importBVH}
 	}

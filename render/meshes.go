@@ -153,7 +153,7 @@ type rigVertex struct {
 	firstJoints [2]uint16
 	normal      mgl32.Vec3
 	lastJoints  [2]uint16
-	tangent     mgl32.Vec4
+	tangent     mgl32.Vec4 // only the sign of w counts, so its size beyond 1 is the share of dual-quaternion skinning
 	weights     [4]float32
 }
 
@@ -170,6 +170,9 @@ func (c *content) uploadRig(f *vk.Frame, m *mesh, s *assets.Surface, order []uin
 		}
 		if s.Joints != nil {
 			v.firstJoints, v.lastJoints, v.weights = [2]uint16(s.Joints[from][:2]), [2]uint16(s.Joints[from][2:]), s.Weights[from]
+		}
+		if s.DualQuaternion != nil {
+			v.tangent[3] = float32(math.Copysign(1+float64(s.DualQuaternion[from]), float64(v.tangent[3])))
 		}
 	}
 	c.rigs.write(f, m.rig.start, vk.Bytes(vertices))

@@ -14,6 +14,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/assimp"
+	"github.com/diorama-editor/diorama/internal/asset/blender"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
 	"github.com/diorama-editor/diorama/internal/display"
 	"github.com/diorama-editor/diorama/internal/scene/project"
@@ -59,6 +60,8 @@ func (command *doctorCommand) Run(in *invocation) error {
 	c.suggest("Display", "windows can be opened", display.Check())
 	c.say("ok", "Importer", "glTF, FBX, OBJ, STL, PLY and BVH are built in")
 	c.suggest("DAE", "Assimp is there to read it", assimp.Check(context.Background()))
+	blenderProgram, err := blender.Find()
+	c.suggest(".blend", blenderProgram+" is there to convert it", err)
 	c.require("Journals", userdirs.State(), tryWriting(userdirs.State(), "XDG_STATE_HOME"))
 	c.suggest("Caches", userdirs.Cache(), tryWriting(userdirs.Cache(), "XDG_CACHE_HOME"))
 

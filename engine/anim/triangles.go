@@ -9,6 +9,7 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/asset/influence"
 )
 
 // Triangles visits every triangle that a model draws, morphed and skinned, in
@@ -50,7 +51,7 @@ func Triangles(model *assets.Model, pose *engine.Skinning) iter.Seq[[3]mgl64.Vec
 				vertices = resized(vertices, len(surface.Positions))
 				for v := range vertices {
 					if p := morphed(surface, v, weights); isSkinned(node, surface) {
-						vertices[v] = to64(skinned(surface, v, p, joints))
+						vertices[v] = to64(influence.Skin(joints, surface.Joints, surface.Weights, surface.DualQuaternion, v, p))
 					} else {
 						vertices[v] = rigid.Point(to64(p))
 					}
@@ -77,13 +78,4 @@ func morphed(surface *assets.Surface, vertex int, weights []float32) mgl32.Vec3 
 		}
 	}
 	return p
-}
-
-func skinned(surface *assets.Surface, vertex int, p mgl32.Vec3, joints []geom.Affine32) (sum mgl32.Vec3) {
-	for k, weight := range &surface.Weights[vertex] {
-		if weight != 0 {
-			sum = sum.Add(joints[surface.Joints[vertex][k]].Point(p).Mul(weight))
-		}
-	}
-	return sum
 }

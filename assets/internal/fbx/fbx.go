@@ -99,6 +99,8 @@ func (r *reader) warnOfUnsupported() {
 			r.Warn("%q is a curve or a NURBS surface (%s), which is not drawn; convert it to polygons", o.title(), imported.Name(o.kind))
 		case o.name == "Model" && o.kind == "LodGroup":
 			r.Warn("%q is a LOD group, of which every level is drawn", o.title())
+		case r.nodeOf[o] != nil && r.nodeOf[o].mesh != nil && o.number("Visibility", 1) == 0:
+			r.Warn("%q is hidden in the file, but is drawn unless the model's hidden field lists it", o.title())
 		case o.name == "Audio":
 			r.Warn("the audio clip %q is left out", o.title())
 		}

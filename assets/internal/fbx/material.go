@@ -2,6 +2,9 @@ package fbx
 
 import (
 	"cmp"
+	"maps"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -31,9 +34,9 @@ func (r *reader) material(key materialKey) int {
 	source := cmp.Or(key.source, &object{element: absent})
 	r.Spend(1+len(source.own)+len(source.sources), 512)
 	s := shader{reader: r, object: source, uvSets: uvSets, values: properties{}, textures: map[string]*object{}}
-	for name, value := range source.own {
+	for _, name := range slices.Sorted(maps.Keys(source.own)) {
 		if short, found := pluginName(name); found {
-			s.values[short] = value
+			s.values[short] = source.own[name]
 		}
 	}
 	for _, l := range source.sources {
@@ -153,14 +156,21 @@ func (s *shader) readPhysical(m *imported.Material) {
 		m.EmissiveMap = s.texture("emissioncolor", "emit_color_map", "emissionmap", "tex_emissive_map")
 	}
 
-	// Glass is drawn as a mostly clear surface.
-	const clearest = 0.25
-	opacity := s.value(1, "opacity", "geometryopacity")
-	if s.value(1, "enabletransmission") != 0 {
-		opacity *= max(clearest, 1-s.value(0, "transmission", "transparency", "transmissionweight"))
-	}
-	m.SetOpacity(opacity)
+	s.readCoats(m)
+	m.SetOpacity(s.value(1, "opacity", "geometryopacity"))
 	m.OpacityMap = cmp.Or(s.texture("opacity", "opacity_map", "cutout_map", "alphamap"), m.OpacityMap)
 	m.DoubleSided, m.Unlit = s.value(0, "doublesided") != 0, s.value(0, "unlit") != 0
 	m.AlphaCutoff = mgl32.Clamp(positive(s.value(0.5, "alphacutoff"), 0.5), 0, 1)
+}
+
+// readCoats reads what lies on a physical material's base, and how clear that is.
+func (s *shader) readCoats(m *imported.Material) {
+	m.Transmission = float32(s.value(1, "enabletransmission") * s.value(0, "transmission", "transparency", "transmissionweight"))
+	m.IOR = float32(s.value(0, "specularior", "trans_ior", "indexofrefraction", "specular_ior"))
+	m.Clearcoat = float32(s.value(1, "enableclearcoat") * s.value(0, "coat", "coating", "clearcoat", "coatweight", "coat_weight"))
+	m.ClearcoatRoughness = float32(s.value(0, "coatroughness", "coat_roughness", "clearcoatroughness"))
+	sheen, _ := s.find("sheencolor", "sheen_color", "fuzzcolor", "fuzz_color")
+	m.SheenColor = imported.Narrow(sheen.Mul(s.value(0, "enablesheen", "sheen", "fuzzweight", "fuzz_weight")))
+	m.SheenRoughness = float32(s.value(0.3, "sheenroughness", "sheen_roughness", "fuzzroughness", "fuzz_roughness"))
+	m.Anisotropy, m.AnisotropyRotation = float32(s.value(0, "specularanisotropy")), float32(2*math.Pi*s.value(0, "specularrotation"))
 }

@@ -2,6 +2,7 @@ package obj
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"strings"
 
@@ -122,6 +123,16 @@ func (e *entry) readValue(keyword, text string) (known bool) {
 		e.Roughness, e.hasRoughness = v[0], true
 	case "pm":
 		e.Metallic = v[0]
+	case "ps":
+		e.SheenColor, e.SheenRoughness = v, 0.5
+	case "pc":
+		e.Clearcoat = v[0]
+	case "pcr":
+		e.ClearcoatRoughness = v[0]
+	case "aniso":
+		e.Anisotropy = v[0]
+	case "anisor":
+		e.AnisotropyRotation = 2 * math.Pi * v[0]
 	default:
 		return false
 	}

@@ -11,13 +11,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/internal/asset/pack"
+	"github.com/diorama-editor/diorama/internal/base/platform"
 )
 
 const (
@@ -80,7 +80,7 @@ func ask(ctx context.Context, req *request, limit time.Duration, program string,
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var output, complaints bytes.Buffer
-	child := exec.CommandContext(limited, program, args...)
+	child := platform.Command(limited, program, args...)
 	// The stack of every thread counts towards the memory limit.
 	child.Env = append(os.Environ(), childVariable+"=1", "GOTRACEBACK=none", "GOMAXPROCS=2")
 	child.Stdout, child.Stderr, child.WaitDelay = &output, &complaints, time.Second

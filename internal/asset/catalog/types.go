@@ -24,7 +24,7 @@ func (t Type) String() string {
 }
 
 var extensions = [...][]string{
-	Model:    {".glb", ".gltf", ".vrm", ".fbx", ".obj", ".dae", ".stl", ".ply", ".bvh"},
+	Model:    {".glb", ".gltf", ".vrm", ".fbx", ".obj", ".dae", ".stl", ".ply", ".bvh", ".blend"},
 	Image:    {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".tif", ".tiff", ".dds", ".ktx2", ".hdr", ".exr"},
 	Material: {".material.yaml"},
 	Scene:    {".scene.yaml"},
@@ -63,6 +63,10 @@ func classify(name string) (Type, string) {
 // Ignored reports whether a file or folder name is hidden, or a program's temporary file.
 func Ignored(base string) bool {
 	if base == "" || base[0] == '.' || base[0] == '~' || base == "node_modules" || base == "__MACOSX" {
+		return true
+	}
+	// Blender saves to .blend@, and keeps the versions before as .blend1 and so on.
+	if ext := path.Ext(base); ext != ".blend" && strings.TrimRight(ext, "@0123456789") == ".blend" {
 		return true
 	}
 	inner := strings.ToLower(path.Ext(Stem(base)))

@@ -28,6 +28,13 @@ type Material struct {
 	AlphaCutoff         float32
 	DoubleSided, Unlit  bool
 
+	// These are as in assets.Extensions, but an IOR of zero is the default.
+	IOR, Transmission              float32
+	Clearcoat, ClearcoatRoughness  float32
+	SheenColor                     mgl32.Vec3
+	SheenRoughness                 float32
+	Anisotropy, AnisotropyRotation float32
+
 	ColorMap, NormalMap, OcclusionMap, EmissiveMap Map
 	// These are grey images, which [Packer.Pack] moves into the channels of ColorMap and MetalRoughMap.
 	OpacityMap, RoughnessMap, MetallicMap Map

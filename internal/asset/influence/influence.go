@@ -1,4 +1,4 @@
-// Package influence keeps the four largest joint weights of a vertex.
+// Package influence keeps the four largest joint weights of a vertex, and skins it by them.
 package influence
 
 import "math"

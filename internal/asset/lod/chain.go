@@ -126,7 +126,7 @@ func (c *Chain) Extend(s *assets.Surface) *assets.Surface {
 	e.Tangents = extended(c, s.Tangents, func(v *Vertex) mgl32.Vec4 { return upright(s.Tangents[v.Paint], v.Normal) })
 	e.UVs = [2][]mgl32.Vec2{painted(c, s.UVs[0]), painted(c, s.UVs[1])}
 	e.Colors = painted(c, s.Colors)
-	e.Joints, e.Weights = placed(c, s.Joints), placed(c, s.Weights)
+	e.Joints, e.Weights, e.DualQuaternion = placed(c, s.Joints), placed(c, s.Weights), placed(c, s.DualQuaternion)
 	e.Targets = slices.Clone(s.Targets)
 	for i, t := range s.Targets {
 		e.Targets[i] = assets.MorphTarget{Positions: placed(c, t.Positions), Normals: painted(c, t.Normals), Tangents: painted(c, t.Tangents)}

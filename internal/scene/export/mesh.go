@@ -92,6 +92,9 @@ func (b *builder) primitive(s *assets.Surface, paint finish, skinned bool) primi
 	}
 	if skinned {
 		out.Attributes["JOINTS_0"], out.Attributes["WEIGHTS_0"] = b.influences(s)
+		if s.DualQuaternion != nil {
+			out.Attributes["_DUAL_QUATERNION"] = b.accessor(layout{component: float, width: 1, target: vertexData}, appendFloats(nil, s.DualQuaternion...))
+		}
 	}
 	for _, t := range s.Targets {
 		if t.Positions == nil {
