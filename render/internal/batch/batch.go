@@ -17,20 +17,18 @@ const pageSize = 64
 
 // Batch is the entities that draw one model with the same materials.
 type Batch struct {
-	// What culling reads comes first, to share cache lines.
 	Instances []Instance
 	pages     []page
-	tiers     []tier
+	tiers     tiers
 	Parts     []Part
 	rest      box // around the model
-	radius    float64
-	triangles int
-	id        uint64
+	// radius is that of rest, and extent how far rest reaches from the model's origin.
+	radius, extent float64
+	triangles      int
+	id             uint64
 	// Index is small, and no other batch of the scene has it while this one has instances.
 	Index  int
 	marked [markLayers]bool
-	// divisible is set when an instance can be culled in pieces.
-	divisible bool
 	key
 
 	// Revision changes with Parts and Materials.
@@ -107,10 +105,11 @@ func (b *Batch) resolve(library *assets.Library) bool {
 		return false
 	}
 	b.Model, b.Materials, b.Layers, b.WorldGrid = model, materials, layers, b.material.Grid && b.material.Asset.IsZero()
-	b.Parts, b.tiers, b.groups, b.triangles, b.DeformedParts, b.layout = nil, nil, nil, 0, 0, poseLayout{}
+	b.Parts, b.tiers, b.groups, b.triangles, b.DeformedParts, b.layout = nil, tiers{}, nil, 0, 0, poseLayout{}
 	if model != nil {
 		b.rest = boxOf(model.Bounds)
 		b.radius = b.rest.half.Len()
+		b.extent = b.rest.centre.Len() + b.radius
 		b.listParts()
 	}
 	if len(b.Parts) > 0 {
@@ -176,7 +175,12 @@ func (b *Batch) settle(version uint64) {
 		}
 		p.box.addTo(&b.bounds)
 	}
-	b.summary = summary{boxOf(b.bounds), b.mesh.NoShadows, len(b.Instances) == 1, b.pages[0].largest, b.pages[0].version}
+	b.summary = summary{
+		box: boxOf(b.bounds), noShadows: b.mesh.NoShadows, lone: len(b.Instances) == 1,
+		divisible: !b.Posed && (len(b.Parts) > 1 || len(b.Parts[0].chunks) > 0), rigid: b.PoseTexels == 0,
+		index: int32(b.Index), batch: b, tiers: b.tiers, radius: b.radius, triangles: b.triangles, id: b.id,
+		scale: b.pages[0].largest, version: b.pages[0].version,
+	}
 }
 
 // present has a bit for each slot of a page that holds an instance.

@@ -48,6 +48,18 @@ func (in *Instance) transform(local *box) (world box) {
 	return world
 }
 
+// isBeyond is a quick test that nothing within extent of the instance's origin comes within reach of a point.
+func (in *Instance) isBeyond(point *mgl64.Vec3, reach, extent float64) bool {
+	// Shear can stretch a length by the root of three times the longest axis.
+	reach += 1.74 * float64(in.Scale) * extent
+	square := 0.0
+	for i := range in.Rows {
+		away := float64(in.Rows[i][3]) + float64(in.Low[i]) - point[i]
+		square += away * away
+	}
+	return square > reach*reach
+}
+
 type overlap uint8
 
 const (

@@ -40,8 +40,8 @@ func (s *Scene) Cull(q *Query, list *List) {
 	c.Query, c.scene, c.list = *q, s, list
 	if q.Only != 0 {
 		if p := s.placeOf(q.Only.Index()); p.batch != nil && len(p.batch.Parts) > 0 {
-			c.addSlot(p.batch, p.slot, partly)
-			c.listRuns(p.batch)
+			c.addSlot(&p.batch.summary, p.slot, partly)
+			c.listRuns(&p.batch.summary)
 		}
 	} else if q.Layer == Everything || s.marks[q.Layer].count > 0 {
 		c.addBatches()
@@ -77,14 +77,14 @@ func (c *culler) addBatches() {
 }
 
 func (c *culler) addBatch(index int) {
-	b, all := c.scene.Batches[index], &c.scene.summaries[index]
-	if c.Purpose == ForShadow && all.noShadows {
+	b := &c.scene.summaries[index]
+	if c.Purpose == ForShadow && b.noShadows {
 		return
 	}
-	if c.distance = c.distanceOf(&all.box); all.lone {
-		c.addInstance(b, 0, &all.box, all.scale, all.version)
+	if c.distance = c.distanceOf(&b.box); b.lone {
+		c.addInstance(b, 0, &b.box, b.scale, b.version)
 	} else {
-		for i := range b.pages {
+		for i := range b.batch.pages {
 			c.addPage(b, i)
 		}
 	}
@@ -99,8 +99,8 @@ func (c *culler) distanceOf(bounds *box) float32 {
 	return float32(bounds.centre.Sub(c.Lens.Eye).Len() + bounds.half.Len())
 }
 
-func (c *culler) addPage(b *Batch, index int) {
-	p, word := &b.pages[index], b.present(index)
+func (c *culler) addPage(b *summary, index int) {
+	p, word := &b.batch.pages[index], b.batch.present(index)
 	if c.Layer != Everything {
 		word &= p.marks[c.Layer]
 	}
@@ -120,8 +120,8 @@ func (c *culler) addPage(b *Batch, index int) {
 	}
 	// The GPU culls specks one by one.
 	alike := tier == c.tierAt(b, far) && !splits(b, near) && c.Purpose != ForOcclusion
-	cheap := c.Depths == nil && c.Receivers == nil && c.Reach == 0 || len(b.Instances) > manyInstances && b.tier(tier).triangles <= fewTriangles
-	if alike && (tier == len(b.tiers)-1 || overlap == inside && cheap && c.Layer == Everything) {
+	cheap := c.Depths == nil && c.Receivers == nil && c.Reach == 0 || len(b.batch.Instances) > manyInstances && b.tier(tier).triangles <= fewTriangles
+	if alike && (tier == b.last() || overlap == inside && cheap && c.Layer == Everything) {
 		c.cover(&p.box, p.version)
 		for word != 0 {
 			c.addRun(tier, takeRun(&word, index))
@@ -133,13 +133,16 @@ func (c *culler) addPage(b *Batch, index int) {
 	}
 }
 
-func (c *culler) addSlot(b *Batch, slot int, overlap overlap) {
-	if bounds, scale := b.instanceBox(slot); bounds.isFinite() && (overlap == inside || bounds.in(&c.Frustum) != outside) {
-		c.addInstance(b, slot, &bounds, scale, b.pages[slot/pageSize].version)
+func (c *culler) addSlot(b *summary, slot int, overlap overlap) {
+	if c.Reach > 0 && b.rigid && b.batch.Instances[slot].isBeyond(&c.Lens.Eye, c.Reach, b.batch.extent) {
+		return
+	}
+	if bounds, scale := b.batch.instanceBox(slot); bounds.isFinite() && (overlap == inside || bounds.in(&c.Frustum) != outside) {
+		c.addInstance(b, slot, &bounds, scale, b.batch.pages[slot/pageSize].version)
 	}
 }
 
-func (c *culler) addInstance(b *Batch, slot int, bounds *box, scale float64, version uint64) {
+func (c *culler) addInstance(b *summary, slot int, bounds *box, scale float64, version uint64) {
 	pixel, _ := c.Lens.pixelRange(bounds)
 	pixel /= scale
 	tier := c.tierAt(b, pixel)
@@ -158,11 +161,11 @@ func (c *culler) addInstance(b *Batch, slot int, bounds *box, scale float64, ver
 // occludes reports whether a thing with a radius in pixels may hide more than it costs.
 func occludes(radius float64, triangles int) bool { return radius*radius >= 2*float64(triangles) }
 
-func (c *culler) tierAt(b *Batch, pixel float64) int {
+func (c *culler) tierAt(b *summary, pixel float64) int {
 	if c.FullDetail {
 		return 0
 	}
-	return b.tierAt(pixel)
+	return b.tiers.at(pixel)
 }
 
 // drops reports whether a box in the frustum, which holds things of a radius in
@@ -183,7 +186,7 @@ func (c *culler) drops(bounds *box, radius float64) bool {
 	return c.Depths != nil && c.Depths.Hides(&bounds.centre, &bounds.half)
 }
 
-func (c *culler) countHidden(b *Batch, tier, count int) {
+func (c *culler) countHidden(b *summary, tier, count int) {
 	if c.Purpose != ForOcclusion {
 		c.list.Culling.Hidden += count
 		c.list.HiddenTriangles += count * b.tier(tier).triangles
@@ -212,7 +215,7 @@ func (c *culler) addRun(tier int, next run) {
 }
 
 // listRuns turns a batch's runs into draws, the nearest tier first.
-func (c *culler) listRuns(b *Batch) {
+func (c *culler) listRuns(b *summary) {
 	list := c.list
 	slices.Sort(c.used)
 	for _, index := range c.used {
@@ -223,7 +226,7 @@ func (c *culler) listRuns(b *Batch) {
 		count := list.Instances - first
 		list.Stamp = mix(list.Stamp, uint64(index))
 		switch {
-		case index == len(b.tiers)-1:
+		case index == b.last():
 			list.Culling.Specks += count
 		case t.triangles < b.triangles:
 			list.Culling.Simplified += count
@@ -238,20 +241,20 @@ func (c *culler) listRuns(b *Batch) {
 	c.used = c.used[:0]
 }
 
-func (l *List) addRun(b *Batch, r run) (first int) {
+func (l *List) addRun(b *summary, r run) (first int) {
 	first = l.Instances
-	l.Runs, l.Instances = append(l.Runs, Run{b, r.first, r.count, first}), first+r.count
+	l.Runs, l.Instances = append(l.Runs, Run{b.batch, r.first, r.count, first, b.index, b.rigid}), first+r.count
 	l.Stamp = mix(mix(l.Stamp, b.id), uint64(r.first)<<32|uint64(r.count))
 	return first
 }
 
-func (c *culler) addItem(b *Batch, it item, first int, runs []run, count int) {
+func (c *culler) addItem(b *summary, it item, first int, runs []run, count int) {
 	list, part := c.list, it.part
-	if c.Purpose == ForOcclusion && (it.alpha != assets.AlphaOpaque || part.Deformed() || it.level == Speck) {
+	if c.Purpose == ForOcclusion && (it.alpha != assets.AlphaOpaque || it.level == Speck || !b.rigid && part.Deformed()) {
 		return
 	}
 	list.Triangles += count * int(it.triangles)
-	d := Draw{Batch: b, Part: part, First: first, Count: count, BatchIndex: int32(b.Index), PartIndex: it.index, Distance: c.distance, Level: it.level, Grow: it.grow}
+	d := Draw{Batch: b.batch, Part: part, First: first, Count: count, BatchIndex: b.index, PartIndex: it.index, Distance: c.distance, Level: it.level, Grow: it.grow}
 	if it.isChunk {
 		d.FirstIndex, d.Indices = it.firstIndex, 3*uint32(it.triangles)
 	}
@@ -267,7 +270,7 @@ func (c *culler) addItem(b *Batch, it item, first int, runs []run, count int) {
 		d.Count = 1
 		for _, r := range runs {
 			for slot := r.first; slot < r.first+r.count; slot++ {
-				d.Distance = float32(b.Instances[slot].transform(&part.box).centre.Sub(c.Lens.Eye).Len())
+				d.Distance = float32(b.batch.Instances[slot].transform(&part.box).centre.Sub(c.Lens.Eye).Len())
 				list.Blended = append(list.Blended, d)
 				d.First++
 			}

@@ -30,9 +30,16 @@ const speckRadius = 0.8
 // model's own units. The instances in one tier are drawn together.
 type tier struct {
 	from float64
-	// items may be nil until the tier is first used.
+	// items is nil until the tier is first used. For a model of one part it is first.
 	items     []item
 	triangles int
+	first     [1]item
+}
+
+// tiers are all of a model's. Their starts are repeated, for a search that stays in one cache line.
+type tiers struct {
+	starts []float32
+	list   []tier
 }
 
 type item struct {
@@ -106,7 +113,6 @@ func widen(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v
 // that lie close together. The first tier is full detail, and the last one speck.
 func (b *Batch) listTiers() {
 	const apart = 1.2
-	b.divisible = !b.Posed && (len(b.Parts) > 1 || len(b.Parts[0].chunks) > 0)
 	var changes []float64
 	smallest, last := b.radius, b.radius/speckRadius
 	for i := range b.Parts {
@@ -122,49 +128,52 @@ func (b *Batch) listTiers() {
 		changes = append(changes, size)
 	}
 	slices.Sort(changes)
-	b.tiers = []tier{{from: -1}}
-	first := -1.0
+	starts, first := []float64{-1}, -1.0
 	for _, size := range changes {
 		switch {
 		case size >= last/apart:
 		case size > first*apart:
-			first, b.tiers = size, append(b.tiers, tier{from: size})
+			first, starts = size, append(starts, size)
 		default:
-			b.tiers[len(b.tiers)-1].from = size
+			starts[len(starts)-1] = size
 		}
 	}
-	b.tiers = append(b.tiers, tier{from: last, items: []item{b.Whole.item(Speck, 1)}, triangles: 2})
-	if len(b.Parts) > 1 {
-		return
+	starts = append(starts, last)
+	b.tiers = tiers{make([]float32, len(starts)), make([]tier, len(starts))}
+	for i, from := range starts {
+		b.tiers.starts[i], b.tiers.list[i].from = float32(from), from
 	}
-	// A level may have thousands of different props, whose items had better lie together.
-	b.tiers = slices.Clone(b.tiers)
-	items := make([]item, len(b.tiers))
-	for i := range b.tiers[:len(b.tiers)-1] {
-		items[i], _ = b.Parts[0].itemAt(b.tiers[i].from)
-		b.tiers[i].items, b.tiers[i].triangles = items[i:i+1], int(items[i].triangles)
-	}
+	speck := &b.tiers.list[b.tiers.last()]
+	speck.items = speck.first[:0]
+	speck.add(b.Whole.item(Speck, 1))
 }
 
-func (b *Batch) tierAt(pixel float64) int {
-	index := len(b.tiers) - 1
-	for index > 0 && !(pixel >= b.tiers[index].from) {
+// last is the tier in which all of the model is one speck.
+func (t *tiers) last() int { return len(t.starts) - 1 }
+
+func (t *tiers) at(pixel float64) int {
+	index := t.last()
+	for index > 0 && !(float32(pixel) >= t.starts[index]) {
 		index--
 	}
 	return index
 }
 
-func (b *Batch) tier(index int) *tier {
-	t := &b.tiers[index]
+func (b *summary) tier(index int) *tier {
+	t := &b.list[index]
 	if t.items == nil {
-		t.items = make([]item, 0, len(b.Parts))
-		for i := range b.Parts {
-			if it, drawn := b.Parts[i].itemAt(t.from); drawn {
-				t.items, t.triangles = append(t.items, it), t.triangles+int(it.triangles)
+		t.items = t.first[:0]
+		for i := range b.batch.Parts {
+			if it, drawn := b.batch.Parts[i].itemAt(t.from); drawn {
+				t.add(it)
 			}
 		}
 	}
 	return t
+}
+
+func (t *tier) add(it item) {
+	t.items, t.triangles = append(t.items, it), t.triangles+int(it.triangles)
 }
 
 // wholePart stands for all of the model in its last tier, with the material of its largest part.

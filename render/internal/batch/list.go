@@ -81,6 +81,9 @@ type Receivers struct {
 type Run struct {
 	Batch              *Batch
 	Slot, Count, First int
+	// These two spare a visit to Batch. Rigid is set when it has no poses.
+	BatchIndex int32
+	Rigid      bool
 }
 
 // Draw is one level of one part, for a range of a list's instances.
@@ -132,7 +135,7 @@ func (s *Scene) NoteSizes(lens *Lens, lists ...*List) {
 	for _, list := range lists {
 		for _, r := range list.Runs {
 			b := r.Batch
-			for slot := r.Slot; b.Posed && slot < r.Slot+r.Count; slot++ {
+			for slot := r.Slot; !r.Rigid && b.Posed && slot < r.Slot+r.Count; slot++ {
 				index := b.entities[slot].Index()
 				if int(index) >= len(s.sizes) {
 					s.sizes = append(s.sizes, make([]float32, len(s.places)-len(s.sizes))...)

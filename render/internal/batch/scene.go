@@ -46,10 +46,18 @@ type Scene struct {
 	sized []uint32
 }
 
-// summary is what culling reads first of a batch.
+// summary repeats what culling reads of a batch. The summaries lie together in memory,
+// so that a level of thousands of different props is culled without visiting its batches.
 type summary struct {
-	box             box
-	noShadows, lone bool
+	box box
+	// A divisible instance can be culled in pieces, and a rigid one has no pose.
+	noShadows, lone, divisible, rigid bool
+	index                             int32
+	batch                             *Batch
+	tiers
+	radius    float64
+	triangles int
+	id        uint64
 	// These two are of a lone instance.
 	scale   float64
 	version uint64

@@ -23,7 +23,7 @@ type partGroup struct {
 	largest float64
 }
 
-func splits(b *Batch, pixel float64) bool {
+func splits(b *summary, pixel float64) bool {
 	return b.divisible && b.radius > splitPixels*pixel
 }
 
@@ -59,15 +59,15 @@ func (b *Batch) partGroups() []partGroup {
 // splitter culls the pieces of one instance.
 type splitter struct {
 	*culler
-	batch       *Batch
+	of          *summary
 	slot, first int
 	simplified  bool
 }
 
-func (c *culler) addParts(b *Batch, slot int) {
-	s := splitter{culler: c, batch: b, slot: slot, first: c.list.addRun(b, run{slot, 1})}
+func (c *culler) addParts(b *summary, slot int) {
+	s := splitter{culler: c, of: b, slot: slot, first: c.list.addRun(b, run{slot, 1})}
 	whole := c.distance
-	for i, groups := 0, b.partGroups(); i < len(groups); i++ {
+	for i, groups := 0, b.batch.partGroups(); i < len(groups); i++ {
 		s.addGroup(&groups[i], len(groups) > 1)
 	}
 	if c.distance = whole; s.simplified {
@@ -79,7 +79,7 @@ func (c *culler) addParts(b *Batch, slot int) {
 
 // place returns the world's box for one of the model's, and the length that a pixel spans there in the model's units.
 func (s *splitter) place(local *box) (bounds box, pixel float64, inView bool) {
-	instance := &s.batch.Instances[s.slot]
+	instance := &s.of.batch.Instances[s.slot]
 	if bounds = instance.transform(local); bounds.in(&s.Frustum) == outside {
 		return bounds, 0, false
 	}
@@ -138,7 +138,7 @@ func (s *splitter) addPiece(it item, bounds *box, radius float64) {
 	case s.Purpose != ForOcclusion || occludes(radius, int(it.triangles)):
 		s.list.Stamp = mix(s.list.Stamp, uint64(it.index)<<32|uint64(it.firstIndex))
 		s.distance, s.simplified = s.distanceOf(bounds), s.simplified || it.isSimplified()
-		s.addItem(s.batch, it, s.first, []run{{s.slot, 1}}, 1)
+		s.addItem(s.of, it, s.first, []run{{s.slot, 1}}, 1)
 	}
 }
 
