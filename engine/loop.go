@@ -29,6 +29,7 @@ type Loop struct {
 	changes  *ecs.Tracker
 	previous []previousMatrix // by slot
 	moved    []ecs.Entity     // in the last step
+	actual   []geom.Affine    // of moved, while the world is interpolated
 }
 
 type previousMatrix struct {
@@ -141,6 +142,9 @@ func (l *Loop) Interpolated(e ecs.Entity) geom.Affine {
 	if to == nil {
 		return from
 	}
+	if len(l.actual) > 0 {
+		return *to
+	}
 	if [9]float64(from[:9]) != [9]float64(to[:9]) {
 		p0, r0, s0, exact0 := from.Decompose()
 		p1, r1, s1, exact1 := to.Decompose()
@@ -152,6 +156,33 @@ func (l *Loop) Interpolated(e ecs.Entity) geom.Affine {
 		from[i] += (to[i] - from[i]) * t
 	}
 	return from
+}
+
+// Interpolate sets the world matrix of each entity that moved to [Loop.Interpolated], for drawing
+// a frame. Call restore before anything changes the world or the loop goes on.
+func (l *Loop) Interpolate() (restore func()) {
+	l.acceptOutsideChanges()
+	matrices, actual := l.tick.world.Matrices, l.actual[:0]
+	for _, e := range l.moved {
+		var now geom.Affine
+		if m := matrices.Mut(e); m != nil {
+			now = *m
+			*m = l.Interpolated(e)
+		}
+		actual = append(actual, now)
+	}
+	l.actual = actual
+	return l.restore
+}
+
+func (l *Loop) restore() {
+	for i, now := range l.actual {
+		if m := l.tick.world.Matrices.Mut(l.moved[i]); m != nil {
+			*m = now
+		}
+	}
+	l.actual = l.actual[:0]
+	l.changes.Drain(func(uint32) {})
 }
 
 // Close stops the loop's tracking. It leaves the WorldTick open.

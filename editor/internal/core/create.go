@@ -3,6 +3,7 @@ package core
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -55,9 +56,12 @@ func createActions(r *engine.Registry) []Action {
 		Preset{Title: "Create Directional Light", Menu: "Create/Light", Args: []string{"directional-light"}},
 		Preset{Title: "Create Camera", Args: []string{"camera"}},
 	)
+	if r.Lookup("character") != nil {
+		presets = append(presets, Preset{Title: "Create Player", Args: []string{"player"}}, Preset{Title: "Create Trigger", Args: []string{"trigger"}})
+	}
 	return []Action{{
 		Name: "create", Usage: "KIND [NAME]", Menu: "Create", Scope: OverScene, Presets: presets, Run: runCreate,
-		Help: "Adds and selects a root entity: empty, a primitive, block, block-SHAPE, terrain, light, spot-light, directional-light, camera, or the path of a model or scene. Result: its id.",
+		Help: "Adds and selects a root entity: empty, a primitive, block, block-SHAPE, terrain, light, spot-light, directional-light, camera, player, trigger, or the path of a model or scene. Result: its id.",
 	}}
 }
 
@@ -106,7 +110,40 @@ func (tx *Tx) Create(kind, name string) (ecs.Entity, error) {
 	}
 	t := engine.IdentityTransform()
 	t.Rotation = recipe.rotation
-	return e, errors.Join(err, tx.SetTransform(e, t))
+	if err = errors.Join(err, tx.SetTransform(e, t)); recipe.fields != nil {
+		for f, value := range recipe.fields {
+			err = errors.Join(err, tx.Set(e, f, value))
+		}
+	}
+	return e, err
+}
+
+type pathValue struct {
+	path  string
+	value engine.Value
+}
+
+func fieldsOf(r *engine.Registry, values ...pathValue) iter.Seq2[*engine.Field, engine.Value] {
+	return func(yield func(*engine.Field, engine.Value) bool) {
+		for _, v := range values {
+			component, field, _ := strings.Cut(v.path, ".")
+			if !yield(r.Lookup(component).Field(field), v.value) {
+				return
+			}
+		}
+	}
+}
+
+// PlayerFields makes an entity a player: a capsule of a person's size that stands on the ground and can jump.
+func PlayerFields(r *engine.Registry) iter.Seq2[*engine.Field, engine.Value] {
+	return fieldsOf(r,
+		pathValue{"transform.position", engine.Vec3Value(mgl64.Vec3{0, 0.9, 0})},
+		pathValue{"transform.scale", engine.Vec3Value(mgl64.Vec3{0.6, 0.9, 0.6})},
+		pathValue{"mesh.primitive", engine.EnumValue("capsule")},
+		pathValue{"material.color", engine.ColorValue(engine.Color{R: 0xe8, G: 0x8a, B: 0x2e, A: 255})},
+		pathValue{"character.kind", engine.EnumValue("player")},
+		pathValue{"character.jump_height", engine.FloatValue(1)},
+	)
 }
 
 // recipe is what a kind of entity starts with.
@@ -114,6 +151,7 @@ type recipe struct {
 	name, component, field string
 	value                  engine.Value
 	rotation               mgl64.Vec3
+	fields                 iter.Seq2[*engine.Field, engine.Value] // further ones; may be nil
 }
 
 func (d *Document) recipeFor(kind string) (recipe, error) {
@@ -125,12 +163,19 @@ func (d *Document) recipeFor(kind string) (recipe, error) {
 		return recipe{name: "Entity"}, nil
 	case kind == "camera":
 		return recipe{name: "Camera", component: "camera"}, nil
+	case kind == "player" && d.World().Registry.Lookup("character") != nil:
+		return recipe{name: "Player", fields: PlayerFields(d.World().Registry)}, nil
+	case kind == "trigger" && d.World().Registry.Lookup(kind) != nil:
+		return recipe{name: "Trigger", component: kind, fields: fieldsOf(d.World().Registry,
+			pathValue{"collider.size", engine.Vec3Value(mgl64.Vec3{4, 2, 4})},
+			pathValue{"collider.center", engine.Vec3Value(mgl64.Vec3{0, 1, 0})},
+		)}, nil
 	case (kind == "block" || kind == "terrain") && d.World().Registry.Lookup(kind) != nil:
 		return recipe{name: title(kind), component: kind}, nil
 	case isBlock && slices.Contains(blockShapes(d.World().Registry), blockShape):
 		return recipe{name: title(blockShape), component: "block", field: "shape", value: engine.EnumValue(blockShape)}, nil
 	case isLight:
-		return recipe{light.name, "light", "type", engine.EnumValue(string(light.lightType)), light.rotation}, nil
+		return recipe{light.name, "light", "type", engine.EnumValue(string(light.lightType)), light.rotation, nil}, nil
 	case slices.Contains(shapes, kind):
 		return recipe{name: title(kind), component: "mesh", field: "primitive", value: engine.EnumValue(kind)}, nil
 	case IsModel(kind):
@@ -146,7 +191,7 @@ func (d *Document) recipeFor(kind string) (recipe, error) {
 		ref, err := d.UseAsset(kind)
 		return recipe{name: assetName(kind), component: "prefab", field: "source", value: engine.AssetValue(ref)}, err
 	}
-	return recipe{}, fmt.Errorf("cannot create %q; the kinds are empty, %s, block, block-SHAPE, terrain, light, spot-light, directional-light, camera, or the path of a model or scene",
+	return recipe{}, fmt.Errorf("cannot create %q; the kinds are empty, %s, block, block-SHAPE, terrain, light, spot-light, directional-light, camera, player, trigger, or the path of a model or scene",
 		kind, strings.Join(shapes, ", "))
 }
 

@@ -27,6 +27,7 @@ type Document struct {
 
 	authored *scene
 	running  *scene // the clone, in play
+	played   playLog
 	open     *Tx
 
 	selectionVersion uint64
@@ -136,6 +137,7 @@ func (d *Document) StartPlay() error {
 	d.authored.refresh()
 	d.running = newScene(d.authored.world.Clone(), &d.selectionVersion)
 	d.running.doc = d
+	d.played = playLog{history: d.running.history, began: d.authored.history.State(), steps: map[undo.State][]byte{}}
 	d.running.selection.Set(d.authored.selection.Entities()...)
 	d.running.refresh()
 	return nil

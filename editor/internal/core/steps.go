@@ -26,6 +26,7 @@ func (d *Document) pushStep(tx *Tx) error {
 	step := undo.Step{Name: tx.name, Change: back, Before: tx.selected, After: tx.scene.selection.snapshot()}
 	if tx.scene != d.authored {
 		tx.scene.history.Push(step)
+		d.played.steps[tx.scene.history.State()] = forward
 		return nil
 	}
 	if err := d.journal.recordStep(step, forward, tx.options); err != nil {

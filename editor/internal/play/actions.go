@@ -3,16 +3,20 @@ package play
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/engine/sim"
 )
 
 // maxSteps is over four hours of play.
 const maxSteps = 1_000_000
+
+var errNoPlayer = errors.New("the scene has no player; set a character's kind to player")
 
 func playing(d *core.Document) bool { return Of(d) != nil }
 
@@ -31,12 +35,15 @@ func inPlay(action func(*Run, core.Args) (any, error)) func(*core.Document, core
 }
 
 func (m *Mode) actions() []core.Action {
-	return []core.Action{{
+	return append([]core.Action{{
 		Name: "play", Usage: "[--run]", Menu: "Play",
 		Help:    "Enters play mode on a clone of the scene, paused. In the window, --run also starts or resumes time.",
 		Presets: []core.Preset{{Title: "Play", Args: []string{"--run"}, Keys: []string{"F5"}}},
 		Enabled: func(d *core.Document) bool { return Of(d) == nil || Of(d).Paused },
 		Run:     m.runPlay,
+	}, {
+		Name: "play-from", Usage: "X Y Z [HEADING] [--run]", Run: m.runPlayFrom,
+		Help: "Is play with the player's feet at a point, looking along -Z turned by HEADING degrees. A scene without a player gets one until it stops.",
 	}, {
 		Name: "pause", Title: "Pause", Menu: "Play", Keys: []string{"F6"},
 		Help:    "Stops time in play mode, or lets it go on.",
@@ -69,14 +76,28 @@ func (m *Mode) actions() []core.Action {
 			return nil, nil
 		}),
 	}, {
-		Name: "input", Usage: "X Z [sprint] [attack] [interact] [SLOT]",
+		Name: "first-person", Title: "First-Person View", Menu: "Play",
+		Help:    "Switches between the follow camera and the player's eyes until play stops.",
+		Enabled: playing, Checked: func(d *core.Document) bool { return playing(d) && Of(d).FirstPerson() },
+		Run: inPlay(func(r *Run, _ core.Args) (any, error) {
+			if r.Sim.Player() == 0 {
+				return nil, errNoPlayer
+			}
+			r.SwitchView()
+			return r.FirstPerson(), nil
+		}),
+	}, {
+		Name: "look", Usage: "HEADING PITCH", Run: inPlay(runLook),
+		Help: "Turns the player's camera to look along -Z turned by HEADING degrees about Y, and PITCH degrees up.",
+	}, {
+		Name: "input", Usage: "X Z [sprint] [jump] [attack] [interact] [SLOT]",
 		Help: "Walks the player along world X and Z until the next input, and may act once in the next tick.",
 		Run:  inPlay(runInput),
 	}, {
 		Name: "sim-status",
-		Help: "Describes the running game: its time, tiers and messages, and the state of the active entity.",
+		Help: "Describes the running game: its time, tiers, messages and camera, and the state of the active entity.",
 		Run:  inPlay(func(r *Run, _ core.Args) (any, error) { return r.describe(), nil }),
-	}, m.overlayAction()}
+	}, m.overlayAction()}, keepActions()...)
 }
 
 func (m *Mode) runPlay(d *core.Document, args core.Args) (any, error) {
@@ -87,7 +108,7 @@ func (m *Mode) runPlay(d *core.Document, args core.Args) (any, error) {
 	r := Of(d)
 	if r == nil || !resume {
 		var err error
-		if r, err = m.start(d); err != nil {
+		if r, err = m.start(d, nil); err != nil {
 			return nil, err
 		}
 	}
@@ -116,7 +137,7 @@ func runStep(r *Run, args core.Args) (any, error) {
 }
 
 func runInput(r *Run, args core.Args) (any, error) {
-	if err := args.Count(2, 6); err != nil {
+	if err := args.Count(2, 7); err != nil {
 		return nil, err
 	}
 	x, errX := args.Float(0)
@@ -131,7 +152,9 @@ func runInput(r *Run, args core.Args) (any, error) {
 			in.Sprint = true
 		case word == "attack":
 			in.Attack = true
-		case word == "interact":
+		case word == "jump":
+			in.Jump = true
+		case word == "interact" || word == "use":
 			in.Interact = true
 		case err == nil && slot > 0:
 			in.Slot = slot
@@ -140,10 +163,42 @@ func runInput(r *Run, args core.Args) (any, error) {
 		}
 	}
 	if r.Sim.Player() == 0 {
-		return nil, errors.New("the scene has no player; set a character's kind to player")
+		return nil, errNoPlayer
+	}
+	if in.Jump && ecs.StoreOf[sim.Character](r.world.ECS).Get(r.Sim.Player()).JumpHeight == 0 {
+		return nil, errors.New("the player cannot jump; set its character.jump_height")
 	}
 	r.Sim.SetInput(in)
 	return nil, nil
+}
+
+func runLook(r *Run, args core.Args) (any, error) {
+	if err := args.Count(2, 2); err != nil {
+		return nil, err
+	}
+	heading, errHeading := args.Float(0)
+	pitch, errPitch := args.Float(1)
+	if err := errors.Join(errHeading, errPitch); err != nil {
+		return nil, err
+	}
+	if r.Sim.Player() == 0 {
+		return nil, errNoPlayer
+	}
+	r.Look(heading, pitch)
+	return nil, nil
+}
+
+// cameraStatus is the game's view.
+type cameraStatus struct {
+	Position mgl64.Vec3 `json:"position"`
+	Forward  mgl64.Vec3 `json:"forward"`
+}
+
+func rounded(v mgl64.Vec3) mgl64.Vec3 {
+	for i := range v {
+		v[i] = math.Round(v[i]*1000)/1000 + 0
+	}
+	return v
 }
 
 type description struct {
@@ -152,6 +207,7 @@ type description struct {
 	Prompt   string         `json:"prompt"`
 	Messages []string       `json:"messages"`
 	Active   *Live          `json:"active"`
+	Camera   *cameraStatus  `json:"camera"`
 }
 
 func (r *Run) describe() description {
@@ -164,6 +220,9 @@ func (r *Run) describe() description {
 		for kind := range sim.KindStatic {
 			d.Tiers[tier.String()] += r.Sim.Count(kind, tier)
 		}
+	}
+	if camera, ok := r.Camera(); ok {
+		d.Camera = &cameraStatus{rounded(camera.Position), rounded(camera.Forward())}
 	}
 	d.Active = r.Live(r.doc.Selection().Active())
 	return d

@@ -2,7 +2,6 @@ package play
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -51,7 +50,6 @@ var (
 	dangerColor  = view.Color{R: 255, G: 105, B: 100, A: 255}
 	textColor    = view.Color{R: 240, G: 242, B: 246, A: 255}
 	cellColor    = view.Color{R: 70, G: 190, B: 230, A: 170}
-	shadeColor   = view.Color{R: 15, G: 15, B: 20, A: 200}
 
 	// TierColors is indexed by tier.
 	TierColors = [...]view.Color{solidColor, triggerColor, {R: 130, G: 140, B: 175, A: 255}}
@@ -106,7 +104,6 @@ func (m *Mode) Decorate(d *core.Document, f *view.Frame) {
 	if p.run == nil {
 		return
 	}
-	p.hits()
 	for o, draw := range [overlayCount]func(){Tiers: p.tiers, Paths: p.paths, States: p.states, Navigation: p.navigation} {
 		if m.overlays[o] && draw != nil {
 			draw()
@@ -246,23 +243,7 @@ func (p *painter) navigation() {
 	})
 }
 
-// hits shows health and damage over those whom the player has lately hit.
-func (p *painter) hits() {
-	for _, h := range p.run.feed.hits {
-		b, character := p.run.Sim.Body(h.entity), component[sim.Character](p, h.entity)
-		status, ok := p.run.Sim.Status(h.entity)
-		if !ok || character == nil || h.entity == p.run.Sim.Player() {
-			continue
-		}
-		top, across := p.overhead(b), p.camera.Right()
-		left := top.Sub(across.Mul(0.5))
-		p.TopLines = append(p.TopLines, view.Line{From: left, To: left.Add(across), Color: shadeColor, Width: 8})
-		if character.Health > 0 {
-			end := left.Add(across.Mul(min(character.Health/status.MaxHealth, 1)))
-			p.TopLines = append(p.TopLines, view.Line{From: left, To: end, Color: dangerColor, Width: 5})
-		}
-		if age := p.run.Seconds() - h.at; age < 1 {
-			p.Label(top.Add(up.Mul(0.3+0.5*age)), fmt.Sprintf("%+.0f", -h.amount), textColor)
-		}
-	}
+// center is a body's position in the world.
+func (r *Run) center(b *sim.Body) mgl64.Vec3 {
+	return r.Sim.Origin().Add(mgl64.Vec3{float64(b.Position[0]), float64(b.Position[1]), float64(b.Position[2])})
 }

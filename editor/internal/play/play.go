@@ -1,5 +1,5 @@
 // Package play is the editor's play mode: it simulates a clone of a document's
-// world, and supplies the follow camera, the HUD's content and the overlays.
+// world, draws the simulation's overlays, and brings edits back to the scene.
 package play
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/sim"
+	"github.com/diorama-editor/diorama/internal/gameview"
 	"github.com/diorama-editor/diorama/internal/scene/game"
 )
 
@@ -51,15 +52,13 @@ func Install(ed *core.Editor, options Options) *Mode {
 // Run is one document's time in play.
 type Run struct {
 	game.Game
-	// Paused stops time; edits still take effect.
-	Paused bool
+	// View's Paused also stops time. Edits still take effect.
+	*gameview.View
 	// FreeCamera leaves the view and the keys to the editor.
 	FreeCamera bool
 
 	doc     *core.Document
 	world   *engine.World
-	follow  follow
-	feed    feed
 	timings timings
 	onStop  []func()
 }
@@ -77,11 +76,8 @@ func Of(d *core.Document) *Run {
 // World is the running clone.
 func (r *Run) World() *engine.World { return r.world }
 
-// Seconds is the time played so far.
-func (r *Run) Seconds() float64 { return float64(r.Sim.Ticks()) * engine.FixedStep }
-
-// start enters play mode, paused.
-func (m *Mode) start(d *core.Document) (*Run, error) {
+// start enters play mode, paused. from may be nil.
+func (m *Mode) start(d *core.Document, from *startPoint) (*Run, error) {
 	items, err := sim.ParseCatalog(d.Project().Text)
 	if err != nil {
 		return nil, err
@@ -89,15 +85,23 @@ func (m *Mode) start(d *core.Document) (*Run, error) {
 	if err := d.StartPlay(); err != nil {
 		return nil, err
 	}
-	r := &Run{Paused: true, doc: d, world: d.World()}
+	r := &Run{doc: d, world: d.World()}
 	core.StateOf[documentState](d).run = r
 	warn := func(message string) { d.Editor().Log.Warn("%s", message) }
 	return r, r.guard(func() error {
+		if from != nil {
+			if err := from.place(d); err != nil {
+				return err
+			}
+		}
 		if err := r.Start(r.world, d.Library(), game.Options{Items: items, Systems: m.options.Systems, Warn: warn}); err != nil {
 			return err
 		}
 		r.Animation.ScreenSize = d.Editor().Hooks.ScreenSizes(r.world)
-		r.Loop.MaxSteps, r.Loop.Budget, r.Loop.AfterStep = maxCatchUp, frameBudget, r.observe
+		r.Loop.MaxSteps, r.Loop.Budget = maxCatchUp, frameBudget
+		r.Loop.AfterStep = func(took time.Duration) { r.timings.record(r.Tick, took) }
+		r.View = gameview.New(&r.Game, r.world)
+		r.Paused = true
 		// Starting half a tick ahead keeps a frame of one tick, give or take, at one tick.
 		_, err := r.Loop.Advance(engine.FixedStep / 2)
 		return err
@@ -139,11 +143,6 @@ func (r *Run) stop() {
 func (r *Run) OnStop(undo func()) { r.onStop = append(r.onStop, undo) }
 
 func (r *Run) step() error { return r.guard(r.Loop.Step) }
-
-func (r *Run) observe(took time.Duration) {
-	r.timings.record(r.Tick, took)
-	r.feed.take(r)
-}
 
 func (r *Run) sync() error {
 	return r.guard(func() error {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/engine/input"
 	"github.com/diorama-editor/diorama/engine/sim"
 	"github.com/diorama-editor/diorama/render/view"
 )
@@ -154,10 +155,14 @@ func TestPlayerWalksAwayFromACameraThatKeepsOutOfWalls(t *testing.T) {
 	if camera, ok := r.Camera(); !ok || camera.Position[2] > -1 || camera.Position[2] < -2.5 {
 		t.Errorf("the camera is at %v", camera.Position)
 	}
-	r.Steer(Controls{Forward: 1})
+	var keys input.State
+	keys.Set(input.KeyW, true)
+	r.Steer(&keys, 0)
 	f.expect("step 60; get transform.position", "[0,0,3]")
 	f.expect("sim-status", "+3 Gold", `"state":"walking"`)
-	r.Steer(Controls{Forward: 1, Look: mgl64.Vec2{90 / degreesAPixel, 0}})
+	keys.Set(input.MouseRight, true)
+	keys.Motion[0] = 300 // a quarter turn
+	r.Steer(&keys, 0)
 	f.expect("step 60; get transform.position", "[-3,0,3]")
 	if hud := r.HUD(); hud.Slots[0].Count != 3 || hud.Health != 100 {
 		t.Errorf("the HUD shows %+v", hud)

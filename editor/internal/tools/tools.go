@@ -49,6 +49,8 @@ type Extension struct {
 	Click func(*core.Document, Click) bool
 	// Capture returns true to take the frame's input from the tools and show its own camera.
 	Capture func(*core.Document, *Input) (view.Camera, bool)
+	// BeginDraw may move things for one picture, and puts them back in end. captured says that the picture is from Capture's camera.
+	BeginDraw func(d *core.Document, captured bool) (end func())
 }
 
 // Click is a press and release of the left button in one place.

@@ -89,6 +89,16 @@ func (v *Viewport) Update(in Input) (*view.Frame, *Screen) {
 	return &v.frame, &v.Screen
 }
 
+// Drawing runs draw, which renders a picture of this view, with the world as the extensions want it shown.
+func (v *Viewport) Drawing(draw func()) {
+	for _, e := range v.tools.extensions {
+		if e.BeginDraw != nil {
+			defer e.BeginDraw(v.Doc, v.Captured())()
+		}
+	}
+	draw()
+}
+
 func (v *Viewport) clear() {
 	v.claimed = false
 	v.Screen.reset()

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
+
+	"github.com/diorama-editor/diorama/engine/input"
 )
 
 // Textures puts images on the GPU for [Image]. Use it on the UI thread only.
@@ -66,6 +68,14 @@ type Requests struct {
 	KeysTaken bool
 }
 
+// GameInput passes between the window and a panel that plays a game.
+type GameInput struct {
+	// State gathers the keys, the gamepad and a locked mouse until the panel takes them.
+	State input.State
+	// The panel sets these in each frame in which it wants the gamepad, and the mouse locked.
+	Playing, LockPointer bool
+}
+
 // Host is a panel's line to the shell. The zero value is ready, without textures.
 // Use it on the UI thread only.
 type Host struct {
@@ -91,6 +101,8 @@ type Host struct {
 	ListAssets func(open bool, accept func(path string) bool) (chosen string, ok bool)
 	// Preferences functions draw parts of the Preferences window, after the shell's own.
 	Preferences []func()
+	// Game is the input for a game that is being played.
+	Game GameInput
 
 	requests Requests
 	held     map[imgui.Key]bool
@@ -109,7 +121,10 @@ func (h *Host) SetHeld(position imgui.Key, down bool) {
 }
 
 // ReleaseAll lets go of every key, as when the window loses focus.
-func (h *Host) ReleaseAll() { clear(h.held) }
+func (h *Host) ReleaseAll() {
+	clear(h.held)
+	h.Game.State.ReleaseAll()
+}
 
 // AddPanel adds a panel to the window.
 func (h *Host) AddPanel(p Panel) { h.Panels = append(h.Panels, p) }

@@ -3,19 +3,17 @@ package playui
 import (
 	"fmt"
 	"math"
-	"strconv"
 
 	"github.com/AllenDang/cimgui-go/imgui"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/editor/internal/play"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
-	"github.com/diorama-editor/diorama/engine/sim"
+	"github.com/diorama-editor/diorama/internal/gameview"
+	"github.com/diorama-editor/diorama/render/view"
 )
 
-// hintSeconds is how long the controls are shown after play begins.
-const hintSeconds = 10
-
-// canvas draws over the viewport.
+// canvas draws over the viewport. It is a gameview.Canvas.
 type canvas struct {
 	list     *imgui.DrawList
 	min, max imgui.Vec2
@@ -31,28 +29,51 @@ func (u *ui) drawHUD(r *play.Run) {
 	}
 	c.list = imgui.WindowDrawList()
 	c.frame(kit.Px(3), modeColor(r).U32())
-	defer c.badge(r)
-	if r.FreeCamera {
-		return
+	switch {
+	case u.captured == r:
+		r.DrawHUD(c, gameview.Hints{Keys: "Esc pause", NoPlayer: "There is no player, so this is the scene's camera. F9 frees the view."})
+	case !r.FreeCamera:
+		r.DrawMessages(c)
 	}
-	hud := r.HUD()
-	y := c.min.Y + kit.Px(56)
-	for _, message := range hud.Messages {
-		y += c.note(y, message.Text, kit.ColorText, float32(message.Opacity)) + kit.Px(4)
+	c.badge(r)
+}
+
+func inUnits(pixels imgui.Vec2) mgl64.Vec2 {
+	return mgl64.Vec2{float64(pixels.X), float64(pixels.Y)}.Mul(1 / float64(kit.Scale()))
+}
+
+func (c canvas) at(point mgl64.Vec2) imgui.Vec2 {
+	return c.min.Add(kit.V(kit.Px(float32(point[0])), kit.Px(float32(point[1]))))
+}
+
+func packed(c view.Color) uint32 {
+	return uint32(c.R) | uint32(c.G)<<8 | uint32(c.B)<<16 | uint32(c.A)<<24
+}
+
+func pushFont(small bool) {
+	if small {
+		kit.PushFont(kit.Small)
+	} else {
+		kit.PushFont(kit.Regular)
 	}
-	if u.captured != r {
-		return
-	}
-	bottom := c.max.Y - kit.Px(14)
-	if hud.HasPlayer {
-		if hud.Hurt > 0 {
-			c.frame(kit.Px(14), kit.ColorError.Alpha(0.6*float32(hud.Hurt)))
-		}
-		c.meter(0, "Health", hud.Health, hud.MaxHealth, 0xd9504c)
-		c.meter(1, "Stamina", hud.Stamina, hud.MaxStamina, 0x3f9e66)
-		bottom = c.hotbar(hud.Slots, bottom)
-	}
-	c.prompts(r, &hud, bottom)
+}
+
+func (c canvas) Size() mgl64.Vec2 { return inUnits(c.max.Sub(c.min)) }
+
+func (c canvas) Rect(from, to mgl64.Vec2, radius float64, color view.Color) {
+	c.list.AddRectFilledV(c.at(from), c.at(to), packed(color), kit.Px(float32(radius)), 0)
+}
+
+func (c canvas) Text(at mgl64.Vec2, line string, small bool, color view.Color) {
+	pushFont(small)
+	defer imgui.PopFont()
+	c.list.AddTextVec2(c.at(at), packed(color), line)
+}
+
+func (c canvas) Measure(line string, small bool) mgl64.Vec2 {
+	pushFont(small)
+	defer imgui.PopFont()
+	return inUnits(kit.V(kit.TextWidth(line), imgui.FontSize()))
 }
 
 func (c canvas) frame(width float32, color uint32) {
@@ -78,82 +99,4 @@ func (c canvas) badge(r *play.Run) {
 	at := kit.V(c.centered(width), c.min.Y+pad.Y)
 	c.list.AddRectFilledV(at.Sub(pad), at.Add(kit.V(width, imgui.FontSize())).Add(pad), modeColor(r).U32(), kit.Px(6), imgui.DrawFlagsRoundCornersBottom)
 	c.list.AddTextVec2(at, kit.ColorBackdrop.U32(), text)
-}
-
-// note draws centred, wrapped text on a plate and returns the plate's height.
-func (c canvas) note(top float32, text string, color kit.Color, opacity float32) float32 {
-	wrap, pad := min(c.max.X-c.min.X-kit.Px(60), kit.Px(520)), kit.V(kit.Px(12), kit.Px(6))
-	size := imgui.CalcTextSizeV(text, false, wrap)
-	at := kit.V(c.centered(size.X), top+pad.Y)
-	c.list.AddRectFilledV(at.Sub(pad), at.Add(size).Add(pad), kit.ColorBackdrop.Alpha(0.8*opacity), kit.Px(6), 0)
-	c.list.AddTextFontPtrV(imgui.CurrentFont(), imgui.FontSize(), at, color.Alpha(opacity), text, wrap, &imgui.Vec4{X: c.min.X, Y: c.min.Y, Z: c.max.X, W: c.max.Y})
-	return size.Y + 2*pad.Y
-}
-
-func (c canvas) meter(row int, label string, value, most float64, color kit.Color) {
-	if most <= 0 {
-		return
-	}
-	kit.PushFont(kit.Small)
-	defer imgui.PopFont()
-	size := kit.V(min(kit.Px(180), (c.max.X-c.min.X)/4), imgui.FontSize()+kit.Px(6))
-	at := c.min.Add(kit.V(kit.Px(14), kit.Px(14)+float32(row)*(size.Y+kit.Px(4))))
-	c.list.AddRectFilledV(at, at.Add(size), kit.ColorBackdrop.Alpha(0.8), kit.Px(4), 0)
-	if value > 0 {
-		c.list.AddRectFilledV(at, at.Add(kit.V(size.X*float32(min(value/most, 1)), size.Y)), color.U32(), kit.Px(4), 0)
-	}
-	c.list.AddTextVec2(at.Add(kit.V(kit.Px(8), kit.Px(3))), kit.Color(0xffffff).U32(), fmt.Sprintf("%s %.0f", label, math.Ceil(value)))
-}
-
-// hotbar draws the slots that hold something, in rows from the bottom, and
-// returns the height above them.
-func (c canvas) hotbar(slots []sim.Stack, bottom float32) float32 {
-	const maxRows = 2
-	kit.PushFont(kit.Small)
-	defer imgui.PopFont()
-	var filled []int
-	for i, stack := range slots {
-		if stack.Item != nil {
-			filled = append(filled, i)
-		}
-	}
-	line, pad := imgui.FontSize(), kit.Px(6)
-	size := kit.V(kit.Px(84), 2*line+2*pad+kit.Px(2))
-	perRow := max(int((c.max.X-c.min.X-kit.Px(28))/(size.X+pad)), 1)
-	for row := 0; row < maxRows && len(filled) > 0; row++ {
-		n := min(len(filled), perRow)
-		at := kit.V(c.centered(float32(n)*(size.X+pad)-pad), bottom-size.Y)
-		for _, i := range filled[:n] {
-			count := "×" + kit.Thousands(slots[i].Count)
-			c.list.AddRectFilledV(at, at.Add(size), kit.ColorBackdrop.Alpha(0.8), kit.Px(6), 0)
-			c.list.AddTextVec2(at.Add(kit.V(pad, pad)), kit.ColorText.U32(), kit.Fit(slots[i].Item.Title, size.X-2*pad))
-			c.list.AddTextVec2(at.Add(kit.V(size.X-pad-kit.TextWidth(count), size.Y-pad-line)), kit.ColorDim.U32(), count)
-			if i < play.HotbarSlots && slots[i].Item.Heals > 0 {
-				c.list.AddTextVec2(at.Add(kit.V(pad, size.Y-pad-line)), kit.ColorAccent.U32(), "["+strconv.Itoa(i+1)+"]")
-			}
-			at.X += size.X + pad
-		}
-		filled, bottom = filled[n:], bottom-size.Y-pad
-	}
-	return bottom
-}
-
-func (c canvas) prompts(r *play.Run, hud *play.HUD, bottom float32) {
-	text, color := kit.OneLine(hud.Prompt), kit.ColorWarning
-	for _, offer := range hud.Offers {
-		text += fmt.Sprintf("\n[%d]  %s", offer.Slot, kit.OneLine(offer.Text))
-	}
-	switch {
-	case hud.CanAct:
-		text = "[E]  " + text
-	case text != "":
-	case r.Seconds() > hintSeconds:
-		return
-	case hud.HasPlayer:
-		text, color = "WASD walk · Shift run · Space attack · E use · right-drag look · Esc pause", kit.ColorText
-	default:
-		text, color = "There is no player, so this is the scene's camera. F9 frees the view.", kit.ColorText
-	}
-	height := imgui.CalcTextSizeV(text, false, min(c.max.X-c.min.X-kit.Px(60), kit.Px(520))).Y
-	c.note(bottom-height-kit.Px(18), text, color, 1)
 }

@@ -22,6 +22,7 @@ type ui struct {
 	mode   *play.Mode
 	// captured is the run whose camera the viewport showed last, if any.
 	captured *play.Run
+	keep     keepDialog
 }
 
 // Add puts play mode into a window.
@@ -29,12 +30,14 @@ func Add(host *kit.Host, t *tools.Tools, mode *play.Mode) {
 	u := &ui{host: host, tools: t, editor: t.Editor(), mode: mode}
 	host.AddPanel(panel{u})
 	host.ToolbarCenter = append(host.ToolbarCenter, u.drawTransport)
+	host.Status = append(host.Status, u.drawKeep)
+	u.editor.Register(u.fromHereAction(), u.keepAction())
 	host.Sections = append(host.Sections, kit.Section{Draw: u.drawLive})
 	if host.Choices == nil {
 		host.Choices = map[string]func() []string{}
 	}
 	host.Choices["item"] = u.itemNames
-	t.Extend(tools.Extension{Capture: u.capture, Decorate: func(d *core.Document, f *view.Frame) {
+	t.Extend(tools.Extension{Capture: u.capture, BeginDraw: beginDraw, Decorate: func(d *core.Document, f *view.Frame) {
 		mode.Decorate(d, f)
 		if r := play.Of(d); r != nil {
 			u.drawHUD(r)
@@ -62,7 +65,7 @@ func modeColor(r *play.Run) kit.Color {
 
 func (u *ui) drawTransport() {
 	r := u.run()
-	if kit.IconToggle(kit.IconPlay, "Play (F5)", r != nil && !r.Paused) && (r == nil || r.Paused) {
+	if kit.IconToggle(kit.IconPlay, "Play (F5). Shift+F5 plays from the place under the pointer", r != nil && !r.Paused) && (r == nil || r.Paused) {
 		u.editor.Do("play", "--run")
 	}
 	imgui.BeginDisabledV(r == nil)

@@ -175,7 +175,7 @@ func (p *Panel) drawView(c canvas, v *tools.Viewport, index int) {
 	imgui.SetCursorScreenPos(c.origin)
 	imgui.InvisibleButtonV("scene", c.size, imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonRight|imgui.ButtonFlagsMouseButtonMiddle)
 	frame, screen := v.Update(p.readInput(c))
-	p.drawPicture(c, p.surface(index), frame)
+	v.Drawing(func() { p.drawPicture(c, p.surface(index), frame) })
 	c.overlay(frame.Overlay, frame.Camera)
 	c.screen(screen)
 	if v.Main() {

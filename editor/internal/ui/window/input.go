@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/internal/display"
 )
 
 // noPosition tells ImGui that the pointer is outside the window.
@@ -60,6 +61,7 @@ func (in *input) key(position glfw.Key, label string, held glfw.ModifierKey, dow
 		imgui.CurrentIO().AddKeyEvent(key, down)
 	}
 	in.host.SetHeld(keyByPosition(position), down)
+	display.SetKey(&in.host.Game.State, position, down)
 }
 
 // altGr returns the modifiers that only stand for AltGr, which types letters such as ś.

@@ -37,6 +37,7 @@ type Window struct {
 
 	handle   *glfw.Window
 	input    input
+	lock     pointerLock
 	cursors  map[imgui.MouseCursor]*glfw.Cursor
 	cursor   imgui.MouseCursor
 	title    string
@@ -124,6 +125,9 @@ func (w *Window) listen() {
 		}
 	})
 	h.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, mods glfw.ModifierKey) {
+		if w.lock.button(w.input.host, button, action == glfw.Press) {
+			return
+		}
 		if button < glfw.MouseButton(imgui.MouseButtonCOUNT) {
 			w.input.syncModifiers(mods, action == glfw.Press)
 			w.io().AddMouseButtonEvent(int32(button), action == glfw.Press)
@@ -176,6 +180,9 @@ func (w *Window) io() *imgui.IO {
 }
 
 func (w *Window) movePointer(x, y float64) {
+	if w.lock.move(w.input.host, x, y) {
+		return
+	}
 	ratio := display.PixelsAUnit(w.handle)
 	w.io().AddMousePosEvent(float32(x*ratio), float32(y*ratio))
 }
@@ -235,6 +242,7 @@ func (w *Window) Update(title string) {
 		w.title = title
 		w.handle.SetTitle(title)
 	}
+	w.serveGame(&w.input.host.Game)
 	if cursor := imgui.CurrentMouseCursor(); cursor != w.cursor {
 		w.cursor = cursor
 		w.handle.SetCursor(w.cursors[cursor])

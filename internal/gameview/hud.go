@@ -1,4 +1,4 @@
-package play
+package gameview
 
 import (
 	"fmt"
@@ -58,16 +58,16 @@ type feed struct {
 	hits     []hit
 }
 
-func (f *feed) take(r *Run) {
-	now, player := r.Seconds(), r.Sim.Player()
+func (f *feed) take(s *sim.Sim, now float64) {
+	player := s.Player()
 	f.messages = slices.DeleteFunc(f.messages, func(m Message) bool { return m.until <= now })
 	f.hits = slices.DeleteFunc(f.hits, func(h hit) bool { return h.at+hitSeconds <= now })
-	for _, event := range r.Sim.Events() {
+	for _, event := range s.Events() {
 		switch event.Kind {
 		case sim.EventText:
 			f.say(event.Text, now)
 		case sim.EventGain:
-			f.say(fmt.Sprintf("+%v %s", event.Amount, r.Sim.Item(event.Text).Title), now)
+			f.say(fmt.Sprintf("+%v %s", event.Amount, s.Item(event.Text).Title), now)
 		case sim.EventDamage:
 			if player != 0 && (event.Entity == player || event.Other == player) {
 				f.hits = slices.DeleteFunc(f.hits, func(h hit) bool { return h.entity == event.Entity })
@@ -85,27 +85,31 @@ func (f *feed) say(text string, now float64) {
 }
 
 // HUD returns what to show now.
-func (r *Run) HUD() HUD {
+func (v *View) HUD() HUD {
 	var hud HUD
-	now, player := r.Seconds(), r.Sim.Player()
-	for _, m := range r.feed.messages {
+	s, now := v.game.Sim, v.Seconds()
+	if s == nil {
+		return hud
+	}
+	player := s.Player()
+	for _, m := range v.feed.messages {
 		m.Opacity = min((m.until-now)/fadeSeconds, 1)
 		hud.Messages = append(hud.Messages, m)
 	}
-	character := ecs.StoreOf[sim.Character](r.world.ECS).Get(player)
+	character := ecs.StoreOf[sim.Character](v.world.ECS).Get(player)
 	if character == nil {
 		return hud
 	}
-	status, _ := r.Sim.Status(player)
+	status, _ := s.Status(player)
 	hud.HasPlayer = true
 	hud.Health, hud.MaxHealth, hud.Stamina, hud.MaxStamina = character.Health, status.MaxHealth, character.Stamina, status.MaxStamina
-	hud.Slots = slotsOf(r.Sim.Bag(player))
-	for _, h := range r.feed.hits {
+	hud.Slots = slotsOf(s.Bag(player))
+	for _, h := range v.feed.hits {
 		if h.entity == player && h.amount > 0 {
 			hud.Hurt = max(1-(now-h.at)/fadeSeconds, 0)
 		}
 	}
-	r.prompt(&hud)
+	v.prompt(&hud)
 	return hud
 }
 
@@ -118,9 +122,10 @@ func slotsOf(bag *sim.Bag) []sim.Stack {
 	return slots
 }
 
-func (r *Run) prompt(hud *HUD) {
-	verb, object := r.Sim.AtHand()
-	name := r.world.Name(object)
+func (v *View) prompt(hud *HUD) {
+	s := v.game.Sim
+	verb, object := s.AtHand()
+	name := v.world.Name(object)
 	switch verb {
 	case sim.VerbLoot:
 		hud.Prompt, hud.CanAct = "Loot "+name, true
@@ -128,18 +133,23 @@ func (r *Run) prompt(hud *HUD) {
 		hud.Prompt, hud.CanAct = "Unlock "+name, true
 	case sim.VerbHarvest:
 		hud.Prompt, hud.CanAct = "Harvest "+name, true
+	case sim.VerbUse:
+		hud.Prompt, hud.CanAct = "Use "+name, true
+		if trigger := ecs.StoreOf[sim.Trigger](v.world.ECS).Get(object); trigger != nil && trigger.Prompt != "" {
+			hud.Prompt = trigger.Prompt
+		}
 	case sim.VerbRevive:
 		hud.Prompt, hud.CanAct = "You died. Try again", true
 	case sim.VerbLocked:
 		hud.Prompt = name + " is locked"
 	case sim.VerbTrade:
-		currency := ecs.StoreOf[sim.Settings](r.world.ECS).Get(r.world.Root()).Currency
-		if item := r.Sim.Item(currency); item != nil {
+		currency := ecs.StoreOf[sim.Settings](v.world.ECS).Get(v.world.Root()).Currency
+		if item := s.Item(currency); item != nil {
 			currency = item.Title
 		}
-		for i, stack := range slotsOf(r.Sim.Bag(object)) {
+		for i, stack := range slotsOf(s.Bag(object)) {
 			if stack.Item != nil && i < HotbarSlots {
-				text := fmt.Sprintf("%s for %d %s (%d left)", stack.Item.Title, r.Sim.Price(object, stack.Item), currency, stack.Count)
+				text := fmt.Sprintf("%s for %d %s (%d left)", stack.Item.Title, s.Price(object, stack.Item), currency, stack.Count)
 				hud.Offers = append(hud.Offers, Offer{i + 1, text})
 			}
 		}
