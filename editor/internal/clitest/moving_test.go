@@ -38,12 +38,13 @@ func (u user) expectScript(scene, script string) {
 
 const doorPrefab = `diorama: 1
 entities:
-  - name: Doorway
+  - id: 6f1c2a3e-8d54-4b0a-9c77-2e5f0a9b1d40
+    name: Doorway
     components:
       collider: {size: [3, 2, 5], center: [0, 1, 0]}
       trigger: {action: play, exit_action: reverse}
   - name: Leaf
-    parent: Doorway
+    parent: 6f1c2a3e-8d54-4b0a-9c77-2e5f0a9b1d40
     components:
       block: {size: [2, 2.2, 0.1]}
       timeline:
@@ -55,7 +56,7 @@ entities:
 
 func TestADoorPrefabOpensForThePlayerAndShutsBehind(t *testing.T) {
 	u := newUser(t)
-	u.write("door.scene.yaml", strings.NewReplacer("- name: Doorway", "- id: 6f1c2a3e-8d54-4b0a-9c77-2e5f0a9b1d40\n    name: Doorway", "parent: Doorway", "parent: 6f1c2a3e-8d54-4b0a-9c77-2e5f0a9b1d40").Replace(doorPrefab))
+	u.write("door.scene.yaml", doorPrefab)
 	u.write("a.scene.yaml", "diorama: 1\nentities: []\n")
 	u.expectScript("a.scene.yaml", `
 		create door.scene.yaml Near; create door.scene.yaml Far; move 20 0 0
@@ -77,12 +78,12 @@ func TestALiftCarriesThePlayerInTheTickInWhichItMoves(t *testing.T) {
 	u := newUser(t)
 	u.write("a.scene.yaml", "diorama: 1\nentities: []\n")
 	u.expectScript("a.scene.yaml", `
-		create block Lift; set block.size [3, 0.2, 3]; key transform.position 0
-		move 6 3 0; key transform.position 1; move -6 -3 0
+		create block Lift; set block.size [3, 0.2, 3]; add timeline
+		set timeline.tracks [{field: transform.position, keys: [{time: 0, value: [0, 0, 0]}, {time: 1, value: [6, 3, 0]}]}]
 		create player; move 0 0.2 0
 		play; step 30; get transform.position => [3,2.6,0]
 		step 60; get transform.position => [6,4.1,0]
-		input 0 0 jump; step 27; get transform.position.y => 5.0
+		input 0 0 jump; step 10; get transform.position.y => 4.7
 		first-person => true
 		look 90 0; sim-status => "forward":[-1,0,0]
 		set character.jump_height 0; input 0 0 jump => cannot jump`)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 	"github.com/diorama-editor/diorama/undo"
@@ -79,10 +80,12 @@ func (d *Document) KeepPlayChanges(changes []PlayChange) error {
 
 // repeat performs an operation from play as an edit, which on a prefab's member makes an override.
 func (tx *Tx) repeat(o *op) error {
-	w, e, parent := tx.World(), tx.find(o.id), tx.find(o.parent)
-	after := tx.find(o.after)
-	if parent = cmp.Or(parent, w.Root()); o.after != uuid.Nil && w.Parent(after) != parent {
-		after = w.LastChild(parent)
+	w, e := tx.World(), tx.find(o.id)
+	parent, after := cmp.Or(tx.find(o.parent), w.Root()), ecs.Entity(0)
+	if o.after != uuid.Nil {
+		if after = tx.find(o.after); w.Parent(after) != parent {
+			after = w.LastChild(parent)
+		}
 	}
 	switch {
 	case o.code == opSpawn:
@@ -114,8 +117,9 @@ type changeKey struct {
 
 // madeEntity is one that was created in play. It belongs to the change that created its topmost new ancestor.
 type madeEntity struct {
-	change, step int
-	isInstance   bool
+	change     int // -1 for none
+	step       int
+	isInstance bool
 }
 
 // playSummary sorts operations into changes.
@@ -140,7 +144,9 @@ func (s *playSummary) add(o op, step int) {
 	s.count++
 	e, inScene := s.scene.Find(o.id)
 	made, isNew := s.made[o.id]
-	if o.code == opSpawn && !inScene {
+	if o.code == opSpawn && inScene { // it has been kept already
+		made, isNew = madeEntity{change: -1, step: step}, true
+	} else if o.code == opSpawn {
 		// Play has no prefabs, so duplicating an instance there copies the members that the scene will give it anyway.
 		if made, isNew = s.made[o.parent]; isNew && made.isInstance && made.step == step {
 			s.made[o.id] = madeEntity{change: -1, step: step, isInstance: true}
@@ -158,7 +164,7 @@ func (s *playSummary) add(o op, step int) {
 		}
 		return
 	}
-	if !inScene || o.code == opSpawn { // the game made it, or it has been kept already
+	if !inScene { // the game made it
 		return
 	}
 	var change, value string
