@@ -68,6 +68,7 @@ var layers = [][]string{
 		"editor/internal/thumbnail",
 		"editor/internal/tools",
 		"editor/internal/tools/toolstest",
+		"internal/gameview",
 		"internal/samples",
 		"internal/samples/character",
 		"internal/samples/generate",
