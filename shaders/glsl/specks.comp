@@ -15,11 +15,12 @@ float area(vec2 a, vec2 b) { return a.x * b.y - a.y * b.x; }
 bool holds(vec2 low, vec2 high, vec2 offset) { return all(lessThanEqual(ceil(low - offset), high - offset)); }
 
 // The places of one and of four samples are those that Vulkan calls standard.
+// No branch goes by a uniform alone, or Mesa 22.3 compiles the shader anew in every frame.
 bool touchesSample(vec2 low, vec2 high) {
   if (any(lessThan(high, vec2(0.0))) || any(greaterThan(low, gather.target.xy))) return false;
-  if (gather.target.z == 1.0) return holds(low, high, vec2(0.5));
-  return gather.target.z != 4.0 || holds(low, high, vec2(0.375, 0.125)) || holds(low, high, vec2(0.875, 0.375)) ||
-         holds(low, high, vec2(0.125, 0.625)) || holds(low, high, vec2(0.625, 0.875));
+  bool four = any(bvec4(holds(low, high, vec2(0.375, 0.125)), holds(low, high, vec2(0.875, 0.375)),
+                        holds(low, high, vec2(0.125, 0.625)), holds(low, high, vec2(0.625, 0.875))));
+  return mix(mix(true, four, gather.target.z == 4.0), holds(low, high, vec2(0.5)), gather.target.z == 1.0);
 }
 
 void main() {
