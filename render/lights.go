@@ -12,6 +12,7 @@ import (
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/scene/bounce"
 	"github.com/diorama-editor/diorama/render/internal/ibl"
 	"github.com/diorama-editor/diorama/render/internal/lighting"
 	"github.com/diorama-editor/diorama/render/internal/vk"
@@ -29,8 +30,7 @@ type sun struct {
 	shadows   bool
 }
 
-// defaultSun comes over the left shoulder of the default camera.
-var defaultSun = sun{mgl64.Vec3{0.36, -0.76, -0.54}.Normalize(), mgl32.Vec3{0.9, 0.82, 0.68}, true}
+var defaultSun = sun{bounce.DefaultSunDirection, bounce.DefaultSunLight, true}
 
 // lights are those that reach the view.
 type lights struct {
@@ -133,12 +133,7 @@ func giveTiles(lamps []lighting.Lamp, free int) {
 }
 
 func lampOf(e ecs.Entity, light *engine.Light, position, direction mgl64.Vec3, color mgl32.Vec3) lighting.Lamp {
-	lamp := lighting.Lamp{ID: uint64(e), Position: position, Range: light.Range, Light: color, Shadows: light.Shadows, FirstTile: -1}
-	if !(lamp.Range > 0) {
-		const faintest = 1.0 / 500
-		lamp.Range = math.Sqrt(light.Photometric() / math.Pi / faintest)
-	}
-	lamp.Range = min(max(lamp.Range, 1e-6), 1e9)
+	lamp := lighting.Lamp{ID: uint64(e), Position: position, Range: bounce.Reach(light), Light: color, Shadows: light.Shadows, FirstTile: -1}
 	if light.Type == engine.SpotLight {
 		lamp.Axis, lamp.Outer = direction, mgl64.DegToRad(within(light.Angle, 1, 179))/2
 		lamp.Inner = lamp.Outer * (1 - within(light.Softness, 0, 1))

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/diorama-editor/diorama/internal/scene/bounce"
 	"github.com/diorama-editor/diorama/render/internal/batch"
 	"github.com/diorama-editor/diorama/render/internal/graph"
 	"github.com/diorama-editor/diorama/render/internal/lighting"
@@ -20,9 +21,10 @@ import (
 // its own; this one orders them, and holds what they share.
 type picture struct {
 	subject
-	lines   view.Lines
-	quality quality
-	aspect  float64
+	lines    view.Lines
+	indirect *bounce.Field // may be nil
+	quality  quality
+	aspect   float64
 	// fullPixels is the size of the picture when it is not reduced.
 	fullPixels int
 	// jitter shifts the scene, in clip space. The picture is averaged with as many earlier ones as given.
@@ -35,6 +37,7 @@ type picture struct {
 	gpu     *gpu
 	buffers sceneBuffers
 	tables  drawTables
+	field   fieldBuffers
 	targets
 	// complete is set while the result holds a picture.
 	complete bool
@@ -65,6 +68,7 @@ func (p *picture) free() {
 	device := p.gpu.Device
 	p.buffers.follow(nil)
 	p.tables.free(device)
+	p.field.free(device)
 	p.targets.free(device)
 	for _, buffer := range []vk.Buffer{p.lights.lampBuffer.buffer, p.lights.clusterBuffer.buffer, p.occluders.readback} {
 		device.FreeBuffer(buffer)
@@ -119,6 +123,7 @@ func (p *picture) addPasses(redraw bool) {
 		p.lights.gather(p)
 		p.shadows.cull(p)
 		p.lights.upload(p)
+		p.field.upload(p, p.indirect)
 		p.occluders.weigh(&p.surfaces.visible.List)
 		lens := p.lens()
 		p.scene.NoteSizes(&lens, p.shadows.appendLists([]*batch.List{&p.surfaces.visible.List})...)

@@ -143,7 +143,7 @@ func (in sceneInputs) features(p *picture) features {
 		hasLocalLights.when(len(p.lights.lamps) > 0) | hasLocalShadows.when(in.lampShadows != 0) |
 		hasSoftShadows.when(shadowed && p.quality.softShadows) | hasEnvironmentMap.when(p.skyImage != nil) |
 		hasOcclusion.when(in.occlusion != 0) | hasFog.when(p.environment.FogDensity > 0) |
-		isOrthographic.when(p.camera.Orthographic) | showsIndirect.when(p.mode == view.Indirect)
+		isOrthographic.when(p.camera.Orthographic) | showsIndirect.when(p.mode == view.Indirect) | p.field.features()
 }
 
 // worthRelaying weighs what varyings.glsl saves in each pixel against what it costs

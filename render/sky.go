@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/scene/bounce"
 	"github.com/diorama-editor/diorama/render/internal/graph"
 	"github.com/diorama-editor/diorama/render/internal/ibl"
 	"github.com/diorama-editor/diorama/render/internal/vk"
@@ -41,11 +42,8 @@ type lightingUniforms struct {
 // gradient is the procedural sky: overhead, at the horizon and below.
 type gradient struct{ zenith, horizon, ground mgl32.Vec3 }
 
-// at is skyGradient in environment.glsl, without softness.
 func (g gradient) at(direction mgl32.Vec3) mgl32.Vec3 {
-	mix := func(a, b mgl32.Vec3, t float32) mgl32.Vec3 { return a.Add(b.Sub(a).Mul(t)) }
-	above, open := max(direction[1], 0), 1-mgl32.Clamp(-direction[1]/0.09, 0, 1)
-	return mix(g.ground, mix(g.horizon, g.zenith, above*1.35/(above+0.35)), open*open*open)
+	return bounce.SkyGradient(g.zenith, g.horizon, g.ground, direction[1])
 }
 
 func linear(c engine.Color) mgl32.Vec3 { return mgl32.Vec4(c.Linear()).Vec3() }
@@ -74,10 +72,11 @@ func newLightingSet(p *picture, in sceneInputs) vk.Set {
 		return vk.Binding{Image: otherwise, Sampler: sampler}
 	}
 	compare := vk.Sampler{Compare: true}
+	field, fieldWords, captures := p.field.bindings(p)
 	return p.newSet(sceneLayout, lightingSet,
 		vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}, texelsOr(l.lampBuffer.buffer, c.noTexels), texelsOr(l.clusterBuffer.buffer, c.noWords),
 		input(in.sunShadows, c.noShadow, compare), input(in.lampShadows, c.noShadow, compare), vk.Binding{Image: reflections},
-		input(in.occlusion, c.noImage, vk.Sampler{}), vk.Binding{Image: panorama, Sampler: vk.Sampler{WrapU: vk.Repeat}})
+		input(in.occlusion, c.noImage, vk.Sampler{}), vk.Binding{Image: panorama, Sampler: vk.Sampler{WrapU: vk.Repeat}}, field, fieldWords, captures)
 }
 
 func describeSky(p *picture, u *lightingUniforms) (panorama, reflections vk.Image) {

@@ -44,6 +44,7 @@ type Viewport struct {
 	awaited             uint64
 	// textures is the version of the images that the picture shows.
 	textures uint64
+	indirect indirectLight
 }
 
 var _ view.Surface = (*Viewport)(nil)
@@ -97,6 +98,7 @@ func (v *Viewport) dropScene() {
 		v.scene.World.SetViewpoint(v, engine.Viewpoint{})
 		v.scene.Close()
 	}
+	v.indirect.close()
 	v.scene, v.shown = nil, subject{}
 }
 
@@ -148,6 +150,7 @@ func (v *Viewport) Stats() view.Stats {
 	stats, memory := v.picture.stats, g.Memory()
 	stats.Passes = slices.Clone(*v.picture.passes)
 	stats.Device, stats.Reduced, stats.Pictures = g.Adapter.Name, v.reduced, v.pictures
+	stats.Settling = v.indirect.settling
 	stats.MemoryUsed, stats.MemoryReserved = memory.Used, memory.Reserved
 	return stats
 }
@@ -199,7 +202,9 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 	retry := v.waiting && (jobs != v.awaited || outlinesChanged)
 	changed = changed || retry && v.sceneStale && v.reduced
 	rested := !v.waiting && (v.reduced && time.Since(v.changed) > restDelay || v.jittered > 0)
-	redraw := changed || rested || retry && v.sceneStale || why == fromScratch || v.err != nil && why != interactive
+	// New light alone is no reason for a reduced picture, and one that is reduced will be drawn again anyway.
+	relit := v.takeIndirect(frame, why) && !v.reduced
+	redraw := changed || relit || rested || retry && v.sceneStale || why == fromScratch || v.err != nil && why != interactive
 	if v.awaited = jobs; tooHeavy {
 		v.waiting, v.sceneStale, v.reduced, v.jittered = true, true, p.gpu.profile.adaptive && next.preset == view.Auto, 0
 		return nil
@@ -209,7 +214,7 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 	}
 	if redraw {
 		v.reduced = why == interactive && changed && next.preset == view.Auto && p.gpu.profile.adaptive
-		if changed {
+		if changed || relit {
 			v.jittered = 0
 		}
 		v.configure(why)
@@ -370,7 +375,7 @@ func usable(c view.Camera) view.Camera {
 func (v *Viewport) configure(why purpose) {
 	p := v.picture
 	p.subject, p.lines, p.blocking = v.shown, v.lines, why != interactive
-	p.jitter, p.earlier = mgl64.Vec2{}, 0
+	p.jitter, p.earlier, p.indirect = mgl64.Vec2{}, 0, v.indirect.field
 	shrink := 1.0
 	switch {
 	case v.lowMemory:

@@ -106,6 +106,9 @@ type Stats struct {
 	// Reduced is set for the quick picture of a view that is changing.
 	Reduced bool
 
+	// Settling is set while indirect light is being worked out in the background.
+	Settling bool
+
 	Prepare time.Duration // on the CPU, to follow the world and to cull
 	Passes  []PassStats
 	// CPU is all the time taken to prepare, record and submit, without waits for the GPU.

@@ -1,9 +1,14 @@
 // The light that comes from all around, not straight from a sun or a lamp.
+#include "probes.glsl"
+
 layout(set = 2, binding = 5) uniform samplerCube reflections;
 
 // What a point of a surface has around it. Find it once, and use it for every lobe.
 struct Surroundings {
   vec3 irradiance; // what a white surface with the given normal shows
+  float open;      // how much of a reflection is of the sky, where no capture says
+  int capture;
+  vec3 place;
 };
 
 vec3 skyIrradiance(vec3 n) {
@@ -18,11 +23,27 @@ vec3 skyIrradiance(vec3 n) {
   return max(sum, 0.0);
 }
 
-Surroundings surroundingsAt(vec3 position, vec3 flatNormal, vec3 normal, vec3 toEye) { return Surroundings(skyIrradiance(normal)); }
+Surroundings surroundingsAt(vec3 position, vec3 flatNormal, vec3 normal, vec3 toEye) {
+  Surroundings around = Surroundings(skyIrradiance(normal), 1.0, -1, vec3(0.0));
+  if (hasProbes) {
+    ProbeLight light = probeLight(position, flatNormal, normal, toEye);
+    if (light.found) around = Surroundings(light.irradiance, light.sky, light.capture, light.place);
+  }
+  return around;
+}
 
 // The light that arrives against a direction, blurred for a roughness.
 vec3 radianceFrom(Surroundings around, vec3 direction, float roughness) {
   float a = roughness * roughness;
-  return hasEnvironmentMap ? textureLod(reflections, turnToMap(direction), roughness * lighting.mapLevels).rgb * lighting.mapLight
-                           : mix(skyGradient(RELAYED(zenith).rgb, RELAYED(horizon).rgb, RELAYED(ground).rgb, direction.y, a), around.irradiance, a);
+  vec3 sky = hasEnvironmentMap ? textureLod(reflections, turnToMap(direction), roughness * lighting.mapLevels).rgb * lighting.mapLight
+                               : mix(skyGradient(RELAYED(zenith).rgb, RELAYED(horizon).rgb, RELAYED(ground).rgb, direction.y, a), around.irradiance, a);
+  if (!hasProbes) return sky;
+  vec3 light = mix(around.irradiance, sky, around.open);
+  // The probes are nearer than a capture, and know enough for a rough surface.
+  float sharp = clamp((0.7 - roughness) * 5.0, 0.0, 1.0);
+  if (hasCaptures && around.capture >= 0 && sharp > 0.0) {
+    vec4 captured = capturedLight(around.capture, around.place, direction, roughness);
+    light = mix(light, captured.rgb + captured.a * sky, sharp);
+  }
+  return light;
 }

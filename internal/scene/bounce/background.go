@@ -59,7 +59,9 @@ func (l *Light) work() {
 func (l *Light) receive(r *request) {
 	if l.eye = r.eye; r.edited {
 		l.take(r.changes, r.setting)
-		l.began = time.Now()
+		if l.began.Before(l.published) {
+			l.began = time.Now()
+		}
 	}
 	if l.pool.stopped() || r.loading && l.solver == nil {
 		return

@@ -108,7 +108,6 @@ func (s *solver) edit(changes []change, now setting) {
 	if len(moved) > 0 {
 		s.index()
 		s.reshape(moved)
-		s.arranged = false
 	}
 	for _, e := range s.emitters {
 		if moved.overlap(e.reach) {
@@ -141,7 +140,7 @@ func (s *solver) edit(changes []change, now setting) {
 	for _, box := range slices.Concat(moved, relit, reglowed) {
 		s.touched = s.touched.Union(box)
 	}
-	s.sweeps, s.edited = maxSweeps, true
+	s.sweeps, s.edited, s.arranged = maxSweeps, true, false
 }
 
 // setLamps adds to relit the reach of the lamps that have come or gone, or whose shadows may have moved.

@@ -32,7 +32,7 @@ type lamp struct {
 func Reach(light *engine.Light) float64 {
 	const faintest = 1.0 / 500
 	reach := light.Range
-	if reach <= 0 {
+	if !(reach > 0) {
 		reach = math.Sqrt(light.Photometric() / math.Pi / faintest)
 	}
 	return min(max(reach, 1e-6), 1e9)
@@ -50,11 +50,11 @@ func lampOf(light *engine.Light, m *geom.Affine) (lamp, bool) {
 		l.position, l.reach = m.Translation(), Reach(light)
 	}
 	if light.Type == engine.SpotLight {
-		outer := mgl64.DegToRad(light.Angle) / 2
-		scale := 1 / max(math.Cos(outer*(1-light.Softness))-math.Cos(outer), 1e-5)
+		outer := mgl64.DegToRad(1+float64(within(float32(light.Angle)-1, 178))) / 2
+		scale := 1 / max(math.Cos(outer*float64(1-within(float32(light.Softness), 1)))-math.Cos(outer), 1e-5)
 		l.coneScale, l.coneOffset = float32(scale), float32(-math.Cos(outer)*scale)
 	}
-	return l, l.light.sum() > 0 && l.position.Len()+l.reach+math.Abs(float64(l.coneScale)) < math.MaxFloat32
+	return l, l.light.sum() > 0 && l.position.Len()+l.reach < math.MaxFloat32
 }
 
 func linear(c engine.Color) vec { return vecOf(mgl32.Vec4(c.Linear()).Vec3()) }

@@ -16,9 +16,9 @@ const (
 	maxRemoteness = 12
 )
 
-// topLevel is the finest at which a few bricks hold everything.
+// topLevel is the finest at which a brick is as large as the world.
 func topLevel(bounds geom.Box) (level int) {
-	for level < levels-1 && float32(int(4*brickVoxels)<<level) < narrow(bounds.Size()).largest() {
+	for level < levels-1 && float32(int(brickVoxels)<<level) < narrow(bounds.Size()).largest() {
 		level++
 	}
 	return level
@@ -44,6 +44,13 @@ func (s *scene) isShaped(key brickKey) bool {
 		return abs(along) > 0.9 && count < mostFacets && !f.material.glossy
 	})
 	return !flat || highestTop-lowestTop > float64(key.cell()) || highestBottom > lowestTop+float64(key.voxel())
+}
+
+// isLampLit reports whether a lamp's pool of light would be lost in a coarser brick.
+func (s *solver) isLampLit(key brickKey) bool {
+	return key.level > 0 && !s.lamps.tree.Overlapping(key.box(), 0, func(_ uint32, lit geom.Box, _ bool) bool {
+		return float64(key.cell()) < lit.Size()[0]/32 || !around(narrow(lit.Center()), float32(lit.Size()[0]/4)).Overlaps(key.box())
+	}) && !s.isEmpty(key.reach())
 }
 
 type candidate struct {
@@ -88,7 +95,7 @@ func (s *solver) choose() (keys []brickKey, complete bool) {
 	for i := range int32(side * side * side) {
 		key := brickKey{s.top, first.add(point{i % side, i / side % side, i / (side * side)})}
 		// Half a brick more holds those who stand or jump on things.
-		if !s.tree.Overlapping(grown(key.box(), float64(2*key.cell())), 0, func(uint32, geom.Box, bool) bool { return false }) {
+		if !s.isEmpty(grown(key.box(), float64(2*key.cell()))) {
 			offer(key)
 		}
 	}
@@ -102,7 +109,7 @@ func (s *solver) choose() (keys []brickKey, complete bool) {
 				shaped = s.isShaped(child)
 				s.shaped[child] = shaped
 			}
-			if shaped {
+			if shaped || s.isLampLit(child) {
 				offer(child)
 			}
 		}

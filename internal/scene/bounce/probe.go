@@ -101,7 +101,7 @@ func (s *solver) findParents(p *probe) {
 			if step.x > odd.x || step.y > odd.y || step.z > odd.z {
 				continue
 			}
-			if coarse := s.probeByKey[brickKey{p.key.level + 1, p.key.at.down(1).add(step)}]; coarse != nil && coarse.live && s.sees(p.position, coarse.position, nil) {
+			if coarse := s.probeByKey[brickKey{p.key.level + 1, p.key.at.down(1).add(step)}]; coarse != nil && coarse.live && s.seesWell(p.position, coarse.position) {
 				p.parents = append(p.parents, coarse)
 			}
 		}

@@ -183,6 +183,12 @@ func (s *scene) sees(from, to vec, ignored *instance) bool {
 	return s.cast(from, to.sub(from), 1, anyFace, ignored).instance == nil
 }
 
+// seesWell is not fooled by a seam that lies along the line.
+func (s *scene) seesWell(from, to vec) bool {
+	aside := vec{0.43, 0.19, -0.29}
+	return s.sees(from, to, nil) && s.sees(from.add(aside), to.add(aside), nil)
+}
+
 // isBuried reports whether a point lies inside something, where it sees mostly the backs of faces.
 func (s *scene) isBuried(p vec, ignored *instance) bool {
 	const rays, most = 16, 10
@@ -193,6 +199,11 @@ func (s *scene) isBuried(p vec, ignored *instance) bool {
 		}
 	}
 	return backs >= most
+}
+
+// isEmpty reports whether the box of no instance touches a box.
+func (s *scene) isEmpty(box geom.Box) bool {
+	return s.tree.Overlapping(box, 0, func(uint32, geom.Box, bool) bool { return false })
 }
 
 // facet is a triangle in the solver's space. One that is small stands for all that is in its box.

@@ -9,6 +9,8 @@ const (
 	// tableReach is how many bricks of each level can be found on each side of the centre.
 	tableReach = tableSide/2 - 1
 	levelBits  = 4
+	// TableWords is the most that [Field.Table] returns.
+	TableWords = levels * tableSize
 
 	// surfaceBias is how many voxels from a surface its light is looked up, which clears the solid ones.
 	surfaceBias = 1.5

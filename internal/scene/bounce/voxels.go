@@ -150,7 +150,7 @@ func (r *region) flood(seed point, solid *region) {
 		free := ^solid[i]
 		row := (r[i] | from) & free
 		for last := uint16(0); row != last; {
-			last, row = row, (row|row<<1|row>>1|(row+free)^free)&free
+			last, row = row, (row|row<<1|row>>1|((row+free)^free))&free
 		}
 		old := r[i]
 		r[i] = row

@@ -95,6 +95,7 @@ var layers = [][]string{
 	},
 	{ // Scenes as files.
 		"internal/scene/block",
+		"internal/scene/bounce",
 		"internal/scene/copies",
 		"internal/scene/export",
 		"internal/scene/game",

@@ -1,0 +1,125 @@
+// Looks up the indirect light that the bounce package has worked out. Its table.go
+// does the same on the CPU, and field.go and octahedron.go say how the data is laid out.
+struct Capture {
+  vec4 position, low, high;
+};
+
+// Positions are in voxels of the finest lattice.
+layout(set = 2, binding = 8) uniform Field {
+  vec4 eye;    // w is voxels to a metre
+  vec4 centre; // w is the exposure
+  vec4 atlas;  // one texel of the captures as a fraction of all, a capture's side, and the coarsest level
+  Capture captures[24];
+} field;
+
+// The tables that find bricks, and then the bricks.
+layout(set = 2, binding = 9) uniform usamplerBuffer fieldWords;
+layout(set = 2, binding = 10) uniform sampler2D captureAtlas;
+
+const int brickSide = 5, faceWords = 750, lightWords = 782;
+
+int fieldWord(int at) { return int(texelFetch(fieldWords, at).x); }
+
+// The place of the finest brick at a point, above four bits of its level. It is zero where there is none.
+int brickAt(vec3 p, vec3 centre, int top) {
+  vec3 away = abs(p - centre);
+  int level = max((floatBitsToInt(max(max(away.x, away.y), away.z) * (1.0 / 480.0)) >> 23) - 126, 0);
+  int window = min(level, top);
+  ivec3 brick = ivec3(floor(p)) >> (5 + window) & 31;
+  int entry = fieldWord(window << 15 | brick.z << 10 | brick.y << 5 | brick.x);
+  return level > top ? 0 : entry;
+}
+
+struct ProbeLight {
+  bool found;
+  vec3 irradiance;
+  float sky;   // the share of the view that is sky
+  int capture; // its number, or -1
+  vec3 place;
+};
+
+// Adds the light of one face of a probe, less a power of two for each channel.
+void addFace(inout vec4 sum, int word, float weight) {
+  float scale = intBitsToFloat(word >> 1 & 31 << 23 | 96 << 23) * weight;
+  sum += vec4(vec3(ivec3(word) & ivec3(0xff, 0xff00, 0xff0000)) * scale, float(word >> 29 & 7) * weight);
+}
+
+ProbeLight probeLight(vec3 position, vec3 flatNormal, vec3 normal, vec3 toEye) {
+  vec4 eye = field.eye, centre = field.centre;
+  int top = int(field.atlas.w);
+  ProbeLight result;
+  result.place = eye.xyz + position * eye.w;
+  int entry = brickAt(result.place, centre.xyz, top), mask = 0;
+  float stride = float(1 << (entry & 15));
+  vec3 p, next = result.place + flatNormal * (1.5 * stride);
+  ivec3 voxel;
+  // No probe reaches into a crevice, but the way to the eye leads out of it.
+  int tries = 0;
+  do {
+    p = next;
+    entry = brickAt(p, centre.xyz, top);
+    voxel = ivec3(floor(p)) >> (entry & 15);
+    ivec3 cell = voxel >> 3 & 3;
+    int masks = (entry >> 4) + lightWords, block = fieldWord(masks + (cell.z << 4 | cell.y << 2 | cell.x));
+    mask = fieldWord(entry == 0 ? 0 : masks + block + ((voxel.z & 7) << 4 | (voxel.y & 7) << 1 | (voxel.x & 7) >> 2)) >> ((voxel.x & 3) << 3) & 255;
+    stride *= 2.0;
+    next += toEye * stride;
+  } while (mask == 0 && entry != 0 && ++tries < 4);
+  int level = entry & 15;
+  if (mask == 0 && level >= 2) mask = 255;
+
+  ivec3 cell = voxel >> 3;
+  vec3 f = 0.001 + 0.998 * clamp(p * intBitsToFloat(124 - level << 23) - vec3(cell), 0.0, 1.0);
+  int first = (cell.x & 3) + ((cell.y & 3) + (cell.z & 3) * brickSide) * brickSide;
+  ivec3 faces = (entry >> 4) + 6 * first + ivec3(0, 2, 4) + ivec3(lessThan(normal, vec3(0.0)));
+  vec3 shares = normal * normal;
+  float behind = 1.0 - 3.0 * dot(f, flatNormal), total = 1e-20, heaviest = 0.0;
+  int nearest = 0;
+  vec4 sum = vec4(0.0);
+#define ADD_CORNER(X, Y, Z) { \
+    const int probe = X + (Y + Z * brickSide) * brickSide; \
+    vec3 near = mix(1.0 - f, f, bvec3(X, Y, Z)); \
+    float weight = (mask & 1 << (X + 2 * Y + 4 * Z)) == 0 ? 0.0 : near.x * near.y * near.z * (0.02 + clamp(behind + 3.0 * dot(vec3(X, Y, Z), flatNormal), 0.0, 1.0)); \
+    addFace(sum, fieldWord(faces.x + 6 * probe), weight * shares.x); \
+    addFace(sum, fieldWord(faces.y + 6 * probe), weight * shares.y); \
+    addFace(sum, fieldWord(faces.z + 6 * probe), weight * shares.z); \
+    total += weight; \
+    nearest = weight > heaviest ? probe : nearest; \
+    heaviest = max(heaviest, weight); \
+  }
+  ADD_CORNER(0, 0, 0) ADD_CORNER(1, 0, 0) ADD_CORNER(0, 1, 0) ADD_CORNER(1, 1, 0)
+  ADD_CORNER(0, 0, 1) ADD_CORNER(1, 0, 1) ADD_CORNER(0, 1, 1) ADD_CORNER(1, 1, 1)
+#undef ADD_CORNER
+  sum /= total;
+  result.found = entry != 0;
+  result.irradiance = sum.rgb * vec3(128.0, 0.5, 0.5 / 256.0) * centre.w;
+  result.sky = sum.a / 7.0;
+  result.capture = -1;
+  if (hasCaptures) {
+    nearest += first;
+    int number = fieldWord((entry >> 4) + faceWords + (nearest >> 2)) >> ((nearest & 3) << 3) & 255;
+    result.capture = entry != 0 && mask != 0 ? number - 1 : -1;
+  }
+  return result;
+}
+
+// One of a capture's five pictures: the sharp one, or one in the column beside it.
+vec4 capturePicture(int capture, vec2 folded, float level, vec3 atlas) {
+  float side = level < 0.5 ? atlas.z : 128.0 * exp2(-level);
+  vec2 corner = level < 0.5 ? vec2(0.0) : vec2(atlas.z, 128.0 - 2.0 * side);
+  return textureLod(captureAtlas, (corner + vec2(0.5, 0.5 + float(capture) * atlas.z) + folded * (side - 1.0)) * atlas.xy, 0.0);
+}
+
+// The light from the surfaces that a place sees in a direction, and in alpha the share that is sky.
+vec4 capturedLight(int capture, vec3 place, vec3 direction, float roughness) {
+  // The capture stands elsewhere, so it is asked for the point where the ray leaves the room's box.
+  vec3 wall = mix(field.captures[capture].low.xyz, field.captures[capture].high.xyz, greaterThan(direction, vec3(0.0)));
+  vec3 exits = abs(wall - place) / max(abs(direction), 1e-6);
+  vec3 d = place - field.captures[capture].position.xyz + direction * max(min(min(exits.x, exits.y), exits.z), 1.0);
+  d /= max(abs(d.x) + abs(d.y) + abs(d.z), 1e-20);
+  vec2 folded = (d.y < 0.0 ? (1.0 - abs(d.zx)) * mix(vec2(1.0), vec2(-1.0), lessThan(d.xz, vec2(0.0))) : d.xz) * 0.5 + 0.5;
+  float level = clamp((roughness - 0.06) * (4.0 / 0.64), 0.0, 3.999);
+  vec3 atlas = field.atlas.xyz;
+  vec4 light = mix(capturePicture(capture, folded, floor(level), atlas), capturePicture(capture, folded, floor(level) + 1.0, atlas), fract(level));
+  return vec4(light.rgb * field.centre.w, light.a);
+}
