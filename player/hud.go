@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/internal/gameview"
 )
 
 var (
@@ -17,11 +19,35 @@ func (s *session) drawHUD() {
 	if s.options.NoHUD {
 		return
 	}
-	if s.stage.drawHUD(&s.canvas); s.Paused {
+	if s.stage.DrawHUD(hudCanvas{&s.canvas}, gameview.Hints{Keys: "Esc pause"}); s.Paused {
 		s.canvas.Rect(mgl64.Vec2{}, s.canvas.Size, 0, color.NRGBA{A: 0x60})
 		s.canvas.notice(0.4, 28, textColor, "Paused")
 		s.canvas.notice(0.5, 17, textColor, "Esc resumes  ·  F11 full screen  ·  Ctrl+Q quits")
 	}
+}
+
+// hudCanvas is the [gameview.Canvas] of a window.
+type hudCanvas struct{ canvas *Canvas }
+
+func (h hudCanvas) Size() mgl64.Vec2 { return h.canvas.Size }
+
+func (h hudCanvas) Rect(from, to mgl64.Vec2, radius float64, fill color.NRGBA) {
+	h.canvas.Rect(from, to.Sub(from), radius, fill)
+}
+
+func (h hudCanvas) Text(at mgl64.Vec2, line string, small bool, ink color.NRGBA) {
+	h.canvas.Text(at, lineHeight(small), ink, line)
+}
+
+func (h hudCanvas) Measure(line string, small bool) mgl64.Vec2 {
+	return h.canvas.Measure(lineHeight(small), line)
+}
+
+func lineHeight(small bool) float64 {
+	if small {
+		return 15
+	}
+	return 17
 }
 
 // drawNotices says why the picture stands still, or is not of the scene as it was last saved.

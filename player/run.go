@@ -123,12 +123,15 @@ func (s *session) enter(l *level, reloaded bool) error {
 	if s.Scene = l.scene; !reloaded {
 		s.Camera = nil
 	}
-	if s.Game, err = l.scene.Start(); err != nil {
+	var next stage
+	if s.Game, err = l.scene.Start(); err == nil {
+		next, err = newStage(s.Scene, s.Game)
+	}
+	if err != nil {
 		s.Scene, s.Game, s.Camera = former, formerGame, formerCamera
 		return errors.Join(err, l.scene.Close())
 	}
 	s.Game.Animation.ScreenSize = func(e ecs.Entity) float32 { return s.renderer.ScreenSize(w, e) }
-	next := newStage(s.Scene, s.Game)
 	if reloaded {
 		next.resume(&s.stage)
 	}
@@ -195,13 +198,14 @@ func (s *session) advance(seconds float64) (err error) {
 		}
 	}
 	counted := s.options.Frames > 0
-	s.window.lockPointer(!counted && !s.Paused && (s.LockPointer || s.Camera == nil && s.stage.wantsPointer()))
+	s.stage.Paused = s.Paused
+	s.window.lockPointer(!counted && !s.Paused && (s.LockPointer || s.Camera == nil && s.stage.WantsPointer()))
 	if s.Paused {
+		s.stage.Steer(&input.State{}, 0)
 		_, err = s.Game.Advance(0) // assets go on reloading
 		return err
 	}
-	input.Send(s.Scene.World, &s.Input)
-	if s.stage.steer(&s.Input, seconds); counted {
+	if s.stage.Steer(&s.Input, seconds); counted {
 		return s.Game.Step(1)
 	}
 	_, err = s.Game.Advance(seconds)
@@ -209,12 +213,13 @@ func (s *session) advance(seconds float64) (err error) {
 }
 
 func (s *session) draw() error {
+	s.stage.aim(&s.frame, s.Camera)
 	s.canvas.begin(s.frame.Width, s.frame.Height, s.window.scale())
 	if s.drawHUD(); s.options.Draw != nil {
 		s.options.Draw(&s.Player, &s.canvas)
 	}
 	s.drawNotices()
-	defer s.stage.pose(&s.frame, s.Camera)()
+	defer s.stage.BeginDraw(s.Camera == nil)()
 	return s.renderer.Show(&s.frame, s.canvas.lists(s.renderer)...)
 }
 
@@ -223,7 +228,7 @@ func (s *session) writeScreenshot(out io.Writer) error {
 	if s.frame.World == nil {
 		return errors.New("the window was closed before its first frame")
 	}
-	defer s.stage.pose(&s.frame, s.Camera)()
+	defer s.stage.BeginDraw(s.Camera == nil)()
 	picture, err := s.renderer.Image(&s.frame)
 	if err != nil {
 		return err

@@ -1,42 +1,71 @@
 package player
 
 import (
-	"github.com/diorama-editor/diorama/engine/anim"
-	"github.com/diorama-editor/diorama/engine/input"
+	"cmp"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/diorama-editor/diorama/ecs"
+	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/gameview"
+	"github.com/diorama-editor/diorama/internal/scene/game"
 	"github.com/diorama-editor/diorama/render/view"
 	"github.com/diorama-editor/diorama/scenes"
 )
 
 // stage is how a running scene is steered and seen.
 type stage struct {
+	*gameview.View
 	scene *scenes.Scene
-	game  *scenes.Game
+	game  *game.Game
+	// start is where the scene puts its player.
+	start mgl64.Vec3
 	// bounds is what is framed in a scene without a camera.
 	bounds *geom.Box
 }
 
-func newStage(scene *scenes.Scene, game *scenes.Game) stage { return stage{scene: scene, game: game} }
+func newStage(scene *scenes.Scene, g *scenes.Game) (stage, error) {
+	s := stage{scene: scene, game: &game.Game{Tick: g.Tick, Loop: g.Loop, Sim: g.Sim, Animation: g.Animation}}
+	s.View = gameview.New(s.game, scene.World)
+	_, s.start = s.player()
+	return s, s.game.PaceForWindow()
+}
 
-func (s *stage) resume(*stage)               {}
-func (s *stage) wantsPointer() bool          { return false }
-func (s *stage) steer(*input.State, float64) {}
-func (s *stage) drawHUD(*Canvas)             {}
-
-// pose readies a frame to be drawn. Call restore before the next tick.
-func (s *stage) pose(frame *view.Frame, camera *view.Camera) (restore func()) {
-	w := s.scene.World
-	frame.World, frame.Library = w, s.scene.Library
-	if camera != nil {
-		frame.Camera = *camera
-	} else if lens := anim.CutCamera(w); lens != 0 {
-		frame.Camera = view.FromEntity(w, lens)
-	} else if w.Cameras.Len() > 0 {
-		frame.Camera = view.FromEntity(w, w.Cameras.Entities()[0])
-	} else {
-		frame.Camera = view.DefaultCamera().Framing(s.everything(), float64(frame.Width)/float64(frame.Height))
+// player returns the player and where it stands, or zero.
+func (s *stage) player() (e ecs.Entity, feet mgl64.Vec3) {
+	if s.game.Sim == nil {
+		return 0, feet
 	}
-	return func() {}
+	e = s.game.Sim.Player()
+	b := s.game.Sim.Body(e)
+	if b == nil {
+		return 0, feet
+	}
+	return e, s.game.Sim.Origin().Add(mgl64.Vec3{float64(b.Position[0]), float64(b.Position[1] - b.Half[1]), float64(b.Position[2])})
+}
+
+// resume puts the player and the view where they were before the scene was reloaded, unless its start was moved.
+func (s *stage) resume(former *stage) {
+	player, _ := s.player()
+	if was, feet := former.player(); player != 0 && was != 0 && s.start.Sub(former.start).Len() < 0.01 {
+		s.game.Sim.Bus().Teleport(player, feet)
+		s.Resume(former.View)
+	}
+}
+
+// aim fills in all of a frame but its size and quality.
+func (s *stage) aim(frame *view.Frame, instead *view.Camera) {
+	frame.World, frame.Library = s.scene.World, s.scene.Library
+	frame.Time = s.Seconds()
+	if !s.Paused {
+		frame.Time += s.game.Loop.Alpha() * engine.FixedStep
+	}
+	camera, ok := s.Camera()
+	if !ok {
+		camera = camera.Framing(s.everything(), float64(frame.Width)/float64(frame.Height))
+	}
+	frame.Camera = *cmp.Or(instead, &camera)
 }
 
 // everything encloses what the scene drew when this was first asked, so that the view holds still.

@@ -28,7 +28,7 @@ type Options struct {
 	// Systems adds the game's systems to the tick each time that Play starts.
 	Systems func(*engine.WorldTick, *engine.World) error
 	// Player is the rest of the game that `diorama play` runs and `diorama ship` ships. Its Components
-	// and Systems default to those above.
+	// and Systems default to those above, and its NoRules also holds for the editor's Play.
 	Player player.Options
 }
 

@@ -61,12 +61,12 @@ func (s *session) addActions() {
 			return preview.Of(d).Pick(c.Camera, c.Size, c.Pixel, 9*max(c.Scale, 1))
 		},
 	})
-	s.play = play.Install(s.editor, play.Options{Systems: s.options.Systems})
+	s.play = play.Install(s.editor, play.Options{Systems: s.options.Systems, NoRules: s.options.Player.NoRules})
 
 	s.editor.Register(core.Action{
 		Name: "export", Usage: "OUT.glb", Title: "Export as GLB…", Menu: "File", Run: s.runExport,
 		Help: "Writes the open scene, with its unsaved edits, as one glTF 2.0 binary file.",
-	}, s.bakeAction(), core.Action{
+	}, s.bakeAction(), s.shipAction(), core.Action{
 		Name: "render", Usage: "OUT.png [FLAGS]", Title: "Render Image…", Menu: "File", Run: s.runRenderAction,
 		Help: "Renders the open scene to an image. It takes the picture flags of the command line's render, such as --size and --camera, and --view for the viewport's camera.",
 	}, core.Action{

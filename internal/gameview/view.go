@@ -69,6 +69,9 @@ func (v *View) afterTick() {
 	}
 }
 
+// Ticks counts those played so far.
+func (v *View) Ticks() int { return v.ticks }
+
 // Seconds is the time played so far.
 func (v *View) Seconds() float64 { return float64(v.ticks) * engine.FixedStep }
 

@@ -80,7 +80,7 @@ func (m *Mode) actions() []core.Action {
 		Help:    "Switches between the follow camera and the player's eyes until play stops.",
 		Enabled: playing, Checked: func(d *core.Document) bool { return playing(d) && Of(d).FirstPerson() },
 		Run: inPlay(func(r *Run, _ core.Args) (any, error) {
-			if r.Sim.Player() == 0 {
+			if !r.hasPlayer() {
 				return nil, errNoPlayer
 			}
 			r.SwitchView()
@@ -162,7 +162,7 @@ func runInput(r *Run, args core.Args) (any, error) {
 			return nil, args.Usage()
 		}
 	}
-	if r.Sim.Player() == 0 {
+	if !r.hasPlayer() {
 		return nil, errNoPlayer
 	}
 	if in.Jump && ecs.StoreOf[sim.Character](r.world.ECS).Get(r.Sim.Player()).JumpHeight == 0 {
@@ -181,7 +181,7 @@ func runLook(r *Run, args core.Args) (any, error) {
 	if err := errors.Join(errHeading, errPitch); err != nil {
 		return nil, err
 	}
-	if r.Sim.Player() == 0 {
+	if !r.hasPlayer() {
 		return nil, errNoPlayer
 	}
 	r.Look(heading, pitch)
@@ -212,11 +212,11 @@ type description struct {
 
 func (r *Run) describe() description {
 	hud := r.HUD()
-	d := description{Ticks: r.Sim.Ticks(), Tiers: map[string]int{}, Prompt: hud.Prompt, Messages: []string{}}
+	d := description{Ticks: r.Ticks(), Tiers: map[string]int{}, Prompt: hud.Prompt, Messages: []string{}}
 	for _, message := range hud.Messages {
 		d.Messages = append(d.Messages, message.Text)
 	}
-	for tier := sim.Active; tier <= sim.Hibernated; tier++ {
+	for tier := sim.Active; r.Sim != nil && tier <= sim.Hibernated; tier++ {
 		for kind := range sim.KindStatic {
 			d.Tiers[tier.String()] += r.Sim.Count(kind, tier)
 		}

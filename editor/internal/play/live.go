@@ -22,6 +22,9 @@ type Live struct {
 
 // Live returns nil for an entity with no body.
 func (r *Run) Live(e ecs.Entity) *Live {
+	if r.Sim == nil {
+		return nil
+	}
 	b := r.Sim.Body(e)
 	if b == nil {
 		return nil

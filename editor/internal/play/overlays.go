@@ -101,7 +101,7 @@ func (m *Mode) Decorate(d *core.Document, f *view.Frame) {
 	if m.overlays[Colliders] {
 		p.colliders()
 	}
-	if p.run == nil {
+	if p.run == nil || p.run.Sim == nil {
 		return
 	}
 	for o, draw := range [overlayCount]func(){Tiers: p.tiers, Paths: p.paths, States: p.states, Navigation: p.navigation} {

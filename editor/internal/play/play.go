@@ -15,14 +15,6 @@ import (
 	"github.com/diorama-editor/diorama/internal/scene/game"
 )
 
-const (
-	// A frame catches up on at most maxCatchUp ticks, and stops sooner when they
-	// take longer than frameBudget. The game then runs slowly, and the editor
-	// stays responsive.
-	maxCatchUp  = 15
-	frameBudget = 30 * time.Millisecond
-)
-
 var errNotPlaying = errors.New("the scene is not playing; start it with play")
 
 // Options is what play mode is given from outside. Every field is optional.
@@ -30,6 +22,8 @@ type Options struct {
 	// Systems adds a game's systems. They run after the simulation's and before
 	// animation's.
 	Systems func(*engine.WorldTick, *engine.World) error
+	// NoRules leaves out the simulation, so that Run.Sim is nil.
+	NoRules bool
 }
 
 // Mode is play mode for all of an editor's documents.
@@ -73,6 +67,9 @@ func Of(d *core.Document) *Run {
 	return core.StateOf[documentState](d).run
 }
 
+// hasPlayer reports whether the simulation has someone to steer.
+func (r *Run) hasPlayer() bool { return r.Sim != nil && r.Sim.Player() != 0 }
+
 // World is the running clone.
 func (r *Run) World() *engine.World { return r.world }
 
@@ -94,17 +91,14 @@ func (m *Mode) start(d *core.Document, from *startPoint) (*Run, error) {
 				return err
 			}
 		}
-		if err := r.Start(r.world, d.Library(), game.Options{Items: items, Systems: m.options.Systems, Warn: warn}); err != nil {
+		if err := r.Start(r.world, d.Library(), game.Options{Items: items, Systems: m.options.Systems, NoRules: m.options.NoRules, Warn: warn}); err != nil {
 			return err
 		}
 		r.Animation.ScreenSize = d.Editor().Hooks.ScreenSizes(r.world)
-		r.Loop.MaxSteps, r.Loop.Budget = maxCatchUp, frameBudget
 		r.Loop.AfterStep = func(took time.Duration) { r.timings.record(r.Tick, took) }
 		r.View = gameview.New(&r.Game, r.world)
 		r.Paused = true
-		// Starting half a tick ahead keeps a frame of one tick, give or take, at one tick.
-		_, err := r.Loop.Advance(engine.FixedStep / 2)
-		return err
+		return r.PaceForWindow()
 	})
 }
 
@@ -146,7 +140,9 @@ func (r *Run) step() error { return r.guard(r.Loop.Step) }
 
 func (r *Run) sync() error {
 	return r.guard(func() error {
-		r.Sim.Sync()
+		if r.Sim != nil {
+			r.Sim.Sync()
+		}
 		return nil
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/input"
 	"github.com/diorama-editor/diorama/engine/sim"
+	"github.com/diorama-editor/diorama/internal/scene/game"
 	"github.com/diorama-editor/diorama/render/view"
 )
 
@@ -143,7 +144,7 @@ func TestTimeRunsOnlyWhenNotPaused(t *testing.T) {
 	if !f.ed.Update(1.0/60) || Of(f.doc).Sim.Ticks() != 1 {
 		t.Error("a frame did not run a tick")
 	}
-	if f.ed.Update(60); Of(f.doc).Sim.Ticks() > 1+maxCatchUp {
+	if f.ed.Update(60); Of(f.doc).Sim.Ticks() > 1+game.MaxCatchUp {
 		t.Error("catching up has no bound")
 	}
 }

@@ -22,8 +22,10 @@ import (
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/asset/materialfile"
 	"github.com/diorama-editor/diorama/internal/asset/vfs"
+	"github.com/diorama-editor/diorama/internal/base/yamltext"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
+	"github.com/diorama-editor/diorama/internal/scene/terrain"
 )
 
 // Baked counts what [Bake] packed.
@@ -67,6 +69,11 @@ func Bake(out io.Writer, library *assets.Library, options assets.Options, regist
 	var errs []error
 	for _, name := range scenes {
 		errs = append(errs, b.scene(name))
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.wanted)) {
+		if strings.HasSuffix(name, terrain.HeaderSuffix) {
+			errs = append(errs, b.wantTiles(name))
+		}
 	}
 	if err := errors.Join(errs...); err != nil {
 		return Baked{}, err
@@ -197,9 +204,40 @@ func (b *baker) scene(name string) error {
 	return b.add(name, text, b.index.Meta(name))
 }
 
-// wantMentioned packs the assets that are named in text with no schema: an override, a component that
+// wantMentioned packs the files that are named in text with no schema: an override, a component that
 // only the game knows, or the project's file. Such a name may mean something else, so it need not exist.
-func (b *baker) wantMentioned(v engine.Value) { scenefile.RedirectAssets(v, b.want) }
+func (b *baker) wantMentioned(v engine.Value) {
+	scenefile.RedirectAssets(v, b.want)
+	v.Map(engine.KindYAML, func(v engine.Value) engine.Value {
+		if strings.Contains(v.Text, ".") {
+			b.wantOtherFiles(yamltext.Fragment(v.Text))
+		}
+		return v
+	})
+}
+
+// wantOtherFiles finds those of no type that Diorama reads, such as a game's sounds.
+func (b *baker) wantOtherFiles(n *yamltext.Node) {
+	for child := range n.Children() {
+		b.wantOtherFiles(child)
+	}
+	if n == nil || path.Ext(n.Text) == "" || !fs.ValidPath(n.Text) || slices.ContainsFunc(strings.Split(n.Text, "/"), catalog.Ignored) {
+		return
+	}
+	if !catalog.IsZip(n.Text) && b.files.IsFile(n.Text) {
+		b.wanted[n.Text] = true
+	}
+}
+
+// wantTiles packs the folder that a terrain's header stands for.
+func (b *baker) wantTiles(header string) error {
+	tiles, err := terrain.Files(b.files, header)
+	for _, name := range tiles {
+		b.wanted[name] = true
+		err = errors.Join(err, terrain.CheckTile(b.files, name))
+	}
+	return err
+}
 
 func (b *baker) want(ref assets.Ref) assets.Ref {
 	if found, _, err := b.library.Resolve(ref); err == nil && !vfs.IsAbs(found) {

@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/diorama-editor/diorama/internal/scene/export"
+	"github.com/diorama-editor/diorama/internal/scene/terrain"
 	"github.com/diorama-editor/diorama/internal/test/assettest"
 )
 
@@ -94,6 +95,18 @@ func TestBakePacksOnlyWhatScenesUse(t *testing.T) {
 	})
 	if want := "main.scene.yaml other.scene.yaml used.material.yaml used.png game.glb override.glb"; names != want || baked.Unused != 3 {
 		t.Errorf("the zip holds %s, and leaves out %d", names, baked.Unused)
+	}
+}
+
+func TestBakeCarriesWhatGeneratorsAnimatorsAndTheGameReferTo(t *testing.T) {
+	_, _, names := bakedArchive(t, fstest.MapFS{
+		"main.scene.yaml": sceneOf("terrain: {tiles: land/tiles.terrain}", "spline: {repeat: post.glb}",
+			"model: {asset: post.glb}, animator: {sources: [clips.glb]}", "jukebox: {songs: [a.ogg, gone.ogg, .env]}"),
+		"land/tiles.terrain": file(terrain.Header), "land/height_0_0.tile": file(""), "land/notes.txt": file(""),
+		"post.glb": lantern(3), "clips.glb": lantern(4), "a.ogg": file(""), "b.ogg": file(""), ".env": file(""),
+	})
+	if want := "main.scene.yaml a.ogg land/height_0_0.tile land/tiles.terrain clips.glb post.glb"; names != want {
+		t.Errorf("the zip holds %s", names)
 	}
 }
 

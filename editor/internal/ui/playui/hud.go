@@ -93,7 +93,7 @@ func (c canvas) badge(r *play.Run) {
 	defer imgui.PopFont()
 	text := kit.IconPlay.Label(fmt.Sprintf("Playing  %.0f s", math.Floor(r.Seconds())))
 	if r.Paused {
-		text = kit.IconPause.Label("Paused at tick " + kit.Thousands(r.Sim.Ticks()))
+		text = kit.IconPause.Label("Paused at tick " + kit.Thousands(r.Ticks()))
 	}
 	pad, width := kit.V(kit.Px(12), kit.Px(4)), kit.TextWidth(text)
 	at := kit.V(c.centered(width), c.min.Y+pad.Y)

@@ -34,7 +34,7 @@ func (p panel) Draw() {
 	}
 	imgui.EndChild()
 	imgui.SameLine()
-	if imgui.BeginChildStr("counts") {
+	if imgui.BeginChildStr("counts") && r.Sim != nil {
 		drawCounts(r.Sim)
 	}
 	imgui.EndChild()
