@@ -171,10 +171,9 @@ func (b *fieldBuffers) bindings(p *picture) (uniforms, words, atlas vk.Binding) 
 	if field := b.field; field != nil {
 		u.eye = narrow(p.camera.Position.Sub(field.Origin).Mul(1/field.Voxel), 1/field.Voxel)
 		u.centre = mgl32.Vec4{float32(field.Centre[0]), float32(field.Centre[1]), float32(field.Centre[2]), p.exposure()}
-		u.atlas[3] = float32(field.Top)
 		for i, c := range field.Captures {
 			side := float32(c.Side)
-			captures, u.atlas = b.captures, mgl32.Vec4{1 / (side + bounce.TileMargin), 1 / (side * float32(len(field.Captures))), side, u.atlas[3]}
+			captures, u.atlas = b.captures, mgl32.Vec4{1 / (side + bounce.TileMargin), 1 / (side * float32(len(field.Captures))), side}
 			one := &u.captures[i]
 			one.position, one.low, one.high = mgl32.Vec3(c.Position).Vec4(0), mgl32.Vec3(c.Box[0]).Vec4(0), mgl32.Vec3(c.Box[1]).Vec4(0)
 		}

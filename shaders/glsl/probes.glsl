@@ -8,7 +8,7 @@ struct Capture {
 layout(set = 2, binding = 8) uniform Field {
   vec4 eye;    // w is voxels to a metre
   vec4 centre; // w is the exposure
-  vec4 atlas;  // one texel of the captures as a fraction of all, a capture's side, and the coarsest level
+  vec4 atlas;  // one texel of the captures as a fraction of all, and a capture's side
   Capture captures[24];
 } field;
 
@@ -16,18 +16,18 @@ layout(set = 2, binding = 8) uniform Field {
 layout(set = 2, binding = 9) uniform usamplerBuffer fieldWords;
 layout(set = 2, binding = 10) uniform sampler2D captureAtlas;
 
-const int brickSide = 5, faceWords = 750, lightWords = 782;
+const int coarsest = 8, brickSide = 5, faceWords = 750, lightWords = 782;
 
 int fieldWord(int at) { return int(texelFetch(fieldWords, at).x); }
 
 // The place of the finest brick at a point, above four bits of its level. It is zero where there is none.
-int brickAt(vec3 p, vec3 centre, int top) {
+int brickAt(vec3 p, vec3 centre) {
   vec3 away = abs(p - centre);
   int level = max((floatBitsToInt(max(max(away.x, away.y), away.z) * (1.0 / 480.0)) >> 23) - 126, 0);
-  int window = min(level, top);
+  int window = min(level, coarsest);
   ivec3 brick = ivec3(floor(p)) >> (5 + window) & 31;
   int entry = fieldWord(window << 15 | brick.z << 10 | brick.y << 5 | brick.x);
-  return level > top ? 0 : entry;
+  return level > coarsest ? 0 : entry;
 }
 
 struct ProbeLight {
@@ -46,10 +46,9 @@ void addFace(inout vec4 sum, int word, float weight) {
 
 ProbeLight probeLight(vec3 position, vec3 flatNormal, vec3 normal, vec3 toEye) {
   vec4 eye = field.eye, centre = field.centre;
-  int top = int(field.atlas.w);
   ProbeLight result;
   result.place = eye.xyz + position * eye.w;
-  int entry = brickAt(result.place, centre.xyz, top), mask = 0;
+  int entry = brickAt(result.place, centre.xyz), mask = 0;
   float stride = float(1 << (entry & 15));
   vec3 p, next = result.place + flatNormal * (1.5 * stride);
   ivec3 voxel;
@@ -57,7 +56,7 @@ ProbeLight probeLight(vec3 position, vec3 flatNormal, vec3 normal, vec3 toEye) {
   int tries = 0;
   do {
     p = next;
-    entry = brickAt(p, centre.xyz, top);
+    entry = brickAt(p, centre.xyz);
     voxel = ivec3(floor(p)) >> (entry & 15);
     ivec3 cell = voxel >> 3 & 3;
     int masks = (entry >> 4) + lightWords, block = fieldWord(masks + (cell.z << 4 | cell.y << 2 | cell.x));

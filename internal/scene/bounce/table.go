@@ -9,7 +9,7 @@ const (
 	// tableReach is how many bricks of each level can be found on each side of the centre.
 	tableReach = tableSide/2 - 1
 	levelBits  = 4
-	// TableWords is the most that [Field.Table] returns.
+	// TableWords is how many [Field.Table] returns.
 	TableWords = levels * tableSize
 
 	// surfaceBias is how many voxels from a surface its light is looked up, which clears the solid ones.
@@ -34,8 +34,8 @@ func tableIndex(level int, brick point) int {
 
 // fill takes bricks in the order of [brickKey.compare]. It leaves out those whose number is zero.
 func (t *table) fill(centre point, top, count int, brickAt func(i int) (key brickKey, number uint32)) {
-	if t.centre = centre.vec(); len(t.entries) != (top+1)*tableSize {
-		t.entries = make([]uint32, (top+1)*tableSize)
+	if t.centre = centre.vec(); t.entries == nil {
+		t.entries = make([]uint32, TableWords)
 	}
 	clear(t.entries[top*tableSize:])
 	next := 0
@@ -62,7 +62,7 @@ func (t *table) entry(p vec) uint32 {
 	away := p.sub(t.centre).abs()
 	level := max(int(max(math.Float32bits(away.x*(1.0/(tableReach*brickVoxels))), math.Float32bits(away.y*(1.0/(tableReach*brickVoxels))),
 		math.Float32bits(away.z*(1.0/(tableReach*brickVoxels))))>>23)-126, 0)
-	if level*tableSize >= len(t.entries) {
+	if level >= levels {
 		return 0
 	}
 	return t.entries[tableIndex(level, p.floor().down(brickBits+level))]
