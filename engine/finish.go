@@ -46,7 +46,10 @@ func (f Finish) apply(m *assets.Material) {
 	if x := finishes[f]; x != nil {
 		m.Extensions = x
 	}
-	if f == GlassFinish || f == SolidGlassFinish {
-		m.Roughness = 0
+	switch f {
+	case GlassFinish, SolidGlassFinish:
+		m.Metallic, m.Roughness = 0, 0
+	case FrostedGlassFinish:
+		m.Metallic = 0
 	}
 }

@@ -96,10 +96,11 @@ func describeSky(p *picture, u *lightingUniforms) (panorama, reflections vk.Imag
 		p.relayed.sky[i], u.shownSky[i] = color.Mul(u.mapLight).Vec4(0), color.Mul(u.mapShown).Vec4(0)
 	}
 	irradiance, panorama, reflections := l.gradientLight, c.noImage, c.noCube
+	scale := float32(1)
 	irradiance[0] = irradiance[0].Add(bouncedSunlight(p, g.ground))
 	if p.skyImage != nil && p.isLit() {
 		if s := c.sky(p.skyImage); s != nil {
-			irradiance, panorama, reflections = s.irradiance, s.panorama, s.reflections
+			irradiance, panorama, reflections, scale = s.irradiance, s.panorama, s.reflections, s.scale
 		}
 	}
 	var terms [len(irradiance)]mgl32.Vec4
@@ -107,6 +108,7 @@ func describeSky(p *picture, u *lightingUniforms) (panorama, reflections vk.Imag
 		terms[i] = term.Mul(u.mapLight).Vec4(0)
 	}
 	p.relayed.irradiance, u.irradiance = [3]mgl32.Vec4(terms[:3]), [6]mgl32.Vec4(terms[3:])
+	u.mapLight, u.mapShown = u.mapLight*scale, u.mapShown*scale
 	return panorama, reflections
 }
 

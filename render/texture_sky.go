@@ -15,7 +15,9 @@ import (
 type skyMap struct {
 	irradiance            ibl.Irradiance
 	panorama, reflections vk.Image
-	seen                  uint64
+	// scale multiplies both images.
+	scale float32
+	seen  uint64
 
 	filtered atomic.Pointer[filteredSky]
 	upload   *imageUpload
@@ -25,6 +27,7 @@ type skyMap struct {
 type filteredSky struct {
 	irradiance  ibl.Irradiance
 	reflections [][]byte
+	scale       float32
 	spec        vk.ImageSpec
 	panorama    []byte
 	err         error
@@ -61,12 +64,12 @@ func filterSky(img *assets.Image, maxSide int) *filteredSky {
 	}
 	panorama := panoramaOf(img, pix)
 	filtered := ibl.Prefilter(panorama)
-	s := &filteredSky{irradiance: filtered.Irradiance, spec: vk.ImageSpec{Width: img.Width, Height: img.Height, Format: vk.SRGBA8}, panorama: pix}
+	s := &filteredSky{irradiance: filtered.Irradiance, scale: filtered.Scale, spec: vk.ImageSpec{Width: img.Width, Height: img.Height, Format: vk.SRGBA8}, panorama: pix}
 	for _, level := range filtered.Reflections {
 		s.reflections = append(s.reflections, vk.Bytes(level))
 	}
 	if img.HDR != nil || max(img.Width, img.Height) > maxSide {
-		s.spec, s.panorama = halfFloats(panorama, maxSide)
+		s.spec, s.panorama = halfFloats(panorama, maxSide, s.scale)
 	}
 	return s
 }
@@ -87,9 +90,9 @@ func panoramaOf(img *assets.Image, pix []uint8) ibl.Panorama {
 	return ibl.Panorama{Width: img.Width, Height: img.Height, RGB: rgb}
 }
 
-func halfFloats(p ibl.Panorama, maxSide int) (vk.ImageSpec, []byte) {
+func halfFloats(p ibl.Panorama, maxSide int, scale float32) (vk.ImageSpec, []byte) {
 	p = p.Shrunk(min(p.Width, maxSide), min(p.Height, maxSide))
-	return vk.ImageSpec{Width: p.Width, Height: p.Height, Format: vk.Half4}, vk.Bytes(ibl.Halves(p.RGB))
+	return vk.ImageSpec{Width: p.Width, Height: p.Height, Format: vk.Half4}, vk.Bytes(ibl.Halves(p.RGB, scale))
 }
 
 func (c *content) hasSkyUploads() bool {
@@ -133,7 +136,7 @@ func (c *content) advanceSky(f *vk.Frame, s *skyMap, filtered *filteredSky) bool
 	if s.reflections = c.newImage(f, cube, filtered.reflections...); s.reflections.IsZero() {
 		return false
 	}
-	s.irradiance, s.panorama, s.upload = filtered.irradiance, s.upload.image, nil
+	s.irradiance, s.scale, s.panorama, s.upload = filtered.irradiance, filtered.scale, s.upload.image, nil
 	return true
 }
 

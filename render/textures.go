@@ -113,7 +113,7 @@ func (c *content) newPreview(f *vk.Frame, key textureKey) vk.Image {
 	img := key.source.Preview()
 	spec, pixels := vk.ImageSpec{Width: img.Width, Height: img.Height, Format: formatOf(texture.Layout{SRGB: key.srgb})}, img.Pix
 	if img.HDR != nil {
-		spec, pixels = halfFloats(panoramaOf(img, nil), c.device.Limits.ImageSize)
+		spec, pixels = halfFloats(panoramaOf(img, nil), c.device.Limits.ImageSize, 1)
 	}
 	spec.Levels = vk.AllLevels(spec.Width, spec.Height)
 	if key.alpha.Weighs {

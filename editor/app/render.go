@@ -31,9 +31,9 @@ type pictureFlags struct {
 	MSAA    *int     `placeholder:"N" help:"Samples a pixel: 1, 2, 4, 8 or 16 (default: by quality)."`
 	Camera  string   `placeholder:"NAME" help:"The camera to look through (default: the primary one, else everything is framed)."`
 	Clip    string   `placeholder:"INDEX_OR_NAME" help:"Pose the models with this clip."`
-	Time    *float64 `placeholder:"SECONDS" help:"Pose the models at this time, clamped to the clip."`
+	Time    *float64 `placeholder:"SECONDS" help:"Pose the models at this time, clamped to the clip, and show water, scrolling and flicker as they are then."`
 	Sheet   bool     `help:"Draw the clip as a contact sheet."`
-	Mode    string   `default:"lit" enum:"lit,unlit,wireframe,normals,levels,indirect" help:"One of ${enum}."`
+	Mode    string   `default:"lit" enum:"lit,unlit,wireframe,normals,levels,indirect,base-color,roughness,metallic,uv" help:"One of ${enum}."`
 	Grid    bool     `help:"Draw the editor's grid."`
 
 	FullDetail bool `help:"Draw every triangle in the frustum, with no levels of detail and no occlusion culling."`
@@ -147,6 +147,9 @@ func (f *pictureFlags) frame(output string) (frame view.Frame, err error) {
 	frame = view.Frame{Width: 1280, Height: 720, FullDetail: f.FullDetail, Editor: view.EditorOptions{Grid: f.Grid}}
 	if isGIF {
 		frame.Width, frame.Height = 480, 480
+	}
+	if f.Time != nil {
+		frame.Time = *f.Time
 	}
 	if f.MSAA != nil {
 		frame.MSAA = *f.MSAA

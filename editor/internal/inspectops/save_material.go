@@ -82,7 +82,9 @@ func saveComponent(tx *core.Tx, entities []ecs.Entity, file string) error {
 		}
 		finished := engine.SurfaceMaterial(assets.Material{}, own, nil, tx.Document().Library())
 		if finished.Extensions != nil {
-			m.Roughness = min(m.Roughness, short(finished.Roughness))
+			if !own.Tint {
+				m.Metallic, m.Roughness = short(finished.Metallic), short(finished.Roughness)
+			}
 			setExtensions(&m.File, finished.Extensions)
 		}
 		if own.Grid || own.Tint {

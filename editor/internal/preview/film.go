@@ -154,6 +154,7 @@ func (f *Film) shoot(shots []shot, frame view.Frame, take func(int, *image.NRGBA
 		if err := f.pose(s); err != nil {
 			return err
 		}
+		frame.Time = s.seconds
 		frame.Overlay.Lines = BareBones(frame.World, frame.Library)
 		picture, err := f.Imager.Image(&frame)
 		if err != nil {

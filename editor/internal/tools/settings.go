@@ -19,6 +19,7 @@ type Settings struct {
 	AlignToSurface                 bool
 
 	Mode, Quality string
+	Motion        string
 	Views         string // one, two or four
 	Grid, Icons   bool
 	CameraInset   bool
@@ -33,7 +34,7 @@ func defaultSettings() Settings {
 	return Settings{
 		Space: "world", Pivot: "active", SnapTo: "grid", MoveStep: 1, AngleStep: 15, ScaleStep: 0.1,
 		Mode: view.Lit.String(), Quality: view.Auto.String(), Grid: true, Icons: true, FlySpeed: 1,
-		Views: "one", CameraInset: true,
+		Motion: "auto", Views: "one", CameraInset: true,
 	}
 }
 
@@ -50,6 +51,7 @@ func (s *Settings) options() []Option {
 		{Name: "array-turn", Label: "Turn", Help: "Array and Extend turn each copy this far from the last", Unit: "°", Number: &s.ArrayTurn, Min: -180, Max: 180},
 		{Name: "mode", Choice: &s.Mode, Choices: view.ModeNames},
 		{Name: "quality", Label: "Quality", Help: "Auto suits the graphics device", Choice: &s.Quality, Choices: view.QualityNames},
+		{Name: "motion", Label: "Motion", Help: "When water, scrolling textures and flicker move. Auto spares a software driver", Choice: &s.Motion, Choices: motions},
 		{Name: "views", Label: "Views", Help: "The further views are orthographic", Choice: &s.Views, Choices: layouts},
 		{Name: "grid", Label: "Grid", Switch: &s.Grid},
 		{Name: "icons", Label: "Icons", Help: "For lights, cameras and empty entities", Switch: &s.Icons},
@@ -97,10 +99,13 @@ func (t *Tools) settingActions() []core.Action {
 		option("Four Views", "View/Views", "views", "four"),
 		option("Next Number of Views", "View/Views", "views", "next", "F4"),
 		option("Show Stats", "View", "stats", "next"),
+		option("Water and Flicker: Auto", "View/Motion", "motion", "auto"),
+		option("Water and Flicker: Always", "View/Motion", "motion", "always"),
+		option("Water and Flicker: Only in Play", "View/Motion", "motion", "play"),
 		option("Trackpad Navigation", "View", "trackpad", "next"),
 	}
 	for _, name := range view.ModeNames {
-		presets = append(presets, option(capital(name)+" Shading", "View/Shading", "mode", name))
+		presets = append(presets, option(ModeTitle(name)+" Shading", "View/Shading", "mode", name))
 	}
 	for _, name := range view.QualityNames {
 		presets = append(presets, option(capital(name)+" Quality", "View/Quality", "quality", name))
@@ -112,6 +117,11 @@ func (t *Tools) settingActions() []core.Action {
 		Name: "option", Usage: "[NAME [VALUE|next|previous]]", Scope: core.OverScene, Presets: presets, Run: t.runOption,
 		Help: "Reads or changes a setting of the viewport's tools. With no name it lists them.",
 	}}
+}
+
+// ModeTitle is a view mode's name in menus.
+func ModeTitle(name string) string {
+	return capital(strings.NewReplacer("-color", " Colour", "uv", "UV").Replace(name))
 }
 
 func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

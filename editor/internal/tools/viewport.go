@@ -21,6 +21,7 @@ type Viewport struct {
 	dropping  dropTool
 	selecting selectTool
 	frame     view.Frame
+	clock     float64 // seconds
 	// These last one frame.
 	claimed, keysTaken, redraw bool
 }
@@ -174,6 +175,7 @@ func (v *Viewport) fillFrame() {
 		Width: int(v.In.Size[0]), Height: int(v.In.Size[1]), Scale: v.In.Scale,
 		Overlay: &v.Overlay, Timed: s.Stats,
 	}
+	v.runClock()
 	// The settings hold only names that parse.
 	v.frame.Mode, _ = view.ParseMode(s.Mode)
 	v.frame.Quality, _ = view.ParseQuality(s.Quality)

@@ -136,6 +136,7 @@ func (s *sceneBuilder) draw(e ecs.Entity, n node, parent int) place {
 	if model != nil {
 		s.account(model)
 		n.Extras = withAuthored(n.Extras, model.Extras)
+		model = s.tiled(e, model)
 	}
 	if model != nil && isBareMesh(model) {
 		n.Extras = withAuthored(n.Extras, model.Nodes[0].Extras)

@@ -47,33 +47,42 @@ type Panorama struct {
 	RGB           []float32
 }
 
-func (p Panorama) at(d mgl32.Vec3) mgl32.Vec3 {
+// at is the light from a direction, but for what is beyond limit.
+func (p Panorama) at(d mgl32.Vec3, limit float32) mgl32.Vec3 {
 	u := math.Atan2(float64(d[0]), float64(-d[2]))/(2*math.Pi) + 0.5
 	v := math.Atan2(math.Hypot(float64(d[0]), float64(d[2])), float64(d[1])) / math.Pi
 	i := 3 * (min(int(v*float64(p.Height)), p.Height-1)*p.Width + int(u*float64(p.Width))%p.Width)
-	return mgl32.Vec3{finite(p.RGB[i]), finite(p.RGB[i+1]), finite(p.RGB[i+2])}
+	return mgl32.Vec3{upTo(p.RGB[i], limit), upTo(p.RGB[i+1], limit), upTo(p.RGB[i+2], limit)}
 }
 
-// finite keeps a value within what a half float holds. NaN becomes zero.
-func finite(v float32) float32 {
+const (
+	largestHalf = 65504
+	// brightest is a few times the real sun in nits. It keeps sums finite.
+	brightest = 1e10
+)
+
+// upTo keeps a value between zero and a limit. NaN becomes zero.
+func upTo(v, limit float32) float32 {
 	if !(v > 0) {
 		return 0
 	}
-	return min(v, 65504)
+	return min(v, limit)
 }
 
-// Halves converts linear RGB to RGBA half floats.
-func Halves(rgb []float32) []uint16 {
+// Halves converts linear RGB, divided by scale, to RGBA half floats.
+func Halves(rgb []float32, scale float32) []uint16 {
 	const one = 0x3c00
 	halves := make([]uint16, 0, len(rgb)/3*4)
 	for i := 0; i+2 < len(rgb); i += 3 {
-		halves = append(halves, half(rgb[i]), half(rgb[i+1]), half(rgb[i+2]), one)
+		halves = append(halves, half(rgb[i]/scale), half(rgb[i+1]/scale), half(rgb[i+2]/scale), one)
 	}
 	return halves
 }
 
 // half scales by 2^-112, which moves a float's exponent to a half's bias.
-func half(v float32) uint16 { return uint16((math.Float32bits(finite(v)*0x1p-112) + 0x1000) >> 13) }
+func half(v float32) uint16 {
+	return uint16((math.Float32bits(upTo(v, largestHalf)*0x1p-112) + 0x1000) >> 13)
+}
 
 // Shrunk returns the panorama with fewer pixels, or itself at its own size.
 func (p Panorama) Shrunk(width, height int) Panorama {

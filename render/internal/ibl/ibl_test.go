@@ -43,3 +43,26 @@ func TestHalves(t *testing.T) {
 		t.Errorf("NaN is %#x", got)
 	}
 }
+
+// A sun of one texel lights a surface that faces it, and fills the blurred reflections, with all its energy.
+func TestASunBeyondHalfFloatsKeepsItsEnergy(t *testing.T) {
+	const width, height, row, column, radiance = 1024, 512, 150, 333, 5e7
+	p := Panorama{width, height, make([]float32, 3*width*height)}
+	p.RGB[3*(row*width+column)], p.RGB[1], p.RGB[2] = radiance, float32(math.NaN()), -1
+	m, want := Prefilter(p), radiance*p.solidAngle(row)/(4*math.Pi)
+	if got := float64(m.Irradiance[0][0] + m.Irradiance[2][0]/3); math.Abs(got/want-1) > 0.03 {
+		t.Errorf("the mean irradiance is %v, want %v", got, want)
+	}
+	for level, halves := range m.Reflections {
+		c := cube{size: Size >> level}
+		for i, bits := range halves {
+			if i%4 < 3 {
+				c.rgb = append(c.rgb, math.Float32frombits(uint32(bits)<<13)*0x1p112*m.Scale)
+			}
+		}
+		terms := Integrate(c.size, c.at)
+		if got := float64(terms[0][0] + terms[2][0]/3); math.Abs(got/want-1) > 0.1 || terms[0][1] != 0 || terms[0][2] != 0 {
+			t.Errorf("the mean of level %d is %v, want %v; the others are %v", level, got, want, terms[0])
+		}
+	}
+}

@@ -3,6 +3,7 @@ package ibl
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -17,29 +18,33 @@ const (
 // Map is an environment that is ready to light a scene.
 type Map struct {
 	Irradiance Irradiance
-	// Reflections holds each level's six faces as RGBA half floats.
+	// Reflections holds each level's six faces as RGBA half floats, which are to be
+	// multiplied by Scale. That is 1 unless a half float could not hold the brightest.
 	Reflections [Levels][]uint16
+	Scale       float32
 }
 
 // Prefilter prepares a panorama.
 func Prefilter(p Panorama) *Map {
-	// Enough samples that no texel, which may be the sun, falls between them.
+	// Samples would miss a sun of a few texels or count it twice, so what is far above the mean is added exactly.
+	limit := min(32*p.mean(), brightest)
 	across := min(max((p.Width+2*Size-1)/(2*Size), 1), 8)
 	pyramid := []cube{newCube(Size, func(face int, x, y float32) (sum mgl32.Vec3) {
 		for i := range across * across {
 			dx, dy := (float32(i%across)+0.5)/float32(across)-0.5, (float32(i/across)+0.5)/float32(across)-0.5
-			sum = sum.Add(p.at(texelDirection(face, x+dx, y+dy, Size)))
+			sum = sum.Add(p.at(texelDirection(face, x+dx, y+dy, Size), limit))
 		}
 		return sum.Mul(1 / float32(across*across))
 	})}
+	p.addHighlights(pyramid[0], limit)
 	for size := Size / 2; size >= 1; size /= 2 {
 		larger := pyramid[len(pyramid)-1]
 		pyramid = append(pyramid, newCube(size, func(face int, x, y float32) mgl32.Vec3 { return larger.bilinear(face, 2*x, 2*y) }))
 	}
-	m := &Map{Irradiance: Integrate(pyramid[3].size, pyramid[3].at)}
-	m.Reflections[0] = Halves(pyramid[0].rgb)
+	m := &Map{Irradiance: Integrate(pyramid[3].size, pyramid[3].at), Scale: max(slices.Max(pyramid[0].rgb)/largestHalf, 1)}
+	m.Reflections[0] = Halves(pyramid[0].rgb, m.Scale)
 	for level := 1; level < Levels; level++ {
-		m.Reflections[level] = Halves(blur(pyramid, level).rgb)
+		m.Reflections[level] = Halves(blur(pyramid, level).rgb, m.Scale)
 	}
 	return m
 }
@@ -120,11 +125,16 @@ func texelDirection(face int, x, y float32, size int) mgl32.Vec3 {
 	return [6]mgl32.Vec3{{1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}}[face]
 }
 
-// at is the inverse of texelDirection.
 func (c cube) at(d mgl32.Vec3) mgl32.Vec3 {
+	face, s, t := faceOf(d)
+	half := float32(c.size) / 2
+	return c.bilinear(face, (s+1)*half, (t+1)*half)
+}
+
+// faceOf is the inverse of texelDirection. The place on the face is from -1 to 1.
+func faceOf(d mgl32.Vec3) (face int, s, t float32) {
 	x, y, z := d[0], d[1], d[2]
-	var face int
-	var s, t, major float32
+	var major float32
 	switch {
 	case x*x >= y*y && x*x >= z*z:
 		face, s, t, major = 0, -z/x, -y/mgl32.Abs(x), x
@@ -136,8 +146,7 @@ func (c cube) at(d mgl32.Vec3) mgl32.Vec3 {
 	if major < 0 {
 		face++
 	}
-	half := float32(c.size) / 2
-	return c.bilinear(face, (s+1)*half, (t+1)*half)
+	return face, s, t
 }
 
 func (c cube) bilinear(face int, x, y float32) (light mgl32.Vec3) {

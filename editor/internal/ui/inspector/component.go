@@ -91,6 +91,8 @@ func (p *Panel) applies(c shared, f *engine.Field) bool {
 	case "mesh.variant", "model.variant":
 		model := p.world.Geometry(p.active(), p.doc.Library())
 		return model != nil && len(model.Variants) > 0 || may("variant", func(v engine.Value) bool { return v.Text != "" })
+	case "material.metallic":
+		return may("asset", isUnset) && may("finish", func(v engine.Value) bool { return !is("glass", "frosted_glass", "solid_glass", "water")(v) })
 	case "material.roughness":
 		return may("asset", isUnset) && may("finish", func(v engine.Value) bool { return !is("glass", "solid_glass", "water")(v) })
 	case "light.flicker_speed":

@@ -27,7 +27,7 @@ func (p *Panel) drawControls(v *tools.Viewport, c canvas) {
 	floatingMenu("view", kit.IconCamera.Label(name), "Direction, projection, cameras and bookmarks", func() { p.drawViewMenu(v) })
 	if v.Main() {
 		imgui.SameLine()
-		floatingMenu("shading", kit.IconSphere.Label(kit.Title(p.tools.Settings.Mode)), "Shading, quality and what shows", p.drawShadingMenu)
+		floatingMenu("shading", kit.IconSphere.Label(tools.ModeTitle(p.tools.Settings.Mode)), "Shading, quality and what shows", p.drawShadingMenu)
 		imgui.SameLine()
 		spacing := kit.FormatNumber(engine.Setting[engine.Grid](doc.World()).Spacing) + " m"
 		floatingMenu("grid", kit.IconGrid.Label(spacing), "The scene's grid", func() { p.drawGridForm(doc) })
@@ -164,6 +164,8 @@ func (p *Panel) drawShadingMenu() {
 	p.menuItems("option", "mode")
 	imgui.Separator()
 	p.menuItems("option", "quality")
+	imgui.Separator()
+	p.menuItems("option", "motion")
 	imgui.Separator()
 	for _, name := range []string{"grid", "icons", "camera-inset", "stats"} {
 		p.menuItems("option", name)
