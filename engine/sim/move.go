@@ -162,7 +162,7 @@ func (s *movementSystem) advance(probe *collide.Probe, m *collide.Mover, row uin
 		delta = s.separate(m, row, b, mass, delta)
 	}
 	disturbed := s.nearMover(m, f, delta)
-	if disturbed && m.Grounded {
+	if disturbed && (m.Grounded || f.ground != 0) {
 		s.ride(probe, m, f)
 	} else if disturbed {
 		delta = delta.Add(f.carried.Flat())
@@ -354,6 +354,10 @@ func (s *movementSystem) settle() {
 			b.Flags |= flagMoved
 		}
 		b.Flags |= flagRestless
+		// What it starts on carries it from the first tick.
+		if f := s.footingOf(e, b); f != nil && found && ground.Y > feet-rigidStep && b.Flags&FlagGravity != 0 {
+			f.ground = ecs.Entity(ground.Owner)
+		}
 		if b.Kind != KindCharacter || b.Flags&FlagGravity == 0 {
 			continue
 		}

@@ -90,6 +90,16 @@ type footing struct {
 	squeezed bool
 }
 
+func (s *movementSystem) footingOf(e ecs.Entity, b *Body) *footing {
+	if b.Kind == KindCharacter {
+		return &s.agents.Values()[b.Data].footing
+	}
+	if body := s.physics.Get(e); body != nil {
+		return &body.footing
+	}
+	return nil
+}
+
 // ride takes a body along with the moving collider that it stands on, as far as static walls let it.
 func (s *movementSystem) ride(probe *collide.Probe, m *collide.Mover, f *footing) {
 	f.carried, f.turned = vec.V{}, 0

@@ -206,6 +206,7 @@ func (p *Probe) Column(f Footprint, filter Filter) {
 type Surface struct {
 	Y, Slope float32
 	NoPaths  bool
+	Owner    uint64
 }
 
 // Ground finds the highest ground of the last Column up to a limit.
@@ -214,7 +215,7 @@ func (p *Probe) Ground(f Footprint, limit float32) (Surface, bool) {
 	if under == nil {
 		return Surface{Y: y}, false
 	}
-	return Surface{y, under.slope, under.noPaths}, true
+	return Surface{y, under.slope, under.noPaths, under.shape.Owner}, true
 }
 
 // Blocked reports whether anything of the last Column is in a footprint
