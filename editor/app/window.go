@@ -72,6 +72,8 @@ func (in *invocation) openWindow() (*desktop.Desktop, *session, *ui.Shell, error
 	s.editor.Log.Echo(func(entry core.Entry) {
 		if entry.Level >= core.LevelWarning {
 			s.printEntry(entry)
+		} else if strings.HasPrefix(entry.Text, "goroutine ") { // a fault's stack, which the window may not live to show
+			fmt.Fprintln(s.stderr, entry.Text)
 		}
 	})
 	s.addPanels(screen.Host, func() view.Surface { return s.opened.NewViewport() })

@@ -22,6 +22,8 @@ const (
 	shortestDab, longestDab = 1.0 / 120, 0.25
 	// maxDabs bounds the circles that fill the way between two frames' pointers.
 	maxDabs = 8
+	// risePace is how many radii the ground rises in a second at full strength.
+	risePace = 0.4
 )
 
 // brushTool shapes, paints and plants whichever terrain is under the pointer.
@@ -124,7 +126,7 @@ func (s *stroke) apply(tx *core.Tx) error {
 
 // dab is the brush's effect in some seconds at full strength.
 func (s *stroke) dab(b *terrain.Brush, seconds float64) terrain.Edit {
-	in, share, rise := &s.v.In, 1-math.Exp(-30*seconds), s.radius*seconds
+	in, share, rise := &s.v.In, 1-math.Exp(-30*seconds), risePace*s.radius*seconds
 	if in.Shift != (s.brush == "lower") {
 		rise = -rise
 	}

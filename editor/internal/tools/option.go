@@ -27,6 +27,8 @@ type Option struct {
 	Asset  *string
 	Accept func(path string) bool
 
+	// Names, unless it is nil, gives the strip a list for a whole number from 1.
+	Names func(*core.Document) []string
 	// Shown, unless it is nil, says whether the option matters now.
 	Shown func() bool
 }
@@ -116,4 +118,27 @@ func (t *Tools) runOption(_ *core.Document, args core.Args) (any, error) {
 		}
 	}
 	return o.value(), nil
+}
+
+func (t *Tools) brushSizeAction() core.Action {
+	return core.Action{
+		Name: "brush-size", Usage: "larger|smaller", Menu: "Tools", Scope: core.OverScene,
+		Help: "Changes the radius of the brush that is in use by a quarter. Result: the radius.",
+		Presets: []core.Preset{
+			{Title: "Larger Brush", Args: []string{"larger"}, Keys: []string{"Shift+]"}},
+			{Title: "Smaller Brush", Args: []string{"smaller"}, Keys: []string{"Shift+["}},
+		},
+		Enabled: func(*core.Document) bool { return t.mode.Radius != "" },
+		Run: func(_ *core.Document, args core.Args) (any, error) {
+			factor, known := map[string]float64{"larger": 1.25, "smaller": 0.8}[strings.Join(args.Words, " ")]
+			o, isBrush := t.Option(t.mode.Radius)
+			if !known {
+				return nil, args.Usage()
+			} else if !isBrush {
+				return nil, fmt.Errorf("the %s tool has no brush", t.mode.Name)
+			}
+			*o.Number = min(max(math.Round(*o.Number*factor*1000)/1000, o.Min), o.Max)
+			return *o.Number, nil
+		},
+	}
 }

@@ -32,7 +32,7 @@ type scatterState struct {
 
 func (t *Tools) addScatter() {
 	b := &scatterBrush{radius: 2, yaw: 360, minScale: 0.8, maxScale: 1.2, maxSlope: 180, surface: "any"}
-	t.Add(Mode{Name: "brush", Title: "Scatter Brush", Key: "B", Icon: "brush", Tool: b, Options: []Option{
+	t.Add(Mode{Name: "brush", Title: "Scatter Brush", Key: "B", Icon: "brush", Tool: b, Radius: "brush-radius", Options: []Option{
 		{Name: "brush-radius", Label: "Radius", Unit: "m", Number: &b.radius, Min: 0.01, Max: 1000},
 		{Name: "brush-spacing", Label: "Spacing", Help: "No two copies come nearer than this. 0 goes by their width", Unit: "m", Number: &b.spacing, Max: 1000},
 		{Name: "brush-yaw", Label: "Yaw", Help: "The range of the random turn", Unit: "°", Number: &b.yaw, Max: 360},
@@ -43,7 +43,7 @@ func (t *Tools) addScatter() {
 		{Name: "brush-surface", Label: "Surface", Help: "Same keeps a stroke on the entity that it began on", Choice: &b.surface, Choices: []string{"any", "same"}},
 		t.Settings.alignOption(),
 	}})
-	t.editor.Register(core.Action{
+	t.editor.Register(t.brushSizeAction(), core.Action{
 		Name: "scatter", Usage: "COUNT [RADIUS X Y Z] [--seed N] [--on ENTITY]", Menu: "Tools", Enabled: core.HasSelection, Run: t.Run(b.run),
 		Presets: []core.Preset{{Title: "Scatter Ten in View", Args: []string{"10"}}},
 		Help:    "Adds up to COUNT copies of the selection on the surfaces in a circle, or only on ENTITY, with the brush's spacing, yaw, scale and slopes. Result: how many fitted.",

@@ -158,6 +158,9 @@ func placeInView(v *Viewport, tx *core.Tx, e ecs.Entity) error {
 	if w.Cameras.Has(e) {
 		return alignToView(v, tx, e)
 	}
+	if s := w.Registry.Lookup("terrain"); s != nil && w.Has(e, s) && len(w.With(s)) == 1 {
+		return nil // the ground of a level belongs at its origin
+	}
 	spot := v.Snapped(v.SpotAt(v.Lens().Middle(), v.Apart(e)))
 	if w.Lights.Has(e) {
 		spot.Point = spot.Point.Add(spot.Normal.Mul(min(2, v.rig.Distance/4)))

@@ -63,6 +63,8 @@ type Mode struct {
 	Handles bool
 	// Options show in a strip over the viewport, and the option command sets them.
 	Options []Option
+	// Radius names the option that sizes its brush, if it has one.
+	Radius string
 	// Buttons are the script lines of commands that the strip offers after the options.
 	Buttons []string
 }

@@ -19,6 +19,8 @@ func optionWidth(o tools.Option) float32 {
 		return imgui.FrameHeight()
 	case o.Asset != nil:
 		return kit.Px(170)
+	case o.Names != nil:
+		return kit.Px(100)
 	case o.Number != nil:
 		return kit.Px(44) + kit.TextWidth(o.Unit)*1.5
 	}
@@ -36,6 +38,11 @@ func (p *Panel) drawOption(o tools.Option) {
 	switch {
 	case o.Switch != nil:
 		imgui.Checkbox("##switch", o.Switch)
+	case o.Names != nil:
+		names := o.Names(p.editor.Active())
+		if index := min(int(*o.Number), len(names)) - 1; kit.Combo("names", &index, names) {
+			*o.Number = float64(index + 1)
+		}
 	case o.Number != nil:
 		style := kit.NumberStyle{Min: o.Min, Max: o.Max, Unit: o.Unit, Integer: o.Integer, Step: max(math.Abs(*o.Number), 0.1) / 100}
 		if o.Integer || o.Unit == "°" {
