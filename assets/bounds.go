@@ -62,7 +62,7 @@ func (m *Model) measure() {
 			palettes[i][j].SetMul(&m.Nodes[joint].Rest, &skin.InverseBinds[j])
 		}
 	}
-	var e extent
+	m.Bounds = geom.EmptyBox()
 	for i := range m.Nodes {
 		n := &m.Nodes[i]
 		if n.Mesh == None {
@@ -73,13 +73,19 @@ func (m *Model) measure() {
 			palette = palettes[n.Skin]
 		}
 		for s := range m.Meshes[n.Mesh].Surfaces {
-			e.addSurface(&m.Meshes[n.Mesh].Surfaces[s], n, palette)
+			m.Bounds = m.Bounds.Union(m.Meshes[n.Mesh].Surfaces[s].boundsAt(n, palette))
 		}
 	}
-	m.Bounds = e.box()
 }
 
-func (e *extent) addSurface(s *Surface, n *Node, palette []geom.Affine32) {
+func (s *Surface) boundsAt(n *Node, palette []geom.Affine32) geom.Box {
+	// A rigid node's position is added in float64, since it may lie as far out as a survey does.
+	var e extent
+	turn, position := n.Rest, n.Rest.Translation()
+	clear(turn[9:])
+	if palette != nil && s.Joints != nil {
+		position = mgl32.Vec3{}
+	}
 	var active []int
 	for t, weight := range n.Weights {
 		if weight != 0 && s.Targets[t].Positions != nil {
@@ -91,11 +97,13 @@ func (e *extent) addSurface(s *Surface, n *Node, palette []geom.Affine32) {
 			p = p.Add(s.Targets[t].Positions[v].Mul(n.Weights[t]))
 		}
 		if palette == nil || s.Joints == nil {
-			e.add(n.Rest.Point(p))
+			e.add(turn.Point(p))
 			continue
 		}
 		e.add(influence.Skin(palette, s.Joints, s.Weights, s.DualQuaternion, v, p))
 	}
+	box := e.box()
+	return geom.Box{Min: box.Min.Add(wide(position)), Max: box.Max.Add(wide(position))}
 }
 
 func narrow(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
