@@ -86,7 +86,7 @@ func (t *drawTables) free(device *vk.Device) {
 func (t *drawTables) add(p *picture, list *drawList, to target) {
 	firstEntry, firstSpeck := t.entries, t.specks
 	for i := range list.Runs {
-		t.addRun(p.buffers.batches[list.Runs[i].Batch.Index], &list.Runs[i])
+		t.addRun(p.buffers.batches[list.Runs[i].BatchIndex], &list.Runs[i])
 	}
 	list.draws.start = len(t.commands)
 	firstSpeckDraw := len(t.speckDraws)
@@ -113,6 +113,11 @@ func (t *drawTables) add(p *picture, list *drawList, to target) {
 
 // addRun gives each instance that has a pose of its own a row of its own.
 func (t *drawTables) addRun(data *batchData, r *batch.Run) {
+	if r.Rigid {
+		t.runs = append(t.runs, [4]uint32{uint32(t.entries), uint32(data.instances.start + r.Slot*instanceTexels)})
+		t.entries += r.Count
+		return
+	}
 	b := r.Batch
 	for slot, end := r.Slot, r.Slot+r.Count; slot < end; {
 		count, pose, job := end-slot, 0, 0

@@ -22,8 +22,8 @@ type material struct {
 	// furtherSet holds the layers or the extensions, if there are any.
 	set, furtherSet vk.Set
 	lobes           features
-	// checked is the submission for which the sets are known to be good.
-	checked                     int
+	// checked is the count of images that had arrived when the sets were last known to be good.
+	checked                     uint64
 	anisotropy                  uint8
 	maps                        []materialMap
 	uniforms, extensionUniforms vk.Slice
@@ -112,7 +112,11 @@ func (m *material) listMaps() {
 	}
 }
 
-// prepareMaterial makes a material's sets good for a submission, or fails the frame.
+func (m *material) isCurrent(c *content, anisotropy uint8) bool {
+	return m.set != vk.Set{} && m.checked == c.shown && m.anisotropy == anisotropy
+}
+
+// prepareMaterial makes a material's sets current, or fails the frame.
 func (g *gpu) prepareMaterial(f *vk.Frame, m *material, anisotropy uint8) {
 	c := &g.content
 	stale := m.set == vk.Set{} || m.anisotropy != anisotropy && len(m.maps) > 0
@@ -122,7 +126,7 @@ func (g *gpu) prepareMaterial(f *vk.Frame, m *material, anisotropy uint8) {
 			use.image, stale = image, true
 		}
 	}
-	if m.checked = g.submissions; !stale {
+	if m.checked, m.anisotropy = c.shown, anisotropy; !stale {
 		return
 	}
 	if m.uniforms.Buffer.IsZero() {
@@ -141,7 +145,7 @@ func (g *gpu) prepareMaterial(f *vk.Frame, m *material, anisotropy uint8) {
 		return f.NewKeptSet(g.pipelines.layouts[layout], index, append([]vk.Binding{{Data: data}}, images...)...)
 	}
 	c.freeSets(m)
-	m.set, m.anisotropy = newSet(sceneLayout, materialSet, m.uniforms, 0, uniformsSize, images[:ownMaps]), anisotropy
+	m.set = newSet(sceneLayout, materialSet, m.uniforms, 0, uniformsSize, images[:ownMaps])
 	if m.layers != nil {
 		m.furtherSet = newSet(sceneLayout, layerSet, m.uniforms, uniformsSize, uniformsSize, images[ownMaps:2*len(m.layers)])
 	} else if m.lobes != 0 {

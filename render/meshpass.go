@@ -207,14 +207,10 @@ func (pass *meshPass) draw(p *picture, commands span) {
 	}
 }
 
-func (p *picture) checkMaterial(m *material) {
-	if m.checked != p.gpu.submissions && !p.f.Fail(nil) {
+func (pass *meshPass) bindMaterial(p *picture, m *material) {
+	if !m.isCurrent(&p.gpu.content, p.quality.anisotropy) && !p.f.Fail(nil) {
 		p.gpu.prepareMaterial(p.f, m, p.quality.anisotropy)
 	}
-}
-
-func (pass *meshPass) bindMaterial(p *picture, m *material) {
-	p.checkMaterial(m)
 	if p.f.Bind(m.set); m.furtherSet != (vk.Set{}) {
 		p.f.Bind(m.furtherSet)
 	}

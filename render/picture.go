@@ -149,7 +149,6 @@ func (p *picture) submit(declare func()) (err error) {
 	if busy {
 		p.waited += time.Since(start)
 	}
-	p.gpu.submissions++
 	p.targets.reset()
 	p.tables.reset()
 	if p.buffers.upload(p.f, p.scene); !p.f.Fail(nil) {

@@ -66,8 +66,6 @@ type gpu struct {
 	profile   profile
 	pipelines *pipelines
 	content   content
-	// submissions counts those of all pictures.
-	submissions int
 	// shownUI is what each of the window's images holds.
 	shownUI map[vk.Image]*damage
 }

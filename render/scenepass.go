@@ -46,11 +46,6 @@ func (s *scenePass) cull(p *picture) {
 	p.tables.add(p, &s.visible, p.target())
 	s.animated = p.mode != view.Wireframe && (p.tables.featuresIn(s.visible.draws)|p.tables.featuresIn(s.visible.blended))&isAnimated != 0
 	p.stats.Culling = s.visible.Culling
-	// Here the materials come in their order in memory, and when recording they do not.
-	for i := range s.visible.Draws {
-		d := &s.visible.Draws[i]
-		p.checkMaterial(p.buffers.batches[d.BatchIndex].parts[d.PartIndex].material)
-	}
 	if p.heatMap.Entity != 0 {
 		q.Purpose, q.Only = batch.ForMask, p.heatMap.Entity
 		p.scene.Cull(&q, &s.weighted.List)

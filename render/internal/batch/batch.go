@@ -48,9 +48,11 @@ type Batch struct {
 	world    *engine.World
 	slotList []engine.MaterialSlot
 	entities []ecs.Entity
-	bounds   geom.Box
-	summary  summary
-	layout   poseLayout
+	// posedBoxes has one for each instance of a Posed batch.
+	posedBoxes []posedBox
+	bounds     geom.Box
+	summary    summary
+	layout     poseLayout
 	// groups is nil until an instance is first culled in pieces.
 	groups []partGroup
 	// disorder grows as instances come and move. See sortInSpace.
@@ -138,15 +140,27 @@ func (b *Batch) resolveLayers(library *assets.Library) *[4]assets.Material {
 // instanceBox encloses one instance in the world. Its scale takes the model's
 // lengths to the world's.
 func (b *Batch) instanceBox(slot int) (bounds box, scale float64) {
-	instance := &b.Instances[slot]
 	if b.Posed {
-		if pose := b.poseOf(slot); pose != nil {
-			// A pose may scale its joints up, and their errors with them.
-			posed := boxOf(pose.Bounds)
-			return instance.transform(&posed), float64(instance.Scale) * max(1, posed.half.Len()/b.radius)
-		}
+		return b.posedBoxes[slot].box, b.posedBoxes[slot].scale
 	}
+	instance := &b.Instances[slot]
 	return instance.transform(&b.rest), float64(instance.Scale)
+}
+
+// posedBox is what instanceBox returns, kept because a pose is far away in memory.
+type posedBox struct {
+	box
+	scale float64
+}
+
+func (b *Batch) measurePose(slot int) posedBox {
+	instance := &b.Instances[slot]
+	if pose := b.poseOf(slot); pose != nil {
+		// A pose may scale its joints up, and their errors with them.
+		posed := boxOf(pose.Bounds)
+		return posedBox{instance.transform(&posed), float64(instance.Scale) * max(1, posed.half.Len()/b.radius)}
+	}
+	return posedBox{instance.transform(&b.rest), float64(instance.Scale)}
 }
 
 func (b *Batch) settle(version uint64) {
@@ -156,8 +170,15 @@ func (b *Batch) settle(version uint64) {
 	if len(b.Parts) == 0 || len(b.pages) == 0 {
 		return
 	}
+	if b.Posed {
+		b.posedBoxes = append(b.posedBoxes, make([]posedBox, max(len(b.Instances)-len(b.posedBoxes), 0))...)
+	}
 	for i := range b.pages {
 		p := &b.pages[i]
+		for word := p.touched & b.present(i); b.Posed && word != 0; word &= word - 1 {
+			slot := i*pageSize + bits.TrailingZeros64(word)
+			b.posedBoxes[slot] = b.measurePose(slot)
+		}
 		if p.touched != 0 {
 			all := geom.EmptyBox()
 			p.smallest, p.largest = math.Inf(1), 0

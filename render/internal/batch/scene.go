@@ -275,7 +275,8 @@ func (s *Scene) revise(b *Batch) {
 	s.Layout++
 	b.Revision++
 	for slot := 0; slot < len(b.Instances); slot += pageSize {
-		b.pages[slot/pageSize].stalePoses = math.MaxUint64
+		p := &b.pages[slot/pageSize]
+		p.stalePoses, p.touched = math.MaxUint64, math.MaxUint64
 		s.touch(b, slot, false)
 	}
 }
