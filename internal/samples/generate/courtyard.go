@@ -2,20 +2,15 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/engine/sim"
-	"github.com/diorama-editor/diorama/internal/samples/props"
 	"github.com/diorama-editor/diorama/internal/scene/project"
+	"github.com/diorama-editor/diorama/scenes"
 )
 
 func writeScenes(out files) error {
-	registry := engine.NewRegistry()
-	if err := sim.Register(registry); err != nil {
-		return err
-	}
+	registry := scenes.NewRegistry()
 	if _, err := project.Parse(project.FileName, []byte(projectFile), registry); err != nil {
 		return err
 	}
@@ -25,17 +20,21 @@ func writeScenes(out files) error {
 	coin.top().child("Coin").at(0, 0.55, 0).rotated(90, 0).scaled(0.42, 0.07, 0.42).
 		with("mesh", "primitive", "cylinder").with("material", "asset", "materials/gold.material.yaml").with("dropped_item", "item", "coin")
 
+	door := newScene(registry, "Door")
+	buildDoor(door.top())
+
 	top := level.top()
 	addSky(top)
 	addPeople(top.child("People"))
 	addKeep(top.child("Keep"))
 	addVillage(top.child("Village"), flame)
+	addHall(top.child("Hall"))
 	addCoins(top.child("Coins"))
 	addGround(top.child("Ground"))
 	addPlants(top.child("Plants"))
 
-	var failures error
-	for path, s := range map[string]*scene{prefabPath("lantern"): lantern, prefabPath("coin"): coin, project.MainScene: level} {
+	failures := writeIsland(out)
+	for path, s := range map[string]*scene{prefabPath("lantern"): lantern, prefabPath("coin"): coin, prefabPath("door"): door, project.MainScene: level} {
 		text, err := s.text()
 		out[path], failures = text, errors.Join(failures, err)
 	}
@@ -46,7 +45,7 @@ func numbered(name string, i int) string { return name + " " + strconv.Itoa(i+1)
 
 func addSky(top entity) {
 	top.with("environment", "sky_color", `"#5d7fc0"`, "horizon_color", `"#f3c9a5"`, "ground_color", `"#55699a"`,
-		"ambient", "0.8", "bloom", "1", "occlusion", "1", "shadow_distance", "70")
+		"ambient", "0.8", "bounce", "true", "bloom", "1", "occlusion", "1", "shadow_distance", "70")
 	top.with("simulation", "currency", "coin")
 	top.with("grid", "height", "-5")
 	top.child("Sun").at(-12, 10, 12).rotated(-30, -48).with("light", "type", "directional", "color", `"#ffd9ad"`, "intensity", "1.15")
@@ -60,10 +59,7 @@ func addPeople(people entity) {
 		with("character").with("merchant").with("inventory", "items", "[{item: key}]")
 	people.child("Villager").at(-7, 0, 6).turned(70).figure("villager").with("animator", "start", "0.7").
 		with("character", "speed", "1.4").with("behavior", "type", "wander", "radius", "4")
-	round := people.child("Guard's Round")
-	for i, p := range [][2]float64{{-8, 0.5}, {3.5, -0.5}, {5, 6}, {-4, 9}} {
-		round.child(numbered("Waypoint", i)).at(p[0], 0, p[1])
-	}
+	round := people.child("Guard's Round").with("spline", "closed", "true", "points", "[[-7, 0, 0.4], [3.5, 0, -0.5], [5, 0, 6], [-4, 0, 7.6]]")
 	people.child("Guard").at(-2.6, 0, -0.3).turned(30).figure("guard").
 		with("character", "faction", "village", "speed", "1.4").with("behavior", "type", "patrol", "target", round.id().String())
 	people.child("Raider").at(-4, 0, -7.2).figure("raider").
@@ -79,11 +75,11 @@ func addKeep(keep entity) {
 		keep.child(numbered("Tower", i)).at(p[0], 0, p[1]).scaled(p[2], p[2], p[2]).model("tower").post("2.4")
 	}
 	gate := keep.child("Gate").at(0, 0, 4).model("gate").with("collider", "shape", "mesh")
-	bars := gate.child("Portcullis").model("portcullis").solid()
+	bars := gate.child("Portcullis").model("portcullis").solid().keyed("transform.position", 0.8, "[0, 0, 0]", "[0, 2.3, 0]")
 	gate.child("Pressure Plate").at(0, 0.05, 2).scaled(1.1, 0.1, 1.1).with("mesh", "primitive", "cylinder").
 		with("material", "asset", "materials/gold.material.yaml").
 		with("collider", "size", "[1, 10, 1]", "trigger", "true").
-		with("trigger", "action", "disable", "target", bars.id().String(), "once", "true", "text", "The portcullis opens. A raider waits inside.")
+		with("trigger", "action", "play", "target", bars.id().String(), "once", "true", "text", "The portcullis opens. A raider waits inside.")
 	keep.child("Dais").at(-1.5, 0.1, -2.4).scaled(3, 0.2, 2).with("mesh", "primitive", "cube").with("material", "color", `"#a8353f"`, "roughness", "1").solid()
 	keep.child("Chest").at(-1.5, 0.2, -2.6).model("chest").solid().with("container", "lock", "1").
 		with("inventory", "items", "[{item: crown}, {item: coin, count: 20}]").with("note", "text", "The merchant sells the key.")
@@ -96,7 +92,7 @@ func addVillage(village, flame entity) {
 		with("trigger", "once", "true", "text", "Gather five coins, buy the merchant's key, and take the crown from the keep.")
 	fountain := village.child("Fountain").at(0, 0, 4.5).model("fountain").post("3")
 	fountain.child("Glow").at(0, 3, 0).with("light", "color", `"#6fd2ff"`, "intensity", "0.5", "range", "5", "shadows", "false")
-	village.child("Cottage").at(8, 0, -6).turned(-10).model("cottage").with("collider", "size", "[5.4, 3, 4.2]", "center", "[0, 1.5, 0]")
+	village.child("Cottage").at(cottageX, cottageY, cottageZ).turned(-35).model("cottage").with("collider", "size", "[5.4, 3, 4.2]", "center", "[0, 1.5, 0]")
 	village.child("Stall").at(9, 0, 2.3).turned(-50).model("stall").with("collider", "size", "[2.6, 0.9, 0.6]", "center", "[0, 0.45, 0.75]")
 	village.child("Lantern 1").at(-7.6, 0, 1.2).turned(90).prefab("lantern")
 	village.child("Lantern 2").at(5.2, 0, -2.6).turned(30).prefab("lantern")
@@ -105,11 +101,11 @@ func addVillage(village, flame entity) {
 	for i, p := range [][4]float64{{11.6, 0, 4.4, 15}, {11.5, 0.8, 4.4, 40}, {12.3, 0, 3.4, -10}} {
 		village.child(numbered("Crate", i)).at(p[0], p[1], p[2]).turned(p[3]).model("crate").solid().with("rigid_body", "mass", "20")
 	}
-	for i, p := range [][2]float64{{11.3, -2.6}, {12.1, -3.1}, {-0.6, -8.6}} {
+	for i, p := range [][2]float64{{11.3, -2.4}, {12.2, -2.6}, {-0.6, -8.6}} {
 		village.child(numbered("Barrel", i)).at(p[0], 0, p[1]).model("barrel").solid()
 	}
-	for i, p := range [][3]float64{{6.5, 11, 0}, {8.5, 11, 0}, {13, 7.5, 90}, {13, 5.5, 90}, {-8, 11, 0}, {-6, 11, 0}} {
-		village.child(numbered("Fence", i)).at(p[0], 0, p[1]).turned(p[2]).model("fence").solid()
+	for i, points := range []string{"[[4.6, 0, 12], [9, 0, 12.2], [13, 0, 10.5], [14, 0, 5], [13.6, 0, -1]]", "[[0.8, 0, 12], [-5, 0, 12.4], [-11, 0, 11.6], [-13.6, 0, 7.5]]"} {
+		village.child(numbered("Fence", i)).with("spline", "points", points, "ground", "true", "repeat", modelPath("fence"), "align", "joined")
 	}
 }
 
@@ -120,14 +116,14 @@ func addCoins(coins entity) {
 }
 
 func addGround(ground entity) {
-	const width, depth = props.IslandWidth, props.IslandDepth
-	ground.child("Island").model("island").with("collider", "size", fmt.Sprintf("[%d, 2, %d]", width, depth), "center", "[0, -1, 0]")
+	addIsland(ground)
+	ground.child("Sea").at(0, seaLevel, 0).scaled(2000, 1, 2000).with("mesh", "primitive", "plane").with("material", "finish", "water")
 	ground.child("Plaza").at(0, 0, 4.5).model("plaza")
 	for i, p := range [][3]float64{{-5, -4, 0}, {-5, -2, 0}, {-5, 0, 0}, {-4.1, 1.7, 48}, {4.3, 2, -55}, {5.9, 0.6, -42}, {7, -1.1, -25}, {7.5, -2.9, -10}, {2.1, 9.2, 22}, {2.7, 11, 15}} {
 		ground.child(numbered("Path", i)).at(p[0], 0, p[1]).turned(p[2]).model("paving")
 	}
-	for i, p := range [][3]float64{{0, depth / 2, 0}, {0, -depth / 2, 0}, {width / 2, 0, 90}, {-width / 2, 0, 90}} {
-		ground.child(numbered("Edge", i)).at(p[0], 1, p[1]).turned(p[2]).with("collider", "size", fmt.Sprintf("[%d, 2, 0.2]", width))
+	for i, p := range [][3]float64{{0, 16, 0}, {0, -30, 0}, {22, 0, 90}, {-30, 0, 90}} {
+		ground.child(numbered("Edge", i)).at(p[0], 0, p[1]).turned(p[2]).with("collider", "size", size(islandSize, 20, 0.2))
 	}
 }
 
@@ -136,17 +132,14 @@ func addPlants(plants entity) {
 		name, model string
 		places      [][3]float64 // x, z and size
 	}{
-		{"Pine", "pine", [][3]float64{{12.3, -10, 1.3}, {4.2, -10.3, 1.1}, {-12.3, 2.5, 1}, {-12.4, 6, 1.25}, {12.6, -6, 0.8}}},
-		{"Oak", "oak", [][3]float64{{8.5, -10.3, 1.3}}},
+		{"Oak", "oak", [][3]float64{{3.6, -10.6, 1.3}}},
 		{"Maple", "maple", [][3]float64{{-10.5, 9.3, 1.1}}},
-		{"Bush", "bush", [][3]float64{{10.8, 9.8, 1.1}, {-8.5, -0.8, 0.9}, {4.6, -6.5, 1}}},
-		{"Rock", "rock", [][3]float64{{12.2, 10.5, 1}, {-2.5, 11, 0.8}, {-12.5, 10.6, 1.1}, {12.8, 0.8, 0.7}}},
-		{"Flowers", "flowers", [][3]float64{{6, 9.3, 1}, {9.5, 7.5, 1.1}, {-6.5, 9.5, 1}, {-9, 5.5, 1}, {-1.5, -0.6, 0.9}, {10, -2.3, 1}, {-0.8, 10.6, 0.9}, {3.5, -1.4, 0.8}}},
+		{"Bush", "bush", [][3]float64{{10.8, 9.8, 1.1}, {-8.5, -0.8, 0.9}, {3.6, -6.5, 1}}},
+		{"Rock", "rock", [][3]float64{{11.4, 8.6, 0.8}, {-2.5, 11, 0.8}, {-11.5, 6, 1.1}, {12.6, 0.8, 0.7}}},
 	} {
 		for i, p := range kind.places {
 			plant := plants.child(numbered(kind.name, i)).at(p[0], 0, p[1]).turned(float64(i*67%360)).scaled(p[2], p[2], p[2]).model(kind.model)
 			switch kind.model {
-			case "flowers":
 			case "rock":
 				plant.solid()
 			case "bush":

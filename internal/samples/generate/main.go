@@ -31,7 +31,11 @@ func main() {
 }
 
 func generate() (files, error) {
-	project := files{"diorama.yaml": []byte(projectFile), "materials/gold.material.yaml": []byte(goldMaterial)}
+	project := files{
+		"diorama.yaml":                   []byte(projectFile),
+		"materials/gold.material.yaml":   []byte(goldMaterial),
+		"materials/boards.material.yaml": []byte(boardsMaterial),
+	}
 	models := props.All()
 	for _, variant := range character.Variants() {
 		figure := character.Build(variant)
@@ -84,4 +88,8 @@ const goldMaterial = `color: "#ffc94d"
 metallic: 0.7
 roughness: 0.35
 emissive: "#c98f14"
+`
+
+const boardsMaterial = `color: "#b98a58"
+roughness: 0.45
 `

@@ -101,7 +101,9 @@ func (n entity) post(width string) entity {
 	return n.with("collider", "size", "["+width+", 2, "+width+"]", "center", "[0, 1, 0]")
 }
 
-func (n entity) figure(name string) entity { return n.model(name).with("animator", "clip", "Idle") }
+func (n entity) figure(name string) entity {
+	return n.model(name).with("animator", "by_speed", "true", "blend", "[{clip: Idle}, {clip: Walk}, {clip: Run}]")
+}
 
 func (n entity) prefab(name string, overrides ...engine.Override) entity {
 	n.scene.Prefabs.Set(n.e, engine.Prefab{Source: assets.Ref{Path: prefabPath(name)}, Overrides: overrides})

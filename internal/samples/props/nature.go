@@ -1,33 +1,5 @@
 package props
 
-// The island's top, in metres.
-const (
-	IslandWidth = 28
-	IslandDepth = 24
-)
-
-// island is a slab of turf on soil and rock, with its top at zero.
-func island(b *builder) {
-	outline := func(inset, y, rough float32) []vec {
-		var points []vec
-		for _, p := range ring(44, 1, 0) {
-			// Pushing a circle out towards its square rounds the corners.
-			square := p.Mul(1 / max(p[0], -p[0], p[2], -p[2]))
-			p = p.Mul(0.12).Add(square.Mul(0.88))
-			points = append(points, vec{
-				p[0]*(IslandWidth/2+0.5-inset) + b.jitter(rough), y + b.jitter(rough/2), p[2]*(IslandDepth/2+0.5-inset) + b.jitter(rough),
-			})
-		}
-		return points
-	}
-	b.paint(matte, grass, 0)
-	b.loft(outline(0, -0.4, 0.08), outline(0, -0.1, 0), outline(0.15, 0, 0))
-	b.paint(matte, soil, 0)
-	b.loft(outline(0.8, -1.6, 0.2), outline(0.25, -0.3, 0.05))
-	b.paint(matte, darkStone, 0)
-	b.loft(outline(5, -4.6, 0.5), outline(2, -3, 0.4), outline(0.9, -1.4, 0.1))
-}
-
 func flagstone(b *builder, at vec, yaw, width, depth float32) {
 	b.paint(matte, 0xc2b7a3, 0.2)
 	b.at(at, vec{0, yaw + b.jitter(5), 0}, func() {

@@ -13,10 +13,8 @@ const (
 	plaster    = 0xf0e2c4
 	tiles      = 0xb8503a
 	slate      = 0x46648f
-	grass      = 0x74a044
 	leaves     = 0x5f9a3e
 	needles    = 0x35704a
-	soil       = 0x7a5539
 	flame      = 0xffc878
 	crystalHue = 0x7fe0ff
 )
@@ -31,7 +29,7 @@ func All() []*assets.Model {
 		build    func(*builder)
 		emissive vec
 	}{
-		{name: "island", build: island}, {name: "paving", build: paving}, {name: "plaza", build: plaza},
+		{name: "paving", build: paving}, {name: "plaza", build: plaza},
 		{name: "pine", build: pine}, {name: "oak", build: oak(leaves)}, {name: "maple", build: oak(0xe08a32)},
 		{name: "bush", build: bush}, {name: "rock", build: rock}, {name: "flowers", build: flowers},
 		{name: "wall", build: wall}, {name: "gate", build: gate}, {name: "portcullis", build: portcullis},

@@ -1,0 +1,2 @@
+color: "#b98a58"
+roughness: 0.45
