@@ -235,6 +235,7 @@ func (s *Scene) batchFor(k *key, e ecs.Entity) *Batch {
 		d, _ := s.World.Drawing(e)
 		b.slotList = slices.Clone(d.Slots)
 		s.byKey[*k], s.Batches = b, append(s.Batches, b)
+		s.Layout++ // also for one that has no parts until its model arrives
 		s.resolve(b)
 	}
 	s.recent = b
