@@ -49,6 +49,8 @@ type fonts struct{ glyphs map[glyphKey]glyph }
 type glyphKey struct {
 	letter rune
 	height int
+	// shift is the pen's place within a pixel, which keeps the gaps between letters even.
+	shift fixed.Int26_6
 }
 
 type glyph struct {
@@ -56,17 +58,17 @@ type glyph struct {
 	advance       fixed.Int26_6
 }
 
-func (o *Overlay) glyph(letter rune, height int) glyph {
+func (o *Overlay) glyph(key glyphKey) glyph {
 	// The built-in font's line is this many ems high, and its baseline lies this far down.
 	const lineEms, baseline = 1.156, 0.817
-	key := glyphKey{letter, height}
+	letter, height := key.letter, key.height
 	g, known := o.fonts.glyphs[key]
 	if known || unicode.IsControl(letter) {
 		return g
 	}
 	face, err := opentype.NewFace(fontFor(letter), &opentype.FaceOptions{Size: float64(height) / lineEms, DPI: 72, Hinting: font.HintingNone})
 	if err == nil {
-		place, mask, at, advance, _ := face.Glyph(fixed.P(0, int(float64(height)*baseline+0.5)), letter)
+		place, mask, at, advance, _ := face.Glyph(fixed.Point26_6{X: key.shift, Y: fixed.I(int(float64(height)*baseline + 0.5))}, letter)
 		if g.advance = advance; !place.Empty() {
 			g.place, g.source = place, o.atlas.add(mask, image.Rectangle{at, at.Add(place.Size())})
 		}
@@ -82,9 +84,9 @@ func (o *Overlay) Text(at image.Point, height int, text string, c color.NRGBA) (
 	for line := range strings.SplitSeq(text, "\n") {
 		var pen fixed.Int26_6
 		for _, letter := range line {
-			g := o.glyph(letter, height)
+			g := o.glyph(glyphKey{letter, height, pen % 64 / 16 * 16})
 			if !g.source.Empty() {
-				o.add(Quad{g.place.Add(at).Add(image.Pt(pen.Round(), size.Y)), g.source, c})
+				o.add(Quad{g.place.Add(at).Add(image.Pt(pen.Floor(), size.Y)), g.source, c})
 			}
 			pen += g.advance
 		}
