@@ -57,11 +57,17 @@ func (w *window) onKey(_ *glfw.Window, key glfw.Key, scancode int, action glfw.A
 	case action == glfw.Repeat || key == glfw.KeyUnknown:
 	case pressed && (key == glfw.KeyF11 || key == glfw.KeyEnter && mods&glfw.ModAlt != 0):
 		w.toggleFullScreen()
-	case pressed && mods&(glfw.ModControl|glfw.ModAlt) == glfw.ModControl && glfw.GetKeyName(key, scancode) == "q":
+	case pressed && mods&(glfw.ModControl|glfw.ModAlt) == glfw.ModControl && isQ(key, scancode):
 		w.handle.SetShouldClose(true)
 	default:
 		display.SetKey(w.input, key, pressed)
 	}
+}
+
+// isQ goes by the key's label, or by its position where the label is in another script.
+func isQ(key glfw.Key, scancode int) bool {
+	label := glfw.GetKeyName(key, scancode)
+	return label == "q" || len(label) > 1 && key == glfw.KeyQ
 }
 
 func (w *window) onPointer(_ *glfw.Window, x, y float64) {

@@ -27,8 +27,9 @@ type bakeCommand struct {
 
 // outcome is what bake and ship have to say.
 type outcome struct {
-	summary  string
-	warnings []string
+	summary    string
+	warnings   []string
+	executable string // of a shipped game
 }
 
 func (in *invocation) report(done outcome, err error) error {
@@ -68,7 +69,7 @@ func (c *bakeCommand) bake(in *invocation) (outcome, error) {
 		baked, err = export.Bake(out, library, options, registry, export.BakeOptions{All: c.All, Comment: c.comment})
 		return err
 	})
-	return outcome{c.summary(baked), baked.Warnings}, err
+	return outcome{summary: c.summary(baked), warnings: baked.Warnings}, err
 }
 
 func (c *bakeCommand) summary(baked export.Baked) string {
@@ -137,7 +138,11 @@ func (s *session) pack(d *core.Document, doing, did string, work func(*invocatio
 	log.Info("%s…", doing)
 	s.assets.Later(d, func() func() {
 		done, err := work(s.invocation)
-		return func() { log.Error(report(done, err)) }
+		return func() {
+			if log.Error(report(done, err)); err == nil && done.executable != "" && s.host != nil {
+				s.offerToPlay(done.executable)
+			}
+		}
 	})
 	return nil
 }

@@ -2,12 +2,12 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/diorama-editor/diorama/editor/internal/assetops"
@@ -16,6 +16,7 @@ import (
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/asset/vfs"
 	"github.com/diorama-editor/diorama/internal/base/atomicfile"
+	"github.com/diorama-editor/diorama/internal/base/platform"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/scene/shipped"
 	"github.com/diorama-editor/diorama/player"
@@ -31,10 +32,11 @@ func playIfShipped(options Options) {
 }
 
 type shipCommand struct {
-	Dir    string `arg:"" help:"The project's folder, or the scene in it that the game begins with."`
-	Output string `short:"o" required:"" placeholder:"FOLDER" help:"The folder to fill. It is made if need be."`
-	Name   string `help:"The name of the executable and its window (default: the project folder's)."`
-	All    bool   `help:"Also pack the assets that no scene uses, for a game that loads them by path."`
+	Dir     string `arg:"" help:"The project's folder, or the scene in it that the game begins with."`
+	Output  string `short:"o" required:"" placeholder:"FOLDER" help:"The folder to fill. It is made if need be."`
+	Name    string `help:"The name of the executable and its window (default: the project folder's)."`
+	Program string `placeholder:"FILE" type:"existingfile" help:"The executable to copy in place of this one, such as the Windows build or your game's own."`
+	All     bool   `help:"Also pack the assets that no scene uses, for a game that loads them by path."`
 }
 
 func (c *shipCommand) Run(in *invocation) error {
@@ -55,13 +57,15 @@ func (c *shipCommand) ship(in *invocation) (done outcome, err error) {
 	if strings.ContainsAny(name, `/\:*?"<>|`) || strings.Trim(name, ". ") == "" || strings.EqualFold(name, shipped.Archive) {
 		return done, fmt.Errorf("%q cannot be the name of a program; choose another with --name", name)
 	}
-	executable := filepath.Join(c.Output, name)
-	if runtime.GOOS == "windows" {
-		executable += ".exe"
+	program := c.Program
+	if program == "" {
+		if program, err = shipped.Program(); err != nil {
+			return done, err
+		}
 	}
-	program, err := shipped.Program()
-	if err != nil {
-		return done, err
+	executable := filepath.Join(c.Output, name)
+	if extensionOf(program) == ".exe" {
+		executable += ".exe"
 	}
 	if err := c.checkOutput(program, executable); err != nil {
 		return done, err
@@ -79,6 +83,9 @@ func (c *shipCommand) ship(in *invocation) (done outcome, err error) {
 		_ = os.Remove(c.Output) // which only removes an empty folder
 		return done, err
 	}
+	if done.executable, err = filepath.Abs(executable); err != nil {
+		return done, err
+	}
 	done.summary = fmt.Sprintf("%s, which plays %s from %s", executable, first, done.summary)
 	return done, copyProgram(program, executable)
 }
@@ -87,7 +94,7 @@ func (c *shipCommand) ship(in *invocation) (done outcome, err error) {
 func (c *shipCommand) checkOutput(program, executable string) error {
 	folder, folderErr := os.Stat(c.Output)
 	if home, err := os.Stat(filepath.Dir(program)); folderErr == nil && err == nil && os.SameFile(folder, home) {
-		return fmt.Errorf("%s holds this editor, which would become the game; choose another folder", c.Output)
+		return fmt.Errorf("%s holds %s itself, which would become the game; choose another folder", c.Output, filepath.Base(program))
 	}
 	archive := filepath.Join(c.Output, shipped.Archive)
 	for _, path := range []string{archive, executable} {
@@ -140,6 +147,23 @@ func (s *session) runShip(d *core.Document, args core.Args) (any, error) {
 		c.Dir = d.Path()
 	}
 	return nil, s.pack(d, "Shipping "+c.Output, "Shipped", c.ship)
+}
+
+// offerToPlay says where a game has been shipped.
+func (s *session) offerToPlay(executable string) {
+	s.host.Ask(kit.Question{
+		Title: "The Game Is Shipped", Text: "Give both files to your players. They need nothing else but a Vulkan driver.",
+		Details: []string{executable, filepath.Join(filepath.Dir(executable), shipped.Archive)},
+		Answers: []kit.Answer{{Label: "Play It", Do: func() {
+			game := platform.Command(context.Background(), executable)
+			game.Stderr = s.stderr
+			if err := game.Start(); err != nil {
+				s.editor.Log.Error(err)
+				return
+			}
+			go func() { _ = game.Wait() }() // the game reports its own faults
+		}}, {Label: "Close"}},
+	})
 }
 
 // gameFolderIn keeps a game from being strewn among other files, as when the user picks their home folder.

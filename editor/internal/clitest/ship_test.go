@@ -1,6 +1,8 @@
 package clitest
 
 import (
+	"archive/zip"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -40,6 +42,24 @@ func TestPlayAndShipSayWhatIsWrong(t *testing.T) {
 	}
 	if _, err := os.Stat(filepath.Join(u.dir, "out")); err == nil {
 		t.Error("a failed ship left its folder")
+	}
+}
+
+func TestShipTakesAnotherProgramAndFirstScene(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "", "new", "game")
+	u.run(0, "save game/two.scene.yaml\n", "run", "game")
+	if err := os.WriteFile(filepath.Join(u.dir, "other.exe"), []byte("MZ"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	u.run(0, "", "ship", "game/two.scene.yaml", "-o", "out", "--program", "other.exe", "--name", "Keep")
+	archive, err := zip.OpenReader(filepath.Join(u.dir, "out/game.zip"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	program, err := os.ReadFile(filepath.Join(u.dir, "out/Keep.exe"))
+	if err = errors.Join(err, archive.Close()); err != nil || string(program) != "MZ" || archive.Comment != `{"diorama_game":1,"title":"Keep","scene":"two.scene.yaml"}` {
+		t.Errorf("the program is %q and the comment %s: %v", program, archive.Comment, err)
 	}
 }
 

@@ -3,6 +3,10 @@ package core
 import (
 	"strings"
 	"testing"
+
+	"github.com/google/uuid"
+
+	"github.com/diorama-editor/diorama/engine"
 )
 
 const declaresSwitch = "components:\n  switch:\n    fields: {opens: entity, delay: {type: float, default: 1}}\n"
@@ -29,6 +33,26 @@ func TestDeclarationsApplyLiveAndKeepTheHistory(t *testing.T) {
 	b.put("diorama.yaml", declaresSwitch)
 	b.run("sync", "redo", "select Lever")
 	b.want("get switch.delay", "2")
+}
+
+func TestAGamesStructKeepsItsValuesAsItsDeclarationComesAndGoes(t *testing.T) {
+	type lever struct {
+		Opens uuid.UUID
+		Delay float64
+	}
+	b := openText(t, courtyard)
+	b.must(b.CloseAll())
+	registry := engine.NewRegistry()
+	b.must(engine.Register(registry, "switch", lever{}, ""))
+	b.Editor = New(Options{Registry: registry})
+	_, err := b.Open(b.path)
+	b.must(err)
+	for _, step := range [][2]string{{declaresSwitch, "1"}, {strings.Replace(declaresSwitch, "1", "4", 1), "4"}, {"diorama: 1\n", "0"}} {
+		b.put("diorama.yaml", step[0])
+		b.run("sync", "select Lever")
+		b.want("get switch.delay", step[1])
+		b.want("get switch.opens", `"00000000-0000-4000-8000-000000000002"`)
+	}
 }
 
 func TestDeclarationsThatDoNotFitWaitForTheScene(t *testing.T) {

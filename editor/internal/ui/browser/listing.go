@@ -2,6 +2,7 @@ package browser
 
 import (
 	"cmp"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -24,8 +25,8 @@ type listingKey struct {
 	folder, query string
 	filter        int
 	outside       string
-	// stamp is the folder's own, since the index does not follow files of unknown types.
-	stamp catalog.Stamp
+	// modified is the folder's own time, since the index does not follow files of unknown types.
+	modified int64
 }
 
 // flat reports whether the items come from every folder below the current one.
@@ -43,7 +44,7 @@ func (p *Panel) refreshListing() {
 			p.folder = parent
 		}
 	}
-	key, l := listingKey{index, p.folder, p.query, p.filter, strings.Join(outside, "\n"), assetops.Files(p.doc).StampOf(p.folder)}, &p.listing
+	key, l := listingKey{index, p.folder, p.query, p.filter, strings.Join(outside, "\n"), p.folderTime()}, &p.listing
 	if key == l.key {
 		return
 	}
@@ -84,6 +85,14 @@ func (p *Panel) refreshListing() {
 		return 1
 	}
 	slices.SortFunc(l.items, func(a, b catalog.Entry) int { return cmp.Or(rank(a)-rank(b), compareNames(a.Path, b.Path)) })
+}
+
+func (p *Panel) folderTime() int64 {
+	info, err := os.Stat(assetops.Files(p.doc).DiskPath(p.folder))
+	if err != nil {
+		return 0
+	}
+	return info.ModTime().UnixNano()
 }
 
 // unknownFiles lists what a folder holds besides assets and the project's own records.

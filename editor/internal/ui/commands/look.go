@@ -23,7 +23,8 @@ var menuLayout = map[string][][]string{
 	"File": {
 		{"new-scene", "new-project", "open-dialog", RecentMenu, "Open Sample"},
 		{"save-scene", "save-as", "save-all"},
-		{"import-dialog", "export", "Assets"},
+		{"import-dialog", "export", "render", "Assets"},
+		{"bake", "ship"},
 		{"$", "close", "quit"},
 	},
 	"Edit": {
