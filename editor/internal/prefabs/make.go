@@ -108,6 +108,7 @@ func makePrefab(tx *core.Tx, roots []ecs.Entity, path string) (ecs.Entity, error
 	}
 	for i, root := range roots {
 		e, _ := source.world.Find(ids[w.ID(root)])
+		shiftKeys(source.world, e, locals[i].Position.Sub(w.Transforms.Get(root).Position))
 		source.world.Transforms.Set(e, locals[i])
 		source.world.Attachments.Remove(e)
 	}
@@ -139,6 +140,10 @@ func chooseOrigin(tx *core.Tx, roots []ecs.Entity) (origin engine.Transform, loc
 	origin = engine.IdentityTransform()
 	if len(roots) == 1 {
 		own := *w.Transforms.Get(roots[0])
+		if hasTransformKeys(w, roots[0]) { // its keys stay as they were typed, along the same axes
+			origin.Position, own.Position = own.Position, mgl64.Vec3{}
+			return origin, []engine.Transform{own}, nil
+		}
 		origin.Position, origin.Rotation = own.Position, own.Rotation
 		return origin, []engine.Transform{{Scale: own.Scale}}, nil
 	}
