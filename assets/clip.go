@@ -5,6 +5,8 @@ type Clip struct {
 	Name     string  // as in the file: it may be empty or repeated
 	Duration float32 // the time of the last key, in seconds
 	Tracks   []Track
+	// Pointers animate cameras, lights and materials. They play once the model is unpacked.
+	Pointers []Pointer
 
 	// The rest comes from the import settings.
 	Once   bool // it plays once, even in an animator that loops
@@ -18,6 +20,24 @@ type Clip struct {
 	// Problem says why the settings give a clip without tracks.
 	Problem string
 }
+
+// Pointer animates one property that glTF names through KHR_animation_pointer, in glTF's own units.
+type Pointer struct {
+	Owner  Owner
+	Index  int    // among the model's cameras, lights or materials
+	Member string // such as "perspective/yfov"
+	Track  Track  // whose Node and Property mean nothing
+}
+
+// Owner is the kind of thing that a [Pointer] animates.
+type Owner uint8
+
+// The owners.
+const (
+	OfCamera Owner = iota
+	OfLight
+	OfMaterial
+)
 
 // Travel says what becomes of the way that a clip's root covers over the ground.
 type Travel uint8

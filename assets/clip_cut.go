@@ -21,7 +21,17 @@ func (c *Clip) Cut(from, to float32) Clip {
 	for i := range c.Tracks {
 		cut.Tracks = append(cut.Tracks, c.Tracks[i].cut(from, to))
 	}
+	for _, p := range c.Pointers {
+		p.Track = p.Track.cut(from, to)
+		cut.Pointers = append(cut.Pointers, p)
+	}
 	return cut
+}
+
+// At returns the track's value at a time. A spline's rotation is not normalised.
+func (t *Track) At(seconds float32) []float32 {
+	key := t.keyAt(seconds)
+	return key[(len(key)-t.Width())/2:][:t.Width()]
 }
 
 func (t *Track) cut(from, to float32) Track {

@@ -34,6 +34,9 @@ func (m *Model) finishClip(c *Clip) error {
 			kept = append(kept, t)
 		}
 	}
+	for _, p := range c.Pointers {
+		c.Duration = max(c.Duration, p.Track.Times[len(p.Track.Times)-1])
+	}
 	c.Tracks = kept
 	return nil
 }

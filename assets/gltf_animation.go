@@ -44,29 +44,43 @@ func (g *gltfImport) clip(source *gltf.Animation) (Clip, error) {
 	clip := Clip{Name: source.Name}
 	g.omitExtras(source.Extras, "animations")
 	for i, channel := range source.Channels {
-		property := slices.Index([]string{Position: "translation", Rotation: "rotation", Scale: "scale", Weights: "weights"}, channel.Target.Path)
-		if property < 0 || !channel.Target.Node.Set {
+		var err error
+		switch property := slices.Index(nodeProperties, channel.Target.Path); {
+		case channel.Target.Path == "pointer":
+			err = g.pointer(&clip, source, channel)
+		case property < 0 || !channel.Target.Node.Set:
 			g.model.warn("clip %q animates something other than a node, which is left out", source.Name)
 			g.model.omit("animation of anything but nodes")
-			continue
+		default:
+			var track Track
+			track, err = g.nodeTrack(source, channel, Property(property))
+			clip.Tracks = append(clip.Tracks, track)
 		}
-		track, err := g.track(source, channel, Property(property))
 		if err != nil {
 			return clip, fmt.Errorf("channel %d: %w", i, err)
 		}
-		clip.Tracks = append(clip.Tracks, track)
 	}
 	return clip, nil
 }
 
-func (g *gltfImport) track(source *gltf.Animation, channel gltf.Channel, property Property) (Track, error) {
-	node, nodeErr := gltf.At(g.placed, channel.Target.Node.Value, "node")
-	sampler, samplerErr := gltf.At(source.Samplers, int(channel.Sampler), "sampler")
-	if err := errors.Join(nodeErr, samplerErr); err != nil {
+func (g *gltfImport) nodeTrack(source *gltf.Animation, channel gltf.Channel, property Property) (Track, error) {
+	node, err := gltf.At(g.placed, channel.Target.Node.Value, "node")
+	if err != nil {
 		return Track{}, err
 	}
+	track, _, err := g.track(source, channel, property == Rotation || property == Weights, [...]int{Position: 3, Rotation: 4, Scale: 3, Weights: 1}[property])
+	track.Node, track.Property = *node, property
+	return track, err
+}
+
+// track reads a channel's keys, whose values have one of the given widths.
+func (g *gltfImport) track(source *gltf.Animation, channel gltf.Channel, unit bool, widths ...int) (_ Track, width int, _ error) {
+	sampler, err := gltf.At(source.Samplers, int(channel.Sampler), "sampler")
+	if err != nil {
+		return Track{}, 0, err
+	}
 	if !sampler.Input.Set || !sampler.Output.Set {
-		return Track{}, errors.New("its sampler lacks an input or an output")
+		return Track{}, 0, errors.New("its sampler lacks an input or an output")
 	}
 	interpolation, known := map[string]Interpolation{"": Linear, "LINEAR": Linear, "STEP": Step, "CUBICSPLINE": CubicSpline}[sampler.Interpolation]
 	if !known {
@@ -74,12 +88,11 @@ func (g *gltfImport) track(source *gltf.Animation, channel gltf.Channel, propert
 	}
 	times, _, err := g.shared(sampler.Input.Value, false, 1)
 	if err != nil {
-		return Track{}, err
+		return Track{}, 0, err
 	}
-	width := [...]int{Position: 3, Rotation: 4, Scale: 3, Weights: 1}[property]
-	values, _, err := g.Floats(sampler.Output.Value, property == Rotation || property == Weights, width)
+	values, width, err := g.Floats(sampler.Output.Value, unit, widths...)
 	if err != nil {
-		return Track{}, err
+		return Track{}, 0, err
 	}
-	return Track{Node: *node, Property: property, Interpolation: interpolation, Times: times, Values: values}, g.Spend(4 * len(times))
+	return Track{Interpolation: interpolation, Times: times, Values: values}, width, g.Spend(4 * len(times))
 }

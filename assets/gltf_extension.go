@@ -17,7 +17,7 @@ import (
 var gltfExtensions = []string{
 	"KHR_lights_punctual", "KHR_materials_unlit", "KHR_materials_emissive_strength", "KHR_texture_transform",
 	"KHR_materials_variants", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_texture_basisu", "MSFT_texture_dds",
-	"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression",
+	"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_animation_pointer",
 }
 
 const glossinessExtension = "KHR_materials_pbrSpecularGlossiness"

@@ -15,6 +15,7 @@ import (
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/internal/anim/timeline"
 	"github.com/diorama-editor/diorama/internal/scene/measure"
 )
 
@@ -23,7 +24,7 @@ type inspectCommand struct {
 	JSON  bool     `help:"Print JSON."`
 	Bones bool     `help:"List the bones of the first rig, posed and in world space."`
 	Clip  string   `placeholder:"INDEX_OR_NAME" help:"Pose the models with this clip."`
-	Time  *float64 `placeholder:"SECONDS" help:"Pose the models at this time, clamped to the clip."`
+	Time  *float64 `placeholder:"SECONDS" help:"Pose the models and timelines at this time."`
 }
 
 func (c *inspectCommand) Run(in *invocation) error {
@@ -72,6 +73,9 @@ func inspect(d *core.Document, bones bool) inspection {
 	report := inspection{Report: measure.World(d.World(), d.Library())}
 	if bones {
 		report.Bones = measure.Bones(d.World(), d.Library())
+	}
+	for _, e := range timeline.Store(d.World()).Entities() {
+		warnings = append(warnings, timeline.Bind(d.World(), e).Problems(d.World(), e)...)
 	}
 	report.Warn(warnings...)
 	return report

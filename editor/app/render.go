@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -9,16 +10,20 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/editor/internal/framing"
 	"github.com/diorama-editor/diorama/editor/internal/preview"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
+	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/engine/anim"
+	"github.com/diorama-editor/diorama/internal/anim/timeline"
 	"github.com/diorama-editor/diorama/internal/base/atomicfile"
 	"github.com/diorama-editor/diorama/player"
 	"github.com/diorama-editor/diorama/render/view"
@@ -26,22 +31,24 @@ import (
 
 // pictureFlags are shared by the command line's render and the script command.
 type pictureFlags struct {
-	Size    string   `placeholder:"WxH" help:"The image's size in pixels (default: 1280x720, and 480x480 for a GIF)."`
-	Quality string   `default:"high" enum:"low,medium,high,ultra" help:"One of ${enum} (default: ${default}, on every device)."`
-	MSAA    *int     `placeholder:"N" help:"Samples a pixel: 1, 2, 4, 8 or 16 (default: by quality)."`
-	Camera  string   `placeholder:"NAME" help:"The camera to look through (default: the primary one, else everything is framed)."`
-	Clip    string   `placeholder:"INDEX_OR_NAME" help:"Pose the models with this clip."`
-	Time    *float64 `placeholder:"SECONDS" help:"Pose the models at this time, clamped to the clip, and show water, scrolling and flicker as they are then."`
-	Sheet   bool     `help:"Draw the clip as a contact sheet."`
-	Mode    string   `default:"lit" enum:"lit,unlit,wireframe,normals,levels,indirect,base-color,roughness,metallic,uv" help:"One of ${enum}."`
-	Grid    bool     `help:"Draw the editor's grid."`
+	Size     string   `placeholder:"WxH" help:"The image's size in pixels (default: 1280x720, and 480x480 for a GIF)."`
+	Quality  string   `default:"high" enum:"low,medium,high,ultra" help:"One of ${enum} (default: ${default}, on every device)."`
+	MSAA     *int     `placeholder:"N" help:"Samples a pixel: 1, 2, 4, 8 or 16 (default: by quality)."`
+	Camera   string   `placeholder:"NAME" help:"The camera to look through (default: the one that a timeline has cut to, else the primary one, else everything is framed)."`
+	Clip     string   `placeholder:"INDEX_OR_NAME" help:"Pose the models with this clip."`
+	Timeline string   `placeholder:"ENTITY" help:"Play this entity's timeline, even if it waits for a trigger, and film its length."`
+	FPS      *float64 `placeholder:"N" help:"Frames a second (default: 25 for a GIF, 30 for numbered images)."`
+	Time     *float64 `placeholder:"SECONDS" help:"Pose the models and timelines at this time, and show water, scrolling and flicker as they are then."`
+	Sheet    bool     `help:"Draw the clip or timeline as a contact sheet."`
+	Mode     string   `default:"lit" enum:"lit,unlit,wireframe,normals,levels,indirect,base-color,roughness,metallic,uv" help:"One of ${enum}."`
+	Grid     bool     `help:"Draw the editor's grid."`
 
 	FullDetail bool `help:"Draw every triangle in the frustum, with no levels of detail and no occlusion culling."`
 }
 
 type renderCommand struct {
 	File    string       `arg:"" help:"A scene, a project folder or a model."`
-	Output  string       `short:"o" placeholder:"OUT.png" help:"The image to write: .png, .jpg, or .gif for a whole clip."`
+	Output  string       `short:"o" placeholder:"OUT.png" help:"The image to write: .png, .jpg, or .gif for a whole clip or timeline. A name with #### or %04d gives numbered frames."`
 	Picture pictureFlags `embed:""`
 	Frames  *int         `placeholder:"N" help:"Time N complete frames after warming up."`
 	Moving  bool         `help:"Turn the camera and advance the animators before each timed frame."`
@@ -110,7 +117,7 @@ func (s *session) runRenderAction(d *core.Document, args core.Args) (any, error)
 		return nil, err
 	}
 	if line.View {
-		film.Frame.Camera, film.Fit = s.tools.View(d).Camera(), false
+		film.Frame.Camera, film.Camera, film.Fit = s.tools.View(d).Camera(), nil, false
 	}
 	return nil, writePicture(film, &line.Picture, line.Output)
 }
@@ -127,11 +134,33 @@ func (s *session) askWhereToRender(d *core.Document) {
 	})
 }
 
+var frameNumber = regexp.MustCompile(`###+|%0[1-9]d|%d`)
+
+// isNumbered reports whether an image's name has a place for the number of a frame.
+func isNumbered(path string) bool {
+	return extensionOf(path) != ".gif" && frameNumber.MatchString(filepath.Base(path))
+}
+
+func numberedName(path string, number int) string {
+	folder, name := filepath.Split(path)
+	return folder + frameNumber.ReplaceAllStringFunc(name, func(place string) string {
+		if place[0] == '#' {
+			return fmt.Sprintf("%0*d", len(place), number)
+		}
+		return fmt.Sprintf(place, number)
+	})
+}
+
+// filmsSequence reports whether the flags and the name ask for an image of each frame.
+func (f *pictureFlags) filmsSequence(path string) bool {
+	return isNumbered(path) && f.Time == nil && !f.Sheet
+}
+
 func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 // frame checks the flags, and returns the part of a frame that they alone decide.
 func (f *pictureFlags) frame(output string) (frame view.Frame, err error) {
-	isGIF := extensionOf(output) == ".gif"
+	isGIF, numbered := extensionOf(output) == ".gif", isNumbered(output)
 	switch {
 	case output != "" && !slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif"}, extensionOf(output)):
 		return frame, fmt.Errorf("cannot write %s: the name must end in .png, .jpg or .gif", output)
@@ -139,6 +168,12 @@ func (f *pictureFlags) frame(output string) (frame view.Frame, err error) {
 		return frame, fmt.Errorf("--msaa must be 1, 2, 4, 8 or 16, not %d", *f.MSAA)
 	case f.Time != nil && math.IsNaN(*f.Time):
 		return frame, errors.New("--time must be a number")
+	case f.FPS != nil && !(*f.FPS >= 1 && *f.FPS <= 1000) || f.FPS != nil && isGIF && *f.FPS > 50:
+		return frame, errors.New("--fps must be from 1 to 1000, and at most 50 for a GIF")
+	case f.FPS != nil && !isGIF && !numbered:
+		return frame, errors.New("--fps is for a GIF, or for numbered images such as frame-####.png")
+	case f.Timeline != "" && f.Clip != "":
+		return frame, errors.New("--clip and --timeline each choose what plays; give one")
 	case f.Sheet && isGIF:
 		return frame, errors.New("a contact sheet is one image; write it to a .png")
 	case f.Time != nil && (f.Sheet || isGIF):
@@ -174,9 +209,24 @@ func (s *session) setUpFilm(d *core.Document, flags *pictureFlags, frame view.Fr
 	frame.World, frame.Library = d.World(), d.Library()
 	warnings := framing.Load(frame.World, frame.Library)
 	warnings = append(warnings, anim.Attach(frame.World, frame.Library)...)
-	posed := flags.Clip != "" || flags.Time != nil
-	if s.purpose != forReading && (posed || flags.Sheet || extensionOf(output) == ".gif") {
+	posed := flags.Clip != "" || flags.Time != nil || flags.Timeline != ""
+	if s.purpose != forReading && (posed || flags.Sheet || extensionOf(output) == ".gif" || isNumbered(output)) {
 		frame.World = frame.World.Clone() // the document lives on, and keeps its poses
+	}
+	film := &preview.Film{Clip: flags.Clip}
+	if flags.FPS != nil {
+		film.Rate = *flags.FPS
+	}
+	if flags.Timeline != "" {
+		e, err := d.Resolve(flags.Timeline)
+		t := timeline.Store(frame.World).Mut(e)
+		if err == nil && t == nil {
+			err = fmt.Errorf("%q has no timeline", flags.Timeline)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", d.Title(), err)
+		}
+		t.Autoplay, film.Length = true, timeline.Duration(t)/cmp.Or(t.Speed, 1)
 	}
 	if posed {
 		seconds := 0.0
@@ -195,7 +245,8 @@ func (s *session) setUpFilm(d *core.Document, flags *pictureFlags, frame view.Fr
 		s.editor.Log.Add(core.LevelWarning, warning)
 	}
 
-	camera := framing.PrimaryCamera(frame.World)
+	film.Camera = func(w *engine.World) ecs.Entity { return cmp.Or(anim.CutCamera(w), framing.PrimaryCamera(w)) }
+	camera := film.Camera(frame.World)
 	if flags.Camera != "" {
 		var err error
 		if camera, err = d.Resolve(flags.Camera); err == nil && !frame.World.Cameras.Has(camera) {
@@ -204,6 +255,7 @@ func (s *session) setUpFilm(d *core.Document, flags *pictureFlags, frame view.Fr
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w; %s", d.Title(), err, framing.CameraNames(frame.World))
 		}
+		film.Camera = func(*engine.World) ecs.Entity { return camera }
 	}
 	if camera != 0 {
 		frame.Camera = view.FromEntity(frame.World, camera)
@@ -218,15 +270,21 @@ func (s *session) setUpFilm(d *core.Document, flags *pictureFlags, frame view.Fr
 		s.editor.Log.Warn("this device cannot take %d samples a pixel; using %d", frame.MSAA, samples)
 	}
 	frame.Overlay = &view.Overlay{Lines: preview.BareBones(frame.World, frame.Library)}
-	warn := func(message string) {
+	film.Warn = func(message string) {
 		if !slices.Contains(warnings, message) {
 			s.editor.Log.Add(core.LevelWarning, message)
 		}
 	}
-	return &preview.Film{Imager: renderer, Frame: frame, Clip: flags.Clip, Fit: camera == 0, Warn: warn}, nil
+	film.Imager, film.Frame, film.Fit = renderer, frame, camera == 0
+	return film, nil
 }
 
 func writePicture(film *preview.Film, flags *pictureFlags, path string) error {
+	if flags.filmsSequence(path) {
+		return film.Sequence(func(number int, picture *image.NRGBA) error {
+			return atomicfile.Write(numberedName(path, number), func(w io.Writer) error { return encodePicture(w, picture, path) })
+		})
+	}
 	draw := func() (*image.NRGBA, error) { return film.Imager.Image(&film.Frame) }
 	if flags.Sheet {
 		draw = film.Sheet
@@ -237,12 +295,16 @@ func writePicture(film *preview.Film, flags *pictureFlags, path string) error {
 			return film.GIF(w)
 		}
 		picture, err := draw()
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case extensionOf(path) == ".png":
-			return png.Encode(w, picture)
 		}
-		return jpeg.Encode(w, picture, &jpeg.Options{Quality: 92})
+		return encodePicture(w, picture, path)
 	})
+}
+
+func encodePicture(w io.Writer, picture image.Image, path string) error {
+	if extensionOf(path) == ".png" {
+		return png.Encode(w, picture)
+	}
+	return jpeg.Encode(w, picture, &jpeg.Options{Quality: 92})
 }

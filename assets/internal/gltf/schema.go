@@ -215,8 +215,11 @@ type Animation struct {
 type Channel struct {
 	Sampler Int
 	Target  struct {
-		Node Index
-		Path string
+		Node       Index
+		Path       string
+		Extensions struct {
+			Pointer struct{ Pointer string } `json:"KHR_animation_pointer"`
+		}
 	}
 }
 

@@ -42,11 +42,8 @@ func unpack(tx *core.Tx, e ecs.Entity) error {
 	if slices.ContainsFunc(model.Nodes, func(n assets.Node) bool { return n.Skin != assets.None && n.Mesh != assets.None }) {
 		return fmt.Errorf("%q is skinned, and its meshes would come apart from their bones; to put something in its hand, use an attachment", w.Name(e))
 	}
-	if w.Animators.Has(e) {
-		tx.Warn("The parts of %q no longer play its clips.", w.Name(e))
-	}
 	model = model.Without(slices.Collect(w.Models.Get(e).Hidden.All()))
-	u := unpacker{tx: tx, whole: e, model: model, component: *w.Models.Get(e)}
+	u := unpacker{tx: tx, whole: e, model: model, component: *w.Models.Get(e), painted: map[ecs.Entity]bool{}}
 	made := make([]ecs.Entity, len(model.Nodes))
 	for i, node := range model.Nodes {
 		parent := e
@@ -63,7 +60,7 @@ func unpack(tx *core.Tx, e ecs.Entity) error {
 			return err
 		}
 	}
-	if err := u.fill(e, parseProperties(sceneOwner, model.Extras)); err != nil {
+	if err := errors.Join(u.fill(e, parseProperties(sceneOwner, model.Extras)), u.addTimelines(made)); err != nil {
 		return err
 	}
 	return errors.Join(tx.Remove(e, w.Registry.Lookup("model")), tx.Remove(e, w.Registry.Lookup("material")))
@@ -92,6 +89,7 @@ type unpacker struct {
 	whole     ecs.Entity
 	model     *assets.Model
 	component engine.Model
+	painted   map[ecs.Entity]bool // the parts that were given a material so that it can be keyed
 }
 
 func (u *unpacker) set(e ecs.Entity, component string, values map[string]engine.Value) error {

@@ -66,9 +66,25 @@ func Bind(w *engine.World, e ecs.Entity) *Bound {
 			b.writers[len(b.writers)-1].vector = c.Field.Index() + 1
 		}
 	}
-	// A track on a part of a field wins over one on the whole.
-	slices.SortStableFunc(b.writers, func(a, b writer) int { return len(a.channel.Steps) - len(b.channel.Steps) })
+	b.order()
 	return b
+}
+
+// Only returns a part of b that applies just some of its tracks of values.
+func (b *Bound) Only(channels []*Channel) *Bound {
+	part := &Bound{Duration: b.Duration}
+	for _, c := range channels {
+		if c.Kind == Values {
+			part.writers = append(part.writers, writer{target: c.Target, channel: c})
+		}
+	}
+	part.order()
+	return part
+}
+
+// order has a track on a part of a field win over one on the whole.
+func (b *Bound) order() {
+	slices.SortStableFunc(b.writers, func(a, b writer) int { return len(a.channel.Steps) - len(b.channel.Steps) })
 }
 
 // BindClips is [Bind] for the clip tracks alone.

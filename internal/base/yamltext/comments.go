@@ -50,16 +50,29 @@ func (r *remarker) passHole(next int) {
 }
 
 func (r *remarker) children(n *Node, path string) {
-	for i, c := 0, n.First; c != nil && !c.inherited; i, c = i+1, c.Next {
+	seen := map[string]int{}
+	for c := n.First; c != nil && !c.inherited; c = c.Next {
 		if c.KeyStart >= r.hole.Start && c.KeyStart < r.hole.End {
 			return
 		}
 		if n.Kind == Map {
 			r.visit(c, path+"/"+c.Key)
 		} else {
-			r.visit(c, path+"/"+strconv.Itoa(i))
+			name := itemName(c)
+			r.visit(c, path+"/"+name+strconv.Itoa(seen[name]))
+			seen[name]++
 		}
 	}
+}
+
+// itemName tells a list's item from its neighbours, so that its comments stay with it when others come before it.
+func itemName(item *Node) (name string) {
+	for _, key := range [...]string{"time", "target", "entity", "field", "slot"} {
+		if member := item.Get(key); member != nil {
+			name += Inline(member) + " "
+		}
+	}
+	return name
 }
 
 func (r *remarker) visit(n *Node, path string) {

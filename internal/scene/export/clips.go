@@ -94,7 +94,7 @@ func (b *builder) animate(key clipKey, first int) (warnings []string) {
 	if len(out.Channels) == 0 {
 		// glTF has no empty clip, and leaving it out would renumber the others.
 		still := assets.Track{Times: []float32{key.source.Clips[key.clip].Duration}, Values: key.rig.Nodes[0].Position[:]}
-		out.Channels, out.Samplers = []channel{{len(out.Samplers), target{first, "translation"}}}, append(out.Samplers, b.curve(still))
+		out.Channels, out.Samplers = []channel{{len(out.Samplers), target{Node: first, Path: "translation"}}}, append(out.Samplers, b.curve(still))
 	}
 	return warnings
 }
@@ -117,7 +117,7 @@ func (b *builder) clip(key clipKey) (shared *sharedClip, warnings []string) {
 	taken, curves := map[target]bool{}, map[curve]int{}
 	// Of two tracks for one property the last wins, and glTF allows only one.
 	for _, track := range slices.Backward(tracks) {
-		to := target{track.Node, [...]string{assets.Position: "translation", assets.Rotation: "rotation", assets.Scale: "scale", assets.Weights: "weights"}[track.Property]}
+		to := target{Node: track.Node, Path: [...]string{assets.Position: "translation", assets.Rotation: "rotation", assets.Scale: "scale", assets.Weights: "weights"}[track.Property]}
 		if !taken[to] {
 			taken[to], shared.channels = true, append(shared.channels, channel{internValue(curves, &out.Samplers, b.curve(track)), to})
 		}

@@ -196,8 +196,26 @@ type channel struct {
 }
 
 type target struct {
-	Node int    `json:"node"`
-	Path string `json:"path"`
+	Node       int    `json:"node"`
+	Path       string `json:"path"`
+	Extensions struct {
+		Pointer struct {
+			Pointer string `json:"pointer"`
+		} `json:"KHR_animation_pointer"`
+	} `json:"extensions,omitzero"`
+}
+
+// MarshalJSON leaves the node out of a pointer, which must have none.
+func (t target) MarshalJSON() ([]byte, error) {
+	type plain target
+	out := struct {
+		Node *int `json:"node,omitempty"`
+		plain
+	}{plain: plain(t)}
+	if t.Path != "pointer" {
+		out.Node = &t.Node
+	}
+	return json.Marshal(out)
 }
 
 type curve struct {

@@ -55,6 +55,7 @@ func WriteScene(out io.Writer, w *engine.World, library *assets.Library) (warnin
 	for e := range w.Descendants(w.Root()) {
 		s.entity(e)
 	}
+	s.timelines()
 	slices.Sort(s.warnings)
 	return slices.Compact(s.warnings), s.writeTo(out)
 }

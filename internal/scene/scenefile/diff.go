@@ -164,7 +164,10 @@ func (d *differ) component(name string, a, b *node) {
 		return
 	}
 	for _, key := range yamltext.Keys(a, b) {
-		if x, y := a.Get(key), b.Get(key); !yamltext.Same(x, y) {
+		switch x, y := a.Get(key), b.Get(key); {
+		case yamltext.Same(x, y):
+		case s != nil && s.Field(key) != nil && isTracks(s.Field(key)) && d.tracks(name+"."+key, x, y):
+		default:
 			d.add(name+"."+key, shown(x, s, key), shown(y, s, key))
 		}
 	}

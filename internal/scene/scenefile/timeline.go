@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/anim/timeline"
@@ -65,4 +66,36 @@ func byIdentity(list *node) *node {
 		out.Add(name+" "+strconv.Itoa(seen[name]), item)
 	}
 	return out.Node
+}
+
+// tracks lists how two timelines differ, key by key, and reports false if they do only in their order.
+func (d *differ) tracks(path string, a, b *node) bool {
+	before, from, to := len(d.found), byIdentity(a), byIdentity(b)
+	for _, name := range yamltext.Keys(from, to) {
+		x, y := from.Get(name), to.Get(name)
+		track := cmp.Or(y, x)
+		at := path + "[" + strings.TrimSpace(textOf(track.Get("field"))+" "+textOf(track.Get("target"))) + "]"
+		if x == nil || y == nil {
+			d.add(at, inline(x), inline(y))
+			continue
+		}
+		for _, member := range yamltext.Keys(x, y) {
+			if member != "keys" {
+				d.add(at+"."+member, inline(x.Get(member)), inline(y.Get(member)))
+			}
+		}
+		was, now := byIdentity(x.Get("keys")), byIdentity(y.Get("keys"))
+		entries := func(keys *node) map[string]string {
+			all := map[string]string{}
+			for key := range keys.Children() {
+				all[key.Key] = inline(key)
+			}
+			return all
+		}
+		old, next := entries(was), entries(now)
+		for _, key := range yamltext.Keys(was, now) {
+			d.add(at+".keys", old[key], next[key])
+		}
+	}
+	return len(d.found) > before
 }

@@ -201,10 +201,11 @@ func (s *sheet) drawToolbar(t transport) {
 	}
 	if s.session.Active() {
 		if imgui.SameLineV(0, kit.Px(10)); s.session.Recording() {
-			kit.Colored(kit.ColorError, kit.FitSentence("Recording: edits make keys.", imgui.ContentRegionAvail().X))
+			kit.Colored(kit.ColorError, kit.FitSentence("Recording", imgui.ContentRegionAvail().X))
 		} else {
-			kit.Colored(kit.ColorFaint, kit.FitSentence("Previewing. Stop shows the scene as saved.", imgui.ContentRegionAvail().X))
+			kit.Colored(kit.ColorFaint, kit.FitSentence("Previewing", imgui.ContentRegionAvail().X))
 		}
+		kit.Tooltip("The scene shows the timeline at the playhead, and editing a keyed field makes a key.\nStop shows the scene as it is saved.")
 	}
 }
 
@@ -262,8 +263,6 @@ func (s *sheet) drawBody() {
 	}
 	switch s.marks = s.marks[:0]; {
 	case len(s.channels()) == 0:
-		hint := "Click the diamond beside a field in the inspector, or press Record and move something."
-		kit.DrawText(body.min.Add(kit.V(kit.Px(22), kit.Px(10))), kit.ColorFaint, kit.FitSentence(hint, s.axis.width-kit.Px(10)))
 	case s.curves:
 		s.drawCurves(body)
 	default:

@@ -21,6 +21,8 @@ func (s *sheet) drawDetails() {
 			kit.Banner(kit.IconWarning, kit.ColorWarning, s.session.Problem(s.focus).Error())
 		} else if len(s.channels()) > 0 {
 			kit.Wrapped(kit.ColorFaint, "Click a key or drag a box to select. Drag keys to move them, with Alt to copy. Double-click a row to add one.")
+		} else {
+			kit.Wrapped(kit.ColorFaint, "Click the diamond beside a field in the inspector. Or press Record, move the playhead, and move something.")
 		}
 		return
 	}

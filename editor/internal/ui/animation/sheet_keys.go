@@ -1,7 +1,9 @@
 package animation
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -178,12 +180,16 @@ func (s *sheet) drawCurves(body area) {
 		s.values.fit(low, high, 0.15) // not during a drag, which would chase it
 	}
 	s.values.drawGrid(body, s.axis.left)
-	for k, values := range curves {
-		s.values.drawCurve(&s.axis, from, to, values, curveColors[k])
+	// Where curves meet, the one that changes most is on top and takes the pointer.
+	order := []int{0, 1, 2, 3}[:len(curves)]
+	change := func(k int) float64 { return slices.Max(curves[k]) - slices.Min(curves[k]) }
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(change(a), change(b)) })
+	for _, k := range order {
+		s.values.drawCurve(&s.axis, from, to, curves[k], curveColors[k])
 	}
 	s.inView(s.focus, func(key int, x float32) {
 		p := &c.Curve.Points[key]
-		for k := range curves {
+		for _, k := range order {
 			m := mark{at: kit.V(x, s.values.y(p.Value[k])), Pick: keying.Pick{Track: s.focus, Time: p.Time}, key: key, component: k}
 			if s.session.Picked[m.Pick] && c.Leaf.Kind != engine.KindColor {
 				s.drawHandles(&c.Curve, m)

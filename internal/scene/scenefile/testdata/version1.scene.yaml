@@ -262,3 +262,31 @@ entities:
         tag: some tag
         target: cd613e30-d8f1-4adf-91b7-584a2265b1f5
         text: some text
+  - id: 7a1d5c0e-3b62-4f19-8d47-52c9e0b6a311
+    name: animation_layers
+    components:
+      animation_layers:
+        layers:
+          - clip: Wave
+            mask: [spine]
+            weight: 0.5
+            additive: true
+            speed: 2
+            loop: false
+            fade: 0.25
+  - id: 2f8e6b14-9c05-4a73-b1de-68a3f47d0c92
+    name: timeline
+    components:
+      timeline:
+        autoplay: false
+        loop: true
+        speed: 2
+        duration: 3
+        tracks:
+          - target: cd613e30-d8f1-4adf-91b7-584a2265b1f5
+            field: path
+            spline: 5eda92d8-64ac-4db9-9707-107e855c3844
+            face: false
+            keys:
+              - {time: 0, value: 0, ease: smooth, out: 2}
+              - {time: 1.5, value: 1, in: 0.5}
