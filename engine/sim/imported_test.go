@@ -6,12 +6,11 @@ import (
 	"testing/fstest"
 
 	"github.com/diorama-editor/diorama/assets"
-	"github.com/diorama-editor/diorama/internal/scene/export"
 )
 
 func TestAnImportSettingMakesAModelSolid(t *testing.T) {
 	var ball bytes.Buffer
-	if err := export.WriteModel(&ball, assets.Primitive("sphere")); err != nil {
+	if err := WriteModel(&ball, assets.Primitive("sphere")); err != nil {
 		t.Fatal(err)
 	}
 	// The ball is 10 m across, so its box lies at a height of 10 m and its surface, 3 m off its middle, at 9 m.

@@ -11,7 +11,6 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/internal/samples/character"
-	"github.com/diorama-editor/diorama/internal/scene/export"
 )
 
 func TestRigidBodiesFallFlyAndStack(t *testing.T) {
@@ -212,7 +211,7 @@ func TestSpawners(t *testing.T) {
 
 func TestCharactersPlayTheirClips(t *testing.T) {
 	var glb bytes.Buffer
-	if err := export.WriteModel(&glb, character.Build(character.Hero)); err != nil {
+	if err := WriteModel(&glb, character.Build(character.Hero)); err != nil {
 		t.Fatal(err)
 	}
 	s := newScene(t)

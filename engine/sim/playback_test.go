@@ -10,14 +10,13 @@ import (
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine/anim"
-	"github.com/diorama-editor/diorama/internal/scene/export"
 	"github.com/diorama-editor/diorama/internal/test/rigtest"
 )
 
 func TestTriggersRunAClipFromWhereverItIs(t *testing.T) {
 	f := rigtest.Mixamo.Figure()
 	var glb bytes.Buffer
-	if err := export.WriteModel(&glb, f.Model("gate", true, f.Clip("Open", 2, f.Walk(25, 0, 1)))); err != nil {
+	if err := WriteModel(&glb, f.Model("gate", true, f.Clip("Open", 2, f.Walk(25, 0, 1)))); err != nil {
 		t.Fatal(err)
 	}
 	for name, settings := range map[string][2][]string{

@@ -11,7 +11,6 @@ import (
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/internal/scene/export"
 	"github.com/diorama-editor/diorama/internal/test/rigtest"
 )
 
@@ -23,7 +22,7 @@ func TestCharactersUseTheirSourcesBlendAndAttackLayer(t *testing.T) {
 			model = f.Model(name, false, f.Clip("mixamo.com", 0.5, f.Walk(reach, 0, reach/15)))
 		}
 		var glb bytes.Buffer
-		if err := export.WriteModel(&glb, model); err != nil {
+		if err := WriteModel(&glb, model); err != nil {
 			t.Fatal(err)
 		}
 		files[name+".glb"] = &fstest.MapFile{Data: glb.Bytes()}
