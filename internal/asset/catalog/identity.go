@@ -84,6 +84,16 @@ func hashed(asset string) bool { return TypeOf(asset) != Scene && TypeOf(asset) 
 
 // settleClaims gives an id to the original among the files whose .meta holds it.
 func (c *Catalog) settleClaims(x *Index, id uuid.UUID, assets []string) {
+	if len(assets) > 1 && c.disk != "" {
+		// The place that a file has left may not have been looked at yet, or show unsaved edits. The file is no copy of that.
+		left := func(asset string) bool {
+			_, err := c.disk.Stat(asset + MetaSuffix)
+			return err != nil
+		}
+		if present := slices.DeleteFunc(slices.Clone(assets), left); len(present) > 0 {
+			assets = present
+		}
+	}
 	before := c.index.Load()
 	rank := func(asset string) int {
 		switch recorded := c.state.metas[asset].Path; {

@@ -42,6 +42,23 @@ func TestTwoClonesThatFirstUseOneAssetWriteTheSameMeta(t *testing.T) {
 	}
 }
 
+func TestAMovedFileIsNoCopyOfThePlaceThatItLeft(t *testing.T) {
+	for _, overlaid := range []bool{false, true} {
+		dir, c := projectWith(t, "a/rock.obj", "v")
+		id := identify(t, c, "a/rock.obj")
+		if c.Index(); overlaid {
+			c.SetOverlay("a/rock.obj", []byte("w"))
+			c.SetOverlay("a/rock.obj.meta", dir.Read("a/rock.obj.meta"))
+		}
+		dir.Move("a", "b")
+		c.Refresh("b")
+		c.Refresh()
+		if meta, err := c.Meta("b/rock.obj"); meta.ID != id || err != nil || dir.Has("a") {
+			t.Errorf("overlaid %v: the id went from %s to %s (%v), and the old folder is there: %v", overlaid, id, meta.ID, err, dir.Has("a"))
+		}
+	}
+}
+
 func TestBothIDsOfAMergedMetaFindTheAssetAfterAMove(t *testing.T) {
 	ours, theirs := Meta{ID: uuid.New(), Path: "a.obj", Hash: "01"}, Meta{ID: uuid.New(), Path: "a.obj", Hash: "02", Settings: Settings{Scale: 2}}
 	base, _ := OpenMeta("", nil)
