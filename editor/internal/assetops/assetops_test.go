@@ -202,6 +202,14 @@ func TestReferencesSurviveMovesInTheEditor(t *testing.T) {
 	}
 }
 
+func TestAnOpenSceneCanBeRenamedWithItsUnsavedEdits(t *testing.T) {
+	s := start(t)
+	s.run("create cube Kept", "move-asset main.scene.yaml levels/first.scene.yaml", "save")
+	if s.Has("main.scene.yaml") || !strings.Contains(string(s.Read("levels/first.scene.yaml")), "Kept") {
+		t.Errorf("the scene was saved as %s", s.ed.Active().Path())
+	}
+}
+
 func TestImpossibleMovesChangeNothing(t *testing.T) {
 	s := start(t)
 	s.Write("kit/meshes/other.gltf", nil)
@@ -215,7 +223,7 @@ func TestImpossibleMovesChangeNothing(t *testing.T) {
 		"rename-asset kit/meshes/crate.gltf crate.png":   "keep its ending",
 		"rename-asset kit/meshes/crate.gltf a/b":         "cannot hold",
 		"rename-asset kit .hidden":                       "hidden",
-		"rename-asset main.scene.yaml x":                 "is open",
+		"delete-asset main.scene.yaml":                   "is open",
 		"delete-asset nothing":                           "no such file",
 		"import-setting kit/meshes/crate.gltf scale -1":  "not between",
 		"import-setting kit/meshes/crate.gltf up_axis w": "not one of",

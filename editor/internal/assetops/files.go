@@ -38,17 +38,25 @@ func movable(d *core.Document, written string) (string, error) {
 	case slices.ContainsFunc(strings.Split(name, "/"), catalog.Ignored) || Files(d).IsFile(name) && catalog.TypeOf(name) == catalog.Unknown:
 		return "", fmt.Errorf("%s is not an asset", name)
 	}
+	if _, err := os.Lstat(Files(d).DiskPath(name)); err != nil {
+		return "", fmt.Errorf("%s is not on disk yet; save first", name)
+	}
+	return name, nil
+}
+
+// checkClosed refuses to delete what is open or has unsaved edits.
+func checkClosed(d *core.Document, name string) error {
 	for _, other := range siblings(d) {
 		if _, inside := vfs.Under(name, other.ProjectPath()); inside {
-			return "", fmt.Errorf("%s is open in the editor; close it first, or use Save As", other.ProjectPath())
+			return fmt.Errorf("%s is open in the editor; close it first", other.ProjectPath())
 		}
 		for _, pending := range other.PendingFiles() {
 			if _, inside := vfs.Under(name, pending); inside {
-				return "", fmt.Errorf("%s has unsaved edits; save %s first", pending, other.Title())
+				return fmt.Errorf("%s has unsaved edits; save %s first", pending, other.Title())
 			}
 		}
 	}
-	return name, nil
+	return nil
 }
 
 // renameWithMeta moves a file or folder, and the .meta beside it.
@@ -101,6 +109,7 @@ func (o *Ops) move(d *core.Document, written, destination string) (string, error
 	if err := renameWithMeta(files, from, to); err != nil {
 		return "", err
 	}
+	o.editor.Log.Error(d.FollowMoves())
 	refresh(d, from, to)
 	return to, nil
 }
@@ -149,6 +158,9 @@ type deletions []deletion
 func (o *Ops) delete(d *core.Document, written string, force bool) error {
 	name, err := movable(d, written)
 	if err != nil {
+		return err
+	}
+	if err := checkClosed(d, name); err != nil {
 		return err
 	}
 	if !force {

@@ -40,7 +40,7 @@ func outsidePath(d *core.Document, written string) string {
 	if _, missing := os.Stat(file); err != nil || missing != nil {
 		return ""
 	}
-	return filepath.ToSlash(file)
+	return vfs.Slash(file)
 }
 
 // use is the editor's Import hook. An untitled scene refers to an outside file where it lies.
@@ -151,7 +151,7 @@ func (o *Ops) runImport(d *core.Document, args core.Args) (any, error) {
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", written, fs.ErrNotExist)
 			}
-			request.paths[i] = filepath.ToSlash(Files(d).DiskPath(found))
+			request.paths[i] = vfs.Slash(Files(d).DiskPath(found))
 		}
 	}
 	c.reading = core.StateOf[background](d).watcher()
@@ -236,10 +236,10 @@ func importPath(c *copier, given string, titled bool) (imported []string, failur
 
 // assetsAt returns a file itself, or what is to be imported of a folder.
 func assetsAt(name string) ([]string, error) {
-	if info, err := os.Stat(name); err != nil || !info.IsDir() {
+	if info, err := os.Stat(vfs.Native(name)); err != nil || !info.IsDir() {
 		return []string{name}, nil
 	}
-	files, err := importable(catalog.New(vfs.Disk(filepath.FromSlash(name)), catalog.Options{}), name)
+	files, err := importable(catalog.New(vfs.Disk(vfs.Native(name)), catalog.Options{}), name)
 	for i := range files {
 		files[i] = name + "/" + files[i]
 	}

@@ -61,7 +61,7 @@ func (h *heldConflicts) search(d *Document) {
 	}
 	if !d.editor.Interactive() {
 		h.searchIndex(files, files.Index())
-	} else if index := files.Ready(); index != h.index && !h.busy {
+	} else if index := files.Ready(); index != nil && index != h.index && !h.busy {
 		h.index, h.busy = index, true
 		go func() {
 			if h.searchIndex(files, index) {

@@ -8,11 +8,14 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/zeebo/xxh3"
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/editor/internal/delta"
 	"github.com/diorama-editor/diorama/editor/internal/journal"
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
+	"github.com/diorama-editor/diorama/internal/asset/vfs"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 	"github.com/diorama-editor/diorama/undo"
 )
@@ -37,12 +40,22 @@ const (
 // place is where a document's file is, with what finds it again after a move.
 type place struct {
 	origin
-	Hash   string `json:"hash"` // of the file
-	Folder string `json:"folder,omitempty"`
+	Hash   string    `json:"hash"` // of the file
+	Folder string    `json:"folder,omitempty"`
+	ID     uuid.UUID `json:"id,omitzero"` // from its .meta
 }
 
 func placeOfFile(at origin, text scenefile.Text) place {
-	return place{at, hashOf(text), folderID(at.Root)}
+	return place{at, hashOf(text), folderID(at.Root), at.assetID()}
+}
+
+// assetID returns the id in the .meta of the scene's file, if there is one.
+func (o origin) assetID() uuid.UUID {
+	if o.Path == "" {
+		return uuid.Nil
+	}
+	meta, _ := catalog.New(vfs.Disk(o.Root), catalog.Options{}).Meta(o.projectPath()) // a faulty one may still have its id
+	return meta.ID
 }
 
 // journalHeader begins a journal. One that takes over from another carries its counts.

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"errors"
 	"os"
 	"path"
 	"path/filepath"
@@ -88,6 +89,19 @@ func (x *fileFinder) findAsset(ref assets.Ref, last stamp, wasContent func([]byt
 		}
 	}
 	return ref.Path
+}
+
+// FollowMoves has the project's tabs and the files with unsaved edits follow a move that was just made on disk.
+func (d *Document) FollowMoves() error {
+	ws := d.workspace
+	ws.finishEdits()
+	err := ws.follow(ws.sortedFiles())
+	for _, tab := range ws.documents {
+		if _, gone := os.Stat(tab.Path()); gone != nil && !tab.file.missing {
+			err = errors.Join(err, tab.file.reload())
+		}
+	}
+	return err
 }
 
 // followRoot moves the documents along with a project whose folder was renamed or moved.

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/diorama-editor/diorama/editor/internal/journal"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
@@ -55,7 +57,7 @@ func (ed *Editor) Recoveries(path string) (found []Recovery) {
 
 // follow reports whether the journal is of the scene at path, and points it there
 // if that has moved. It takes two of three signs: the same project folder, the
-// same path within it, and the same content.
+// same path within it, and the same id or content.
 func (r *Recovery) follow(path string) bool {
 	if sameFile(r.Path, path) {
 		return true
@@ -73,7 +75,7 @@ func (r *Recovery) follow(path string) bool {
 	if _, err := os.Stat(r.Path); err == nil && !sameFolder || !sameFolder && !samePath {
 		return false
 	}
-	if !sameFolder || !samePath {
+	if sameID := r.last.ID != uuid.Nil && r.last.ID == now.assetID(); !sameID && (!sameFolder || !samePath) {
 		text, err := scenefile.ReadFile(path)
 		if err != nil || hashOf(scenefile.Text{text}) != r.hash() {
 			return false

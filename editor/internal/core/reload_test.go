@@ -182,3 +182,19 @@ func BenchmarkReload(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkJournalSize reports the largest size of the journal over 300 small reloads, against the scene plus its history.
+func BenchmarkJournalSize(b *testing.B) {
+	for b.Loop() {
+		text, largest := manyCubes(2000), 0.0
+		scene := openText(b, text)
+		d := scene.Active()
+		scene.run("select Cube50", "move 1 0 0")
+		for i := range 300 {
+			scene.write(strings.Replace(text, "name: Cube7\n", fmt.Sprintf("name: R%d\n", i), 1))
+			scene.run("sync")
+			largest = max(largest, float64(d.journal.file.Size())/float64(len(text)+d.History().Size()))
+		}
+		b.ReportMetric(largest, "journal/scene")
+	}
+}

@@ -89,7 +89,7 @@ func Run(t *testing.T, program Program, seed uint64, moves int) {
 		move   func()
 	}{
 		{40, m.command}, {12, m.undo}, {6, m.redo}, {6, m.save}, {5, m.sync}, {5, m.switchTab}, {1, m.closeTab},
-		{7, m.editOutside}, {2, m.moveOutside}, {1, m.pull}, {2, m.killNow}, {6, m.killWhileWriting},
+		{7, m.editOutside}, {2, m.rename}, {1, m.pull}, {2, m.killNow}, {6, m.killWhileWriting},
 	} {
 		choices = append(choices, slices.Repeat([]func(){choice.move}, choice.weight)...)
 	}
@@ -111,7 +111,10 @@ func (m *model) note(format string, args ...any) {
 
 func (m *model) fail(format string, args ...any) {
 	m.t.Helper()
-	const shown = 60
+	shown := 60
+	if testing.Verbose() {
+		shown = len(m.trace)
+	}
 	m.t.Fatalf("%s\nafter %d lines, which end:\n%s", fmt.Sprintf(format, args...), len(m.trace), strings.Join(m.trace[max(len(m.trace)-shown, 0):], "\n"))
 }
 

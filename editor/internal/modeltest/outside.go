@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/diorama-editor/diorama/editor/internal/core"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
 	"github.com/diorama-editor/diorama/internal/scene/project"
 )
@@ -30,8 +31,8 @@ func (m *model) editOutside() {
 	m.work(m.root)
 }
 
-// moveOutside renames a file, a folder or the whole project, which the editor then has to follow.
-func (m *model) moveOutside() {
+// rename renames a file, a folder or the whole project, mostly behind the editor's back.
+func (m *model) rename() {
 	before, theirs := m.look(), m.disk()
 	m.names++
 	mark := func(name string) string {
@@ -44,13 +45,19 @@ func (m *model) moveOutside() {
 		m.must(m.editor.Abandon())
 	}
 	from := filepath.ToSlash(m.pathOf(m.root, pick(m, []string{"oak.material.yaml", "lamp.scene.yaml", "models/rock.glb"})))
-	switch m.rng.IntN(3) {
-	case 0:
+	what := m.rng.IntN(3)
+	if what == 0 {
 		from = path.Dir(from)
-	case 1:
+	}
+	switch {
+	case what == 1:
 		from = filepath.ToSlash(m.root)
 		m.root = filepath.FromSlash(mark(from))
-	default:
+	case !dead && m.rng.IntN(2) == 0:
+		m.forgetting(func() { m.must(m.exec(m.editor, core.JoinWords([]string{"move-asset", from, mark(from)}))) })
+		m.takeIn("sync", before, theirs)
+		return
+	case what == 2:
 		m.must(os.Rename(from+catalog.MetaSuffix, mark(from)+catalog.MetaSuffix))
 	}
 	m.note("move %s to %s", path.Base(from), path.Base(mark(from)))
