@@ -66,10 +66,10 @@ func (p *panel) Draw() {
 		kit.Banner(kit.IconWarning, kit.ColorWarning, p.refusal.Error())
 	}
 	imgui.BeginDisabledV(p.doc.Playing())
-	if kit.BeginList(pages[p.page], kit.V(0, 0)) {
+	if imgui.BeginChildStr(pages[p.page]) {
 		[]func(){p.drawComponents, p.drawItems, p.drawLayers}[p.page]()
 	}
-	kit.EndList()
+	imgui.EndChild()
 	imgui.EndDisabled()
 	if p.change != nil {
 		p.refusal, p.change = p.change(), nil
