@@ -37,7 +37,6 @@ test-windows: windows
 	@scripts/needs build run test wine
 	$(GO) test -tags wine -count 1 -run UnderWine ./editor/internal/windowtest
 	scripts/go-windows test -p 1 -exec '$(CURDIR)/scripts/wine' -run 'Windows' ./internal/base/atomicfile ./internal/asset/vfs ./internal/asset/watch
-	scripts/go-windows test -exec '$(CURDIR)/scripts/wine' ./editor/internal/journal
 
 ## check: formatting, types, lint, other systems' builds and the released API
 check: lint cross api

@@ -15,6 +15,7 @@ import (
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/asset/assimp"
 	"github.com/diorama-editor/diorama/internal/asset/blender"
+	"github.com/diorama-editor/diorama/internal/base/platform"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
 	"github.com/diorama-editor/diorama/internal/display"
 	"github.com/diorama-editor/diorama/internal/scene/project"
@@ -69,7 +70,7 @@ func (command *doctorCommand) Run(in *invocation) error {
 
 	var missing error
 	if _, err := exec.LookPath("glslc"); err != nil {
-		missing = errors.New("glslc, which only --shaders needs, is missing: sudo apt install glslc")
+		missing = errors.New("glslc, which only --shaders needs, is missing; " + platform.InstallFromVulkanSDK("glslc"))
 	}
 	c.suggest("Shaders", "glslc is there for --shaders", missing)
 	c.suggest("Validation", "the layer is there for DIORAMA_VALIDATE=1", render.DebugOptions{Validate: true}.Check())

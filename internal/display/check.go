@@ -12,10 +12,7 @@ import (
 // thread while GLFW is not in use.
 func Check() (err error) {
 	if !usesX11 {
-		if err = Start(); err == nil {
-			glfw.Terminate()
-		}
-		return err
+		return Start() // stopping GLFW at once would unload the gamepad's library under a thread that it has just begun
 	}
 	display := os.Getenv("DISPLAY")
 	if display == "" {

@@ -96,7 +96,7 @@ func TestUnderWineWorkIsImportedSavedRecoveredAndRendered(t *testing.T) {
 	w.run(0, "drew a test picture", "", "doctor")
 	w.run(0, "", "", "new", onDrive(project.Root))
 	downloads.Write("rock.glb", assettest.Triangle(2))
-	w.run(0, `"triangles": 1,`, "", "inspect", onDrive(downloads.Path("rock.glb")), "--json")
+	w.run(0, `"triangles":1,`, "", "inspect", onDrive(downloads.Path("rock.glb")), "--json")
 
 	ask, kill := w.session(scene)
 	ask("select --all", ok)

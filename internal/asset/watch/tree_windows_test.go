@@ -1,9 +1,13 @@
 package watch
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/diorama-editor/diorama/internal/test/assettest"
+)
 
 func TestOnWindowsOneWatchServesAllFolders(t *testing.T) {
-	f := newFixture(t)
+	f := newFixture(assettest.ForWine(t))
 	f.WriteText("art/rocks/a.glb", "1")
 	for _, folder := range []string{".", "art", "art/rocks"} {
 		f.Add(f.Path(folder))

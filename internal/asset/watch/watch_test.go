@@ -17,11 +17,11 @@ const patience = 60 * time.Second
 type fixture struct {
 	*Watcher
 	*assettest.Dir
-	t       *testing.T
+	t       testing.TB
 	reports chan []string
 }
 
-func newFixture(t *testing.T) *fixture {
+func newFixture(t testing.TB) *fixture {
 	f := &fixture{Dir: assettest.NewDir(t), t: t, reports: make(chan []string, 10000)}
 	f.Watcher = New(f.Root, func(paths []string) {
 		if paths == nil {

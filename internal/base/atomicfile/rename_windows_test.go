@@ -6,10 +6,12 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/diorama-editor/diorama/internal/test/assettest"
 )
 
 func TestOnWindowsASaveWaitsForAReader(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "a.txt")
+	path := filepath.Join(assettest.ForWine(t).TempDir(), "a.txt")
 	if err := WriteFile(path, []byte("old")); err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +33,7 @@ func TestOnWindowsASaveWaitsForAReader(t *testing.T) {
 
 func TestOnWindowsNoFileGoesToADeviceOrAStream(t *testing.T) {
 	for _, name := range []string{"CON", "a:b.scene.yaml"} {
-		if err := WriteFile(filepath.Join(t.TempDir(), name), []byte("x")); err == nil {
+		if err := WriteFile(filepath.Join(assettest.ForWine(t).TempDir(), name), []byte("x")); err == nil {
 			t.Errorf("%s was written", name)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/ui/keys"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 	"github.com/diorama-editor/diorama/editor/internal/ui/look"
 	"github.com/diorama-editor/diorama/engine"
@@ -165,7 +166,7 @@ func (p *Panel) drawEntity(v engine.Value, m mixed) change {
 		badge, ink, text = look.Badge{Icon: kit.IconWarning, Color: kit.ColorError}, kit.ColorError, "Missing entity"
 		help = fmt.Sprintf("No entity has the id %s. The reference is kept.", v.ID)
 	default:
-		badge, ink, text, help = look.Entity(w, target), kit.ColorText, look.Name(w, target), core.PathOf(w, target)+"\nCtrl+click selects it."
+		badge, ink, text, help = look.Entity(w, target), kit.ColorText, look.Name(w, target), core.PathOf(w, target)+keys.Labelled("\nCtrl+click selects it.")
 	}
 	clicked, cleared := pickerButton(badge, ink, text, m != 0 || v.ID != uuid.Nil)
 	kit.Tooltip(help)
