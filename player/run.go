@@ -228,6 +228,9 @@ func (s *session) writeScreenshot(out io.Writer) error {
 	if s.frame.World == nil {
 		return errors.New("the window was closed before its first frame")
 	}
+	if s.frame.Quality == view.Auto {
+		s.frame.Quality = view.High // as in `diorama render`, on every device
+	}
 	defer s.stage.BeginDraw(s.Camera == nil)()
 	picture, err := s.renderer.Image(&s.frame)
 	if err != nil {

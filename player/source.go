@@ -43,6 +43,9 @@ func openSource(o *Options) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !s.live() {
+		s.files = projectIn(s.files)
+	}
 	if s.scene = cmp.Or(o.Scene, s.scene); s.scene == "" {
 		if s.scene, err = project.FirstScene(s.files); err != nil {
 			_ = s.close() // it was only read
@@ -50,6 +53,16 @@ func openSource(o *Options) (*source, error) {
 		}
 	}
 	return s, nil
+}
+
+// projectIn enters the one folder that an embed.FS, or a zip made by hand, has round the project.
+func projectIn(files fs.FS) fs.FS {
+	if entries, _ := fs.ReadDir(files, "."); len(entries) == 1 {
+		if _, err := fs.Stat(files, path.Join(entries[0].Name(), project.FileName)); err == nil {
+			files, _ = fs.Sub(files, entries[0].Name()) // the name is valid
+		}
+	}
+	return files
 }
 
 func (s *source) openIn(files fs.FS, where string) (err error) {

@@ -105,6 +105,15 @@ func TestStopRestoresSceneSelectionAndHistory(t *testing.T) {
 	}
 }
 
+func TestAGameWithoutTheBuiltInRulesPlays(t *testing.T) {
+	f := open(t, nil)
+	f.mode.options.NoRules = true
+	f.expect("select Ball; play; step 30; get transform.position", "[30,10,0]")
+	f.expect("sim-overlay paths; sim-status", `"ticks":30`)
+	f.mode.Decorate(f.doc, &view.Frame{Overlay: &view.Overlay{}, Camera: view.DefaultCamera()})
+	f.refuses("input 1 0", "no player")
+}
+
 func TestCommandsOutOfPlace(t *testing.T) {
 	f := open(t, nil)
 	f.refuses("step 1", "not playing")
