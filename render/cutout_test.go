@@ -47,6 +47,21 @@ func TestCutOutsKeepTheirCoverAndColourAtAnyDistance(t *testing.T) {
 	}
 }
 
+// Each card is smaller than a pixel, and all have the same UVs.
+func TestTinyCardsKeepTheirCover(t *testing.T) {
+	s := newStudio(t)
+	s.darken()
+	s.Camera.Orthographic, s.Camera.Height, s.Width, s.Height, s.FullDetail = true, 48, 32, 32, true
+	stripes := s.saveImage("stripes.png", 16, 16, func(x, _ int) color.NRGBA { return color.NRGBA{255, 255, 255, uint8(255 * min(x%4, 1))} })
+	for i := range 48 * 48 {
+		e, material := s.shape("plane", mgl64.Vec3{float64(i%48) - 23.5, float64(i/48) - 23.5, 0}, 0xffffff)
+		s.World.Transforms.Mut(e).Rotation[0], material.Unlit, material.Texture = 90, true, stripes
+	}
+	if mean := s.shoot().mean(); math.Abs(mean[0]-0.75) > 0.05 {
+		t.Errorf("cards that are three quarters solid cover %.2f", mean[0])
+	}
+}
+
 func TestCutOutEdgesAreSmoothWithMSAAAndHaveNoFringe(t *testing.T) {
 	s := newStudio(t)
 	s.poster(s.saveImage("disc.png", 16, 16, func(x, y int) color.NRGBA {

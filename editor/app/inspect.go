@@ -94,6 +94,9 @@ func printReport(out io.Writer, report inspection) {
 	for _, clip := range report.Clips {
 		fmt.Fprintf(out, "clip       %s, %.3f s\n", strconv.Quote(clip.Name), clip.Duration)
 	}
+	for _, name := range report.Variants {
+		fmt.Fprintf(out, "variant    %s\n", strconv.Quote(name))
+	}
 	for _, bone := range report.Bones {
 		fmt.Fprintln(out, strings.TrimSpace(fmt.Sprintf("bone       %s at %s %s", strconv.Quote(bone.Name), point(bone.Position), bone.Role)))
 	}

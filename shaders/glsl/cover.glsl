@@ -13,7 +13,8 @@ int coveredSamples(float textureAlpha, int samples, out uint lot) {
     vec2 level = textureQueryLod(colorMap, surfaceColorUV);
     // The lot belongs to a pixel-sized cell of the map, so it does not crawl as the view moves.
     uvec2 cell = uvec2(ivec2(floor(surfaceColorUV * vec2(textureSize(colorMap, 0)) * exp2(-clamp(round(level.y), 0.0, 24.0)))));
-    lot = cell.x * 3242174889u + cell.y * 2447445414u;
+    // Each triangle starts from another, or leaves of one cell each would all show or all vanish.
+    lot = triangleLot + cell.x * 3242174889u + cell.y * 2447445414u;
     float far = min(level.x, 1.0);
     share = mix(share, textureAlpha * step(material.cutoff, color.a), far);
     rounding = mix(0.5, 0.02 + 0.96 * fract(float(lot >> 8) / 16777216.0 + view.clock.y), far);

@@ -35,6 +35,15 @@ vec3 heat() {
   return ramp * ramp * mix(0.25, 1.0, min(weight * 8.0, 1.0));
 }
 
+// A random number that stays with a vertex of an instance, wherever the eye is.
+uint drawLot() {
+  uvec3 instance = uvec3(ivec3(floor((vec3(row0.w, row1.w, row2.w) + view.origin.xyz) * 3.7 + 0.37)));
+  uvec3 mixed = ((isDeformed ? uvec3(gl_VertexIndex) : floatBitsToUint(inPosition)) ^ instance * 0x9e3779b9u) * uvec3(0x85ebca6bu, 0xc2b2ae35u, 0x27d4eb2fu);
+  mixed ^= mixed >> 15;
+  uint lot = (mixed.x + mixed.y + mixed.z) * 0x2c1b3c6du;
+  return (lot ^ lot >> 13) * 0x297a2d39u;
+}
+
 void main() {
   vec3 position = inPosition, normal = inNormal;
   vec4 along = inTangent, tint = inTint, uv = vec4(inUV0, inUV1);
@@ -64,6 +73,7 @@ void main() {
 
   if (hasColorMap) colorUV = mapUV(0, uv);
   if (hasUVs) uvs = uv;
+  if (isMasked && hasColorMap) triangleLot = isSpeck ? 0u : drawLot();
   if (isShaded || isMasked) {
     color = showsLevels ? tint : material.color * tint;
     if (hasColors) color *= inColor;

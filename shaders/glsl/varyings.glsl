@@ -20,35 +20,37 @@ vec4 color, positionMetallic, normalRoughness;
 layout(location = 3) WAY vec4 uvs;
 layout(location = 4) centroid WAY vec4 tangent; // with a volume, w is also the scale across the surface
 layout(location = 5) WAY vec2 colorUV;
+layout(location = 6) flat WAY uint triangleLot; // see cover.glsl
 #else
 vec4 uvs, tangent;
 vec2 colorUV;
+uint triangleLot;
 #endif
 
 // That driver also reads a uniform in a fragment shader once for each pixel,
 // which costs more than the lighting itself, while a flat input is nearly free.
 // So the largest size hands on the values of View that most pixels need.
 #define RELAY_ALL \
-  RELAY(6, sunToward) \
-  RELAY(7, sunLight) \
-  RELAY(8, irradiance0) \
-  RELAY(9, irradianceY) \
-  RELAY(10, irradianceYY) \
-  RELAY(11, zenith) \
-  RELAY(12, horizon) \
-  RELAY(13, ground) \
-  RELAY(14, shadowX) \
-  RELAY(15, shadowY) \
-  RELAY(16, shadowZ) \
-  RELAY(17, cascadeEnd) \
-  RELAY(18, cascadeScale) \
-  RELAY(19, cascadeU) \
-  RELAY(20, cascadeV) \
-  RELAY(21, cascadeDepthScale) \
-  RELAY(22, cascadeDepth) \
-  RELAY(23, pixel) \
-  RELAY(24, slices) \
-  RELAY(25, fog)
+  RELAY(7, sunToward) \
+  RELAY(8, sunLight) \
+  RELAY(9, irradiance0) \
+  RELAY(10, irradianceY) \
+  RELAY(11, irradianceYY) \
+  RELAY(12, zenith) \
+  RELAY(13, horizon) \
+  RELAY(14, ground) \
+  RELAY(15, shadowX) \
+  RELAY(16, shadowY) \
+  RELAY(17, shadowZ) \
+  RELAY(18, cascadeEnd) \
+  RELAY(19, cascadeScale) \
+  RELAY(20, cascadeU) \
+  RELAY(21, cascadeV) \
+  RELAY(22, cascadeDepthScale) \
+  RELAY(23, cascadeDepth) \
+  RELAY(24, pixel) \
+  RELAY(25, slices) \
+  RELAY(26, fog)
 
 #if VARYINGS == FOR_RELAYED
 #define RELAY(place, name) layout(location = place) flat WAY vec4 relayed_##name;

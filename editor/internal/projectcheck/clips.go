@@ -11,6 +11,7 @@ import (
 	"github.com/diorama-editor/diorama/engine/anim"
 	"github.com/diorama-editor/diorama/internal/anim/humanoid"
 	"github.com/diorama-editor/diorama/internal/anim/retarget"
+	"github.com/diorama-editor/diorama/internal/base/suggest"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
@@ -43,6 +44,9 @@ func (p *openProject) checkClips(w *engine.World) []scenefile.Finding {
 			if model.Node(name) == assets.None {
 				c.warn(e, "model.hidden", fmt.Sprintf("%s has no node %q", model.Name, name))
 			}
+		}
+		if name := component.Variant; name != "" && !slices.Contains(model.Variants, name) {
+			c.warn(e, "model.variant", fmt.Sprintf("%s has no variant %q%s", model.Name, name, suggest.Hint(name, model.Variants)))
 		}
 		c.checkFile(e, model, model)
 		if animator := w.Animators.Get(e); animator != nil {

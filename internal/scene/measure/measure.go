@@ -23,6 +23,7 @@ type Report struct {
 	Max       mgl64.Vec3 `json:"max"`
 	Centroid  mgl64.Vec3 `json:"centroid"` // weighted by area
 	Clips     []Clip     `json:"clips"`
+	Variants  []string   `json:"variants,omitempty"` // of the models' materials
 	Warnings  []string   `json:"warnings"`
 
 	warned map[string]bool
@@ -116,6 +117,11 @@ func World(w *engine.World, library *assets.Library) Report {
 func (r *Report) describe(model *assets.Model) {
 	for _, clip := range model.Clips {
 		r.Clips = append(r.Clips, Clip{clip.Name, float64(clip.Duration)})
+	}
+	for _, name := range model.Variants {
+		if !slices.Contains(r.Variants, name) {
+			r.Variants = append(r.Variants, name)
+		}
 	}
 	for _, warning := range model.Warnings {
 		r.Warn(model.Name + ": " + warning)
