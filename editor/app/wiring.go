@@ -97,6 +97,7 @@ func (s *session) addPanels(host *kit.Host, newSurface func() view.Surface) {
 	prefabui.Add(host, s.editor)
 	projectui.Add(host, s.editor)
 	terrainui.Add(host, s.editor)
+	host.Choices["face"] = func() []string { return blockout.FaceNames(s.editor.Active()) }
 }
 
 // frameMotion fits a previewed model's whole clip into the view. The viewport by

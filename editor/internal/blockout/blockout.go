@@ -18,7 +18,7 @@ type vec = mgl64.Vec3
 func Install(t *tools.Tools) {
 	draw := &drawTool{shape: block.Box, height: 3}
 	t.Add(tools.Mode{
-		Name: "block", Title: "Block Tool", Key: "K", Icon: "block", Tool: draw, Handles: true, Buttons: []string{"hollow", "carve"},
+		Name: "block", Title: "Block Tool", Key: "K", Icon: "block", Tool: draw, Handles: true, Buttons: []string{"hollow", "carve", "stairwell"},
 		Options: []tools.Option{
 			{Name: "block-shape", Label: "Shape", Choice: &draw.shape, Choices: block.Shapes()},
 			{
@@ -38,7 +38,7 @@ func Install(t *tools.Tools) {
 	}})
 	t.AddHandles(handlesOf)
 	t.AddToAllModes(outlineTool{})
-	t.Editor().Register(actions()...)
+	t.Editor().Register(append(actions(), stairwellAction(t))...)
 }
 
 // isUpright reports whether a shape has the same outline at every height.

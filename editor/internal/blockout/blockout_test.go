@@ -164,3 +164,14 @@ func TestBlockCommands(t *testing.T) {
 	h.Run("create block Hole; move 0 -0.5 0; select Hole Room; carve")
 	h.wantVolume("Room", roomVolume-0.2)
 }
+
+func TestAStairwellIsCutThroughBothSlabsAboveTheStairs(t *testing.T) {
+	h := start(t, room+"; select Room; duplicate; set name Upper; move 0 3 0")
+	h.Refuse("stairwell", "select stairs")
+	h.Run("create block-stairs Up; set block.size [1, 3, 2.5]; move 0 0.2 0.5; rotate y 90")
+	h.Want("stairwell", "2")
+	h.wantVolume("Room", roomVolume-0.5)
+	h.wantVolume("Upper", roomVolume-0.5)
+	h.Run("select Up")
+	h.Refuse("stairwell", "no block is in the way")
+}

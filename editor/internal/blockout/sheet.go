@@ -95,6 +95,10 @@ func startAt(v *tools.Viewport, hit pick.Hit) pick.Hit {
 			along := hit.Point.Dot(s.Axis(axis))
 			hit.Point = hit.Point.Add(s.Axis(axis).Mul(roundTo(along, step) - along))
 		}
+		// A terrain's heights have many digits, which every cut would inherit.
+		if w := v.Doc.World(); w.Pieces.Has(hit.Drawn) && w.Pieces.Get(hit.Drawn).Ground {
+			hit.Point[1] = math.Floor(hit.Point[1]*100+1e-3) / 100
+		}
 	}
 	return hit
 }

@@ -31,6 +31,8 @@ var commands = []string{
 	"create block {new}", "select {has:block}; push top 0.{n}", "select {has:block}; hollow 0.1", "select {has:block}; set block.shape arch",
 	"select {has:block}; face-material top {material}", "create block {new}; select {has:block} {has:block}; carve",
 
+	"create block-stairs {new}; stairwell",
+
 	"create terrain {new}", "select {has:terrain}; sculpt raise {n} {n} 1.5 {n}", "select {has:terrain}; sculpt raise {n} -1 1.5 {n}",
 	"select {has:terrain}; sculpt flatten {n} {n} 2 0", "select {has:terrain}; paint 2 {n} {n} 1.5 0.{n}",
 	"select {has:terrain}; plant {prefab} {n} {n} 1 0.{n}", "select {has:terrain}; copy-tiles",

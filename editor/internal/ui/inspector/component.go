@@ -99,6 +99,28 @@ func (p *Panel) applies(c shared, f *engine.Field) bool {
 		return may("flicker", func(v engine.Value) bool { return v.Float() > 0 })
 	case "camera.fov", "camera.height", "camera.width":
 		return may("orthographic", func(v engine.Value) bool { return v.Bool() == (f.Name != "fov") })
+	case "block.step":
+		return may("shape", is("stairs"))
+	case "block.sides":
+		return may("shape", is("cylinder", "arch"))
+	case "block.thickness":
+		return may("shape", is("arch"))
+	case "block.outline":
+		return may("shape", is("prism"))
+	case "block.hollow", "block.faces":
+		return may("cut", func(v engine.Value) bool { return !v.Bool() })
+	case "spline.align", "spline.turn":
+		return may("repeat", isSet)
+	case "spline.spacing":
+		return may("repeat", isSet) && may("align", is("upright", "tilted", "fixed"))
+	case "spline.width":
+		return may("profile", is("road", "wall", "tube"))
+	case "spline.height":
+		return may("profile", is("road", "wall"))
+	case "spline.outline":
+		return may("profile", is("custom"))
+	case "trigger.prompt":
+		return may("use_action", func(v engine.Value) bool { return v.Text != "none" })
 	case "light.range":
 		return may("type", is("point", "spot"))
 	case "light.angle", "light.softness":

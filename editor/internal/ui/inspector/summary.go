@@ -5,6 +5,7 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/editor/internal/core"
+	"github.com/diorama-editor/diorama/editor/internal/ui/look"
 	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/undo"
 )
@@ -89,6 +90,7 @@ func startSummary(w *engine.World, active ecs.Entity) *summary {
 		}
 		s.components = append(s.components, component)
 	}
+	slices.SortStableFunc(s.components, func(a, b shared) int { return look.Rank(a.schema) - look.Rank(b.schema) })
 	return s
 }
 

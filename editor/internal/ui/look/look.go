@@ -39,10 +39,21 @@ func Component(s *engine.Schema) Badge {
 	return cmp.Or(components[s.Name], Badge{kit.IconComponent, kit.ColorSuccess})
 }
 
+// Rank orders an entity's components: its transform, then the shape that it makes, then the rest.
+func Rank(s *engine.Schema) int {
+	switch s.Name {
+	case "transform":
+		return 0
+	case "block", "terrain", "spline":
+		return 1
+	}
+	return 2
+}
+
 // Entity returns the badge of the component that says most about e.
 func Entity(w *engine.World, e ecs.Entity) Badge {
 	has := func(name string) bool { s := w.Registry.Lookup(name); return s != nil && w.Has(e, s) }
-	for _, name := range []string{"prefab", "character", "camera", "model"} {
+	for _, name := range []string{"prefab", "character", "camera", "model", "block", "terrain", "spline"} {
 		if has(name) {
 			return components[name]
 		}
@@ -55,6 +66,9 @@ func Entity(w *engine.World, e ecs.Entity) Badge {
 			return components["model"]
 		}
 		return Badge{cmp.Or(primitives[mesh.Primitive], kit.IconCube), kit.ColorAccent}
+	}
+	if has("trigger") {
+		return components["trigger"]
 	}
 	for _, s := range w.Registry.All()[1:] {
 		if !s.Hidden && !s.Setting && s.Name != "editor_flags" && w.Has(e, s) {

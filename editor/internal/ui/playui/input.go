@@ -87,7 +87,7 @@ func (u *ui) fromHereAction() core.Action {
 			if v.In.Over {
 				pixel = v.In.Pointer
 			}
-			spot := v.SpotAt(pixel, nil)
+			spot := v.SpotAt(pixel, v.Visible)
 			if spot.Normal[1] < 0.5 { // it starts clear of a wall or a ceiling, and falls to the floor
 				spot.Point = spot.Point.Add(spot.Normal.Mul(0.5)).Add(mgl64.Vec3{0, 1.5 * min(spot.Normal[1], 0), 0})
 			}

@@ -26,6 +26,7 @@ const scene = `diorama: 1
 entities:
   - {name: Hero, components: {character: {kind: player}}}
   - {name: Sign, components: {transform: {position: [0, 0, 2]}, trigger: {text: "100%s a##b"}}}
+  - {name: Floor, components: {transform: {scale: [40, 1, 40]}, mesh: {primitive: plane}}}
   - name: Chest
     components:
       transform: {position: [0, 0.5, 4]}
