@@ -124,7 +124,7 @@ func (m *model) checkOvertaken(line, file string, from, to, before, after facts)
 	for _, key := range keysOf(from, to, before, after) {
 		want := before[key]
 		switch {
-		case key == orderKey, strings.HasPrefix(key, conflictKey):
+		case isOrder(key), strings.HasPrefix(key, conflictKey):
 			continue
 		case before[key] != from[key]:
 			if before[key] == "" && to[key] == "" {

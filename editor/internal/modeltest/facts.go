@@ -32,6 +32,9 @@ const (
 	idLength    = 36
 )
 
+// isOrder reports whether a fact is the order of things that merge one by one. Only undo has to keep it.
+func isOrder(key string) bool { return key == orderKey || strings.HasSuffix(key, " "+orderKey) }
+
 var renamed = regexp.MustCompile(`~\d+`)
 
 // identity is what stays of a file's path through the moves that the test makes.
@@ -133,6 +136,20 @@ func (f facts) addValue(key string, field *engine.Field, v engine.Value) {
 			f.addYAML(place, yamltext.Fragment(o.List[2].Text), true)
 			f[place+" kind"] = fmt.Sprint(o.List[3:])
 		}
+	case field.Path() == "timeline.tracks":
+		for _, track := range v.List {
+			for _, k := range track.List[len(track.List)-1].List {
+				f[fmt.Sprint(key, " ", track.List[:2], " ", k.List[0].Num)] = fmt.Sprint(k.List[1:])
+			}
+		}
+		f[key+" "+orderKey] = scenefile.FormatValue(field, v)
+	case field.Path() == "spline.points":
+		count := map[string]int{}
+		for _, point := range v.List {
+			count[fmt.Sprint(point)]++
+			f[fmt.Sprint(key, " ", point, " ", count[fmt.Sprint(point)])] = "there"
+		}
+		f[key+" "+orderKey] = scenefile.FormatValue(field, v)
 	default:
 		f[key] = scenefile.FormatValue(field, v)
 	}
@@ -255,7 +272,7 @@ func lost(base, ours, theirs, result facts, conflicts string) (found []string) {
 			want = t
 		}
 		agreed := o == b || t == b || o == t
-		if key == orderKey || agreed && result[key] == want || excused(key, conflicts, base, ours, theirs, result) {
+		if isOrder(key) || agreed && result[key] == want || excused(key, conflicts, base, ours, theirs, result) {
 			continue
 		}
 		if strings.HasPrefix(key, conflictKey) && want == "" {
