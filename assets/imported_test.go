@@ -78,6 +78,7 @@ func TestEveryFormatGivesMetresWithYUp(t *testing.T) {
 		"a.fbx":      triangle("").Text(),
 		"crlf.fbx":   []byte("\ufeff" + strings.ReplaceAll(string(triangle("").Text()), "\n", "\r\n")),
 		"binary.fbx": triangle("").Binary(),
+		"big.fbx":    triangle("").BigEndian(),
 		"z-up.FBX":   triangle(p("Lcl Rotation", 90, 0, 0), p("UpAxis", 2), p("FrontAxis", 1), p("FrontAxisSign", -1)).Text(),
 		"metres.fbx": triangle(p("Lcl Scaling", 0.01, 0.01, 0.01), p("UnitScaleFactor", 100)).Text(),
 		"a.obj":      []byte("\ufeff" + strings.ReplaceAll(objText, "\n", "\r\n")),
@@ -139,6 +140,11 @@ func TestOBJNamesAreThoseThatScenesUse(t *testing.T) {
 	m := mustLoad(t, "a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\no Old chair\ng Left leg\nusemtl Dark wood\nf 1 2 3\ng Seat\nf 1 2 3\ng Left leg\nf 1 2 3\n")
 	wantPrinted(t, "[defaultobject Old Left leg Seat Left leg.001] Dark wood", nodeNames(m), m.Materials[0].Name)
 	wantPrinted(t, "[Gear] [a]", nodeNames(mustLoad(t, "a.stl", "solid Gear 2"+stlText[5:])), nodeNames(mustLoad(t, "a.ply", plyText)))
+}
+
+func TestFacesThatNameNoMaterialTakeTheLibrarysLast(t *testing.T) {
+	m := mustLoad(t, "a.obj", "mtllib a.mtl\nv 0 0 0\nv 1.0f 0 0\nv 0 1 0\nf 1 2 3\n", "a.mtl", "newmtl First\nnewmtl Scan\n")
+	wantPrinted(t, "Scan [some numbers end in stray characters, which are left out]", m.Materials[0].Name, m.Warnings)
 }
 
 func TestOBJSmoothingGroups(t *testing.T) {

@@ -3,6 +3,7 @@ package fbx
 import (
 	"io"
 	"math"
+	"math/bits"
 	"strings"
 
 	"github.com/klauspost/compress/zlib"
@@ -26,14 +27,27 @@ func uint32At(s string) uint32 {
 
 func uint64At(s string) uint64 { return uint64(uint32At(s)) | uint64(uint32At(s[4:]))<<32 }
 
+// uint32 reads a number in the file's byte order.
+func (f *file) uint32(s string) uint32 {
+	if f.bigEndian {
+		return bits.ReverseBytes32(uint32At(s))
+	}
+	return uint32At(s)
+}
+
+func (f *file) uint64(s string) uint64 {
+	if f.bigEndian {
+		return bits.ReverseBytes64(uint64At(s))
+	}
+	return uint64At(s)
+}
+
 func (f *file) parseBinary() {
 	if len(f.data) < headerSize {
 		f.failAt(len(f.data), "the file is truncated within its header")
 	}
-	if f.data[22] != 0 {
-		f.failAt(22, "big-endian FBX is not supported; export it again")
-	}
-	f.version = int(uint32At(f.data[23:]))
+	f.bigEndian = f.data[22] != 0
+	f.version = int(f.uint32(f.data[23:]))
 	checkVersion(f.version)
 	f.root.children = f.binaryElements(headerSize, len(f.data), 0)
 }
@@ -53,9 +67,9 @@ func (f *file) binaryElements(at, end, depth int) []element {
 		if nameAt > end {
 			f.failAt(at, "the file is truncated or corrupt: a record is cut short")
 		}
-		next, size := uint64(uint32At(f.data[at:])), uint64(uint32At(f.data[at+8:]))
+		next, size := uint64(f.uint32(f.data[at:])), uint64(f.uint32(f.data[at+8:]))
 		if width == 8 {
-			next, size = uint64At(f.data[at:]), uint64At(f.data[at+16:])
+			next, size = f.uint64(f.data[at:]), f.uint64(f.data[at+16:])
 		}
 		if next == 0 {
 			break
@@ -85,17 +99,21 @@ func (c *cursor) nextBinary() (v value) {
 			v = value{kind: wordValue, text: data[:1]}
 		}
 	case kind == 'Y' && len(data) >= 2:
-		v, size = integer(int64(int16(data[0])|int16(data[1])<<8)), 2
+		short := uint16(data[0]) | uint16(data[1])<<8
+		if c.file.bigEndian {
+			short = bits.ReverseBytes16(short)
+		}
+		v, size = integer(int64(int16(short))), 2
 	case kind == 'I' && len(data) >= 4:
-		v, size = integer(int64(int32(uint32At(data)))), 4
+		v, size = integer(int64(int32(c.file.uint32(data)))), 4
 	case kind == 'L' && len(data) >= 8:
-		v, size = integer(int64(uint64At(data))), 8
+		v, size = integer(int64(c.file.uint64(data))), 8
 	case kind == 'F' && len(data) >= 4:
-		v, size = real64(float64(math.Float32frombits(uint32At(data)))), 4
+		v, size = real64(float64(math.Float32frombits(c.file.uint32(data)))), 4
 	case kind == 'D' && len(data) >= 8:
-		v, size = real64(math.Float64frombits(uint64At(data))), 8
-	case (kind == 'S' || kind == 'R') && len(data) >= 4 && int64(uint32At(data)) <= int64(len(data)-4):
-		size = 4 + int(uint32At(data))
+		v, size = real64(math.Float64frombits(c.file.uint64(data))), 8
+	case (kind == 'S' || kind == 'R') && len(data) >= 4 && int64(c.file.uint32(data)) <= int64(len(data)-4):
+		size = 4 + int(c.file.uint32(data))
 		v = value{kind: textValue, text: data[4:size]}
 	default:
 		size = len(data)
@@ -142,7 +160,7 @@ func (f *file) arrayBytes(e *element) (raw string, count int) {
 	if len(e.values) < arrayHeaderSize {
 		f.failAt(e.at, "the array %s is truncated", e.name)
 	}
-	items, encoding, raw := int64(uint32At(e.values[1:])), uint32At(e.values[5:]), e.values[arrayHeaderSize:]
+	items, encoding, raw := int64(f.uint32(e.values[1:])), f.uint32(e.values[5:]), e.values[arrayHeaderSize:]
 	size := items * int64(itemSize(e.values[0]))
 	if encoding > 1 || encoding == 0 && size > int64(len(raw)) || size > maxInflation*int64(len(raw)) {
 		f.failAt(e.at, "the array %s is corrupt: %d bytes cannot hold its %d numbers", e.name, len(raw), items)
@@ -166,13 +184,13 @@ func binaryArray[T number](f *file, e *element) []T {
 	for i := range list {
 		switch e.values[0] {
 		case 'd':
-			list[i] = T(math.Float64frombits(uint64At(raw[8*i:])))
+			list[i] = T(math.Float64frombits(f.uint64(raw[8*i:])))
 		case 'i':
-			list[i] = T(int32(uint32At(raw[4*i:])))
+			list[i] = T(int32(f.uint32(raw[4*i:])))
 		case 'f':
-			list[i] = T(math.Float32frombits(uint32At(raw[4*i:])))
+			list[i] = T(math.Float32frombits(f.uint32(raw[4*i:])))
 		case 'l':
-			list[i] = T(int64(uint64At(raw[8*i:])))
+			list[i] = T(int64(f.uint64(raw[8*i:])))
 		default:
 			list[i] = T(raw[i])
 		}

@@ -35,10 +35,10 @@ func (e *element) child(name string) *element {
 // file is a parsed FBX file.
 type file struct {
 	*imported.Budget
-	data    string
-	binary  bool
-	version int
-	root    element
+	data              string
+	binary, bigEndian bool
+	version           int
+	root              element
 
 	pending  []element // the children of the elements that are being parsed
 	inflater inflater
@@ -168,7 +168,7 @@ func (f *file) floatBits(e *element) []uint32 {
 		raw, count := f.arrayBytes(e)
 		bits := imported.Make[uint32](f.Budget, count)
 		for i := range bits {
-			bits[i] = uint32At(raw[4*i:])
+			bits[i] = f.uint32(raw[4*i:])
 		}
 		return bits
 	}

@@ -145,19 +145,25 @@ func (c *cursor) keyStyle() (style keyStyle, ok bool) {
 	case "p", "q":
 		style.flags = automatic
 		c.fill(style.data[:2])
+	case "d":
+		style.flags = automatic
+		c.fill(style.data[:1])
 	case "t":
 		style.flags = flagCubic | flagTCB
 		c.fill(style.data[:])
 	default:
 		return style, false
 	}
-	switch c.letter() {
-	case "a":
-		c.fill(style.weights[:])
-	case "r":
-		c.fill(style.weights[:1])
-	case "l":
-		c.fill(style.weights[1:])
+	var velocities [2]float32
+	for _, sides := range [][]float32{style.weights[:], velocities[:]} {
+		switch c.letter() {
+		case "a":
+			c.fill(sides)
+		case "r":
+			c.fill(sides[:1])
+		case "l":
+			c.fill(sides[1:])
+		}
 	}
 	return style, true
 }
@@ -225,8 +231,7 @@ func (c *curve) shape(styles []keyStyle) {
 		case style.flags&flagCubic != 0 && style.flags&flagTCB != 0:
 			in, out = c.tcbSlopes(key, style.data)
 		case style.flags&flagCubic != 0 && style.flags&flagUser == 0:
-			in = c.autoSlope(key, styles)
-			out = in
+			in, out = c.autoSlope(key, styles, -styles[max(key-1, 0)].data[1]), c.autoSlope(key, styles, style.data[0])
 		case key > 0 && styles[key-1].flags&flagTCB != 0:
 			// The key before has no room for this one's slope.
 			in, out = c.chord(key-1, key), float64(style.data[0])
@@ -257,7 +262,8 @@ func (c *curve) tcbSlopes(key int, parameters [3]float32) (in, out float64) {
 }
 
 // autoSlope runs along the line through a key's neighbours, and is flattened where its flags ask.
-func (c *curve) autoSlope(key int, styles []keyStyle) float64 {
+// A tilt of 100 turns it to the next key, and one of -100 to the key before.
+func (c *curve) autoSlope(key int, styles []keyStyle, tilt float32) float64 {
 	const sameValue = 0.05
 	flags := styles[key].flags
 	previous, next := max(key-1, 0), min(key+1, len(c.times)-1)
@@ -269,8 +275,12 @@ func (c *curve) autoSlope(key int, styles []keyStyle) float64 {
 	if flags&flagTimeIndependent == 0 {
 		if along := (c.times[key] - c.times[previous]) / (c.times[next] - c.times[previous]); along > 0 && along < 1 {
 			slope = (slope + before + (after-before)*along) / 2
+			towards := after
+			if tilt < 0 {
+				towards = before
+			}
+			slope += (towards - slope) * math.Abs(float64(tilt)) / 100
 		}
-		slope += math.Abs(slope) * float64(styles[key].data[0]) / 100
 	}
 	if flags&flagProgressive == 0 {
 		return slope

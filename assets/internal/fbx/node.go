@@ -88,7 +88,7 @@ func (r *reader) readNode(o *object, parent *node, depth int) {
 	}
 	if parent != nil {
 		parent.hasChildren = true
-		if kind := o.number("InheritType", 0); kind == 0 || kind == 2 {
+		if kind := o.number("InheritType", 1); kind == 0 || kind == 2 {
 			n.inherits = inheritance(kind)
 		}
 	}

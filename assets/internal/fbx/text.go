@@ -13,6 +13,9 @@ type textParser struct {
 }
 
 func (f *file) parseText() {
+	if strings.HasPrefix(f.data, binaryMagic[:len(binaryMagic)-1]) {
+		imported.Fail("it is a binary FBX file that is truncated, or was damaged by being copied as text")
+	}
 	if head := f.data[:min(len(f.data), 1<<16)]; !strings.Contains(head, "FBX") && !strings.Contains(head, "Objects:") {
 		imported.Fail("it is not an FBX file, or is truncated within its header")
 	}

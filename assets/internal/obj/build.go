@@ -9,7 +9,7 @@ import (
 )
 
 // build makes the scene of what was read.
-func (r *reader) build(library map[string]*imported.Material) {
+func (r *reader) build(l *library) {
 	p := &r.polygons
 	if points := len(r.coordinates) / 3; r.highest[0].index > points {
 		imported.Fail("line %d: vertex index %d is out of range: there are %d vertices", r.highest[0].line, r.highest[0].index, points)
@@ -24,15 +24,18 @@ func (r *reader) build(library map[string]*imported.Material) {
 		p.Smooth(r.Budget, func(polygon int, _ int32) int32 { return r.smoothing[polygon] })
 	}
 
-	indices := map[int]int{imported.None: imported.None} // the scene's material for each slot
+	indices := map[string]int{} // the scene's material for each name
 	for _, g := range r.groups {
 		surfaces := p.Surfaces(r.Budget, g.runs)
 		for i := range surfaces {
-			slot := surfaces[i].Material
-			if _, known := indices[slot]; !known {
-				indices[slot] = r.addMaterial(r.slotNames[slot], library)
+			name := l.last
+			if slot := surfaces[i].Material; slot != imported.None {
+				name = r.slotNames[slot]
 			}
-			surfaces[i].Material = indices[slot]
+			if _, known := indices[name]; !known {
+				indices[name] = r.addMaterial(name, l.materials)
+			}
+			surfaces[i].Material = indices[name]
 		}
 		r.AddRoot(g.name, imported.Narrow(origin), surfaces)
 	}

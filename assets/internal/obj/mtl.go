@@ -16,9 +16,9 @@ const maxLibraries = 64
 // libraryName matches one name of a list, in which a name may hold spaces.
 var libraryName = regexp.MustCompile(`(?i)\S.*?(\.mtl\b|$)`)
 
-// readLibraries returns the materials of the libraries that the file names.
-func (r *reader) readLibraries(stem string, read func(string) ([]byte, error)) map[string]*imported.Material {
-	l := library{reader: r, materials: map[string]*imported.Material{}, images: map[string]*imported.Image{}}
+// readLibraries joins the libraries that the file names.
+func (r *reader) readLibraries(stem string, read func(string) ([]byte, error)) *library {
+	l := &library{reader: r, materials: map[string]*imported.Material{}, images: map[string]*imported.Image{}}
 	tried := map[string]bool{}
 	add := func(name string) error {
 		if tried[name] {
@@ -36,7 +36,7 @@ func (r *reader) readLibraries(stem string, read func(string) ([]byte, error)) m
 		for _, name := range libraryName.FindAllString(strings.ReplaceAll(list, `"`, ""), maxLibraries) {
 			if !tried[name] && len(tried) >= maxLibraries {
 				r.Warn("it names more than the limit of %d material libraries; the rest are left out", maxLibraries)
-				return l.materials
+				return l
 			}
 			// A model that was renamed together with its library still names the old one.
 			if err, own := add(imported.Name(name)), stem+".mtl"; err != nil && (tried[own] || add(own) != nil) {
@@ -44,13 +44,14 @@ func (r *reader) readLibraries(stem string, read func(string) ([]byte, error)) m
 			}
 		}
 	}
-	return l.materials
+	return l
 }
 
 type library struct {
 	*reader
 	materials map[string]*imported.Material
 	images    map[string]*imported.Image
+	last      string // the material of faces that name none
 }
 
 func newMaterial(name string) *imported.Material {
@@ -75,7 +76,7 @@ func (l *library) parse(text string) {
 				l.Spend(1, 1024)
 				l.materials[rest] = newMaterial(rest)
 			}
-			e = entry{Material: l.materials[rest]}
+			e, l.last = entry{Material: l.materials[rest]}, rest
 		case e.Material != nil && !e.readValue(keyword, rest):
 			l.readMap(&e, keyword, rest)
 		}

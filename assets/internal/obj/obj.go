@@ -4,6 +4,7 @@ package obj
 import (
 	"context"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -116,12 +117,19 @@ func (r *reader) read(keyword, rest string) {
 	}
 }
 
+var leadingNumber = regexp.MustCompile(`^[-+]?[\d.]+`)
+
 // numbers parses up to len(out) numbers, and returns how many there are.
 func (r *reader) numbers(text string, out []float64, least int) (count int) {
 	for ; count < len(out); count++ {
 		var word string
 		word, text = imported.Word(text)
 		value, ok := imported.Number(word)
+		if !ok && count < least {
+			if value, ok = imported.Number(leadingNumber.FindString(word)); ok {
+				r.Warn("some numbers end in stray characters, which are left out")
+			}
+		}
 		if !ok && count < least {
 			r.lines.Fail("%d numbers belong here; the file is truncated or corrupt", least)
 		} else if !ok {

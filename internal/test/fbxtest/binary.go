@@ -10,15 +10,22 @@ import (
 	"strings"
 )
 
-var (
-	order        = binary.LittleEndian
-	valuePattern = regexp.MustCompile(`"[^"]*"|[^\s,{]+`)
-)
+var valuePattern = regexp.MustCompile(`"[^"]*"|[^\s,{]+`)
+
+type byteOrder interface {
+	binary.ByteOrder
+	binary.AppendByteOrder
+}
 
 // Binary returns the file in its binary form, with its arrays compressed.
-func (f *File) Binary() []byte {
+func (f *File) Binary() []byte { return f.encode(binary.LittleEndian, 0) }
+
+// BigEndian is Binary in the other byte order.
+func (f *File) BigEndian() []byte { return f.encode(binary.BigEndian, 1) }
+
+func (f *File) encode(order byteOrder, mark byte) []byte {
 	const recordHeader = 13
-	out := order.AppendUint32([]byte("Kaydara FBX Binary  \x00\x1a\x00"), 7400)
+	out := order.AppendUint32(append([]byte("Kaydara FBX Binary  \x00\x1a"), mark), 7400)
 	var open []int
 	closeRecord := func(at int) { order.PutUint32(out[at:], uint32(len(out))) }
 	for lines := strings.Split(string(f.Text()), "\n")[1:]; lines[0] != ""; lines = lines[1:] {
@@ -32,10 +39,10 @@ func (f *File) Binary() []byte {
 		at, words := len(out), valuePattern.FindAllString(rest, -1)
 		var values []byte
 		if strings.HasPrefix(rest, " *") {
-			values, rest, lines = appendArray(nil, name, strings.Split(strings.TrimPrefix(lines[1], "a: "), ",")), "", lines[2:]
+			values, rest, lines = appendArray(order, nil, name, strings.Split(strings.TrimPrefix(lines[1], "a: "), ",")), "", lines[2:]
 		} else {
 			for _, word := range words {
-				values = appendValue(values, word, name, rest)
+				values = appendValue(order, values, word, name, rest)
 			}
 		}
 		out = order.AppendUint32(order.AppendUint32(order.AppendUint32(out, 0), uint32(len(words))), uint32(len(values)))
@@ -47,7 +54,7 @@ func (f *File) Binary() []byte {
 	return append(out, make([]byte, recordHeader)...)
 }
 
-func appendValue(out []byte, word, name, line string) []byte {
+func appendValue(order byteOrder, out []byte, word, name, line string) []byte {
 	if word[0] == '"' {
 		text := strings.Trim(word, `"`)
 		if class, label, found := strings.Cut(text, "::"); found {
@@ -70,7 +77,7 @@ func parse(word string) float64 {
 	return number
 }
 
-func appendArray(out []byte, name string, words []string) []byte {
+func appendArray(order byteOrder, out []byte, name string, words []string) []byte {
 	var items []byte
 	kind := byte('d')
 	for _, word := range words {
