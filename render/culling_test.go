@@ -207,7 +207,7 @@ func TestViewportKeepsItsPictureWhilePipelinesCompile(t *testing.T) {
 		return pixels.NRGBAAt(48, 48).B
 	}
 	draw()
-	s.Mode = view.Normals
+	s.Mode, s.Width = view.Normals, 100
 	if _, again, err := v.Draw(&s.Frame); err != nil || !again || centre() != 0 {
 		t.Errorf("with a pipeline missing: again is %v, blue is %d, the error %v", again, centre(), err)
 	}

@@ -134,11 +134,13 @@ func (t *drawTables) addRun(data *batchData, r *batch.Run) {
 	}
 }
 
+func speckFeatures(part features) features { return part&^notForSpecks | isSpeck }
+
 // partOf uploads a draw's mesh if it has to. Having failed the frame, it gives no pool.
 func (p *picture) partOf(d *batch.Draw) commandPart {
 	part := &p.buffers.batches[d.BatchIndex].parts[d.PartIndex]
 	if d.Level == batch.Speck {
-		return commandPart{drawState: drawState{features: part.features&^notForSpecks | isSpeck}, material: part.material, distance: d.Distance}
+		return commandPart{drawState: drawState{features: speckFeatures(part.features)}, material: part.material, distance: d.Distance}
 	}
 	if part.mesh.pool == nil && !p.f.Fail(nil) {
 		p.gpu.content.uploadMesh(p.f, part.mesh)

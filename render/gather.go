@@ -64,8 +64,12 @@ func (t *drawTables) gatherRecords(p *picture) {
 	}
 }
 
+func specksVariant(p *picture) variant {
+	return variant{program: specksProgram, features: showsLevels.when(p.mode == view.Levels)}
+}
+
 func (t *drawTables) gatherSpecks(p *picture) {
-	if !p.use(variant{program: specksProgram, features: showsLevels.when(p.mode == view.Levels)}) {
+	if !p.use(specksVariant(p)) {
 		return
 	}
 	commands := vk.Binding{Data: vk.Slice{Buffer: t.commandBuffer.buffer, Size: len(t.commands) * vk.DrawCommandSize}}

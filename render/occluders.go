@@ -76,6 +76,14 @@ func (o *occluderPass) search(p *picture) error {
 	return nil
 }
 
+func occluderMeshPass(p *picture) meshPass {
+	return meshPass{program: depthProgram, state: vk.State{Targets: vk.Targets{Depth: p.gpu.Limits.Depth, Samples: p.quality.samples}, Depth: vk.WriteDepth}}
+}
+
+func farthestVariant(p *picture) variant {
+	return variant{program: farthestPrograms[min(p.quality.samples-1, 1)]}
+}
+
 func (o *occluderPass) add(p *picture) {
 	across, down := occlusion.Tiles(p.width), occlusion.Tiles(p.height)
 	if o.tiles != across*down {
@@ -94,12 +102,12 @@ func (o *occluderPass) add(p *picture) {
 	p.addMeshPass("occluders", func() {
 		p.f.BeginPass(vk.Attachment{Image: p.images[depth], Load: vk.Clear})
 		p.bindView(&p.projection)
-		pass := meshPass{program: depthProgram, state: vk.State{Targets: vk.Targets{Depth: p.gpu.Limits.Depth, Samples: p.quality.samples}, Depth: vk.WriteDepth}}
+		pass := occluderMeshPass(p)
 		pass.draw(p, o.list.draws)
 		p.f.EndPass()
 	}, graph.Write(depth, resource.DepthTarget))
 	p.graph.Pass("occluders", func() {
-		if p.use(variant{program: farthestPrograms[min(p.quality.samples-1, 1)]}) {
+		if p.use(farthestVariant(p)) {
 			p.f.Bind(p.newSet(farthestLayout, 0, vk.Binding{Image: p.images[depth], Sampler: nearest}, vk.Binding{Data: vk.Slice{Buffer: o.readback, Size: 4 * o.tiles}}))
 			p.f.Dispatch((across+7)/8, (down+7)/8)
 			p.f.BufferBarrier(resource.Computed, resource.HostRead)

@@ -35,9 +35,11 @@ func (o *outlinePass) cull(p *picture) {
 }
 
 func (o *outlinePass) add(p *picture, toned graph.Resource) {
-	before := p.result
-	result := p.keep("result", &p.result, p.targetSpec(vk.RGBA8, 1))
-	p.complete = p.complete && p.result == before
+	spec := p.targetSpec(vk.RGBA8, 1)
+	if p.complete && p.gpu.Spec(p.result) != spec {
+		p.previous, p.result, p.complete = p.result, vk.Image{}, false
+	}
+	result := p.keep("result", &p.result, spec)
 	p.graph.Output(toned)
 	p.graph.Output(result)
 	var mask graph.Resource
@@ -49,7 +51,8 @@ func (o *outlinePass) add(p *picture, toned graph.Resource) {
 		// The last result stays unless all that follows can be drawn.
 		if !p.waitsForPipelines && (mask == 0 || p.use(outline)) {
 			p.f.Copy(p.toned, p.result)
-			p.complete = true
+			p.gpu.FreeImage(p.previous)
+			p.previous, p.complete = vk.Image{}, true
 		}
 	}, graph.Update(toned, resource.CopySource), graph.Update(result, resource.CopyTarget))
 	if mask == 0 {

@@ -77,10 +77,10 @@ func (p *picture) free() {
 	device.FreeImage(p.shadows.lamps.image)
 }
 
-// shownImage is the finished picture, or zero when there is none.
+// shownImage is the last finished picture, or zero when there is none.
 func (p *picture) shownImage() vk.Image {
 	if !p.complete {
-		return vk.Image{}
+		return p.previous
 	}
 	return p.result
 }

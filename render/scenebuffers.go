@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -25,6 +26,8 @@ type sceneBuffers struct {
 	batches []*batchData // by the batch's Index
 	// kinds holds the features of every part that there has been.
 	kinds map[features]bool
+	// unloaded lists the meshes that may not be on the GPU yet.
+	unloaded []*mesh
 	// uploaded is the scene's version plus one.
 	uploaded uint64
 	texels   []batch.Texel
@@ -71,6 +74,7 @@ func (s *sceneBuffers) follow(scene *batch.Scene) {
 			s.batches[i] = nil
 		}
 	}
+	s.unloaded = slices.DeleteFunc(s.unloaded, func(m *mesh) bool { return m.pool != nil || m.users == 0 })
 	if scene == nil {
 		return
 	}
@@ -105,6 +109,9 @@ func (s *sceneBuffers) listParts(data *batchData) {
 		d.features, d.cullBack, d.clockwise = featuresOf(b, part, d.material), !key.DoubleSided, b.Mirrored != part.Flipped
 		if part != &b.Whole {
 			d.mesh, s.kinds[d.features] = s.content.useMesh(meshKey{part.Surface, part.Chain, part.Deformed()}), true
+			if d.mesh.pool == nil && d.mesh.users == 1 {
+				s.unloaded = append(s.unloaded, d.mesh)
+			}
 		}
 	}
 }

@@ -26,10 +26,8 @@ type scenePass struct {
 	visible, weighted drawList
 	relaying          bool
 	// animated is set when something in view moves with the clock.
-	animated bool
-	// prefetched is the pass for which so many kinds of part have been asked for.
-	prefetched      meshPass
-	prefetchedKinds int
+	animated   bool
+	prefetched prefetched
 }
 
 // sceneInputs are the images that lit surfaces read. Any may be zero.
@@ -197,24 +195,5 @@ func (s *scenePass) draw(p *picture, targets vk.Targets, in sceneInputs, layer s
 	drawLines(p, over)
 	if !p.blocking && !p.waitsForPipelines {
 		s.prefetch(p, opaque, blended)
-	}
-}
-
-// prefetch has the pipelines compiled that another view of the scene would need,
-// so that flying on holds up no picture.
-func (s *scenePass) prefetch(p *picture, opaque, blended meshPass) {
-	opaque.backdrop = vk.Set{} // which differs in every picture
-	if s.prefetched == opaque && s.prefetchedKinds == len(p.buffers.kinds) {
-		return
-	}
-	s.prefetched, s.prefetchedKinds = opaque, len(p.buffers.kinds)
-	shadow := shadowMeshPass(p)
-	for kind := range p.buffers.kinds {
-		pass := &opaque
-		if kind&(isBlended|hasTransmission) != 0 {
-			pass = &blended
-		}
-		p.gpu.pipelines.prefetch(pass.variant(kind))
-		p.gpu.pipelines.prefetch(shadow.variant(kind))
 	}
 }

@@ -15,7 +15,9 @@ type targets struct {
 	images []vk.Image
 	// toned is the scene alone, so that a new outline does not draw it again.
 	depth, toned, result vk.Image
-	transients           []transient
+	// previous is a result of another size, which shows until the present one is complete.
+	previous   vk.Image
+	transients []transient
 }
 
 // transient is an image that passes borrow.
@@ -36,7 +38,7 @@ func (t *targets) reset() {
 func (t *targets) free(device *vk.Device) {
 	t.reset()
 	t.freeIdle(device)
-	for _, image := range []vk.Image{t.depth, t.toned, t.result} {
+	for _, image := range []vk.Image{t.depth, t.toned, t.result, t.previous} {
 		device.FreeImage(image)
 	}
 }

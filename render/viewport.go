@@ -42,6 +42,8 @@ type Viewport struct {
 	// sceneStale is set if more than its outlines are.
 	waiting, sceneStale bool
 	awaited             uint64
+	// preloading is set while meshes that are out of view go to the GPU.
+	preloading bool
 	// textures is the version of the images that the picture shows.
 	textures uint64
 	indirect indirectLight
@@ -130,7 +132,7 @@ func (v *Viewport) Draw(frame *view.Frame) (texture uint64, again bool, err erro
 		return v.Draw(frame)
 	}
 	// The times of a picture's passes are known only once it is done.
-	again = err == nil && (v.reduced || v.jittered > 0 || v.waiting || frame.Timed && v.picture.gpu.Busy())
+	again = err == nil && (v.reduced || v.jittered > 0 || v.waiting || v.preloading || frame.Timed && v.picture.gpu.Busy())
 	again = again || err == nil && frame.Editor.Clock != view.StoppedClock && v.followsClock(frame)
 	return uint64(v.texture), again, err
 }
@@ -171,6 +173,7 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 		v.picture, v.shown, v.layout = newPicture(v.renderer.gpu), subject{}, math.MaxUint64
 	}
 	p := v.picture
+	v.preloading = false
 	v.follow(frame)
 	fullDetail, tooHeavy := v.takeLevels(frame, why)
 	outlinesChanged := v.mark(&frame.Editor)
@@ -189,6 +192,10 @@ func (v *Viewport) update(frame *view.Frame, why purpose) error {
 		v.renderer.sweep()
 	}
 	arrived, err := v.takeTextures(why)
+	if err == nil && why == interactive && v.renderer.levels.Pending() == 0 {
+		// Any sooner, a mesh would go up again with its levels.
+		v.preloading, err = p.buffers.preload()
+	}
 	if err != nil {
 		v.shown = subject{}
 		return err

@@ -325,3 +325,17 @@ func BenchmarkFrame(b *testing.B) {
 		})
 	}
 }
+
+func TestAFrameThatAPanicCutShortCostsOnlyARestart(t *testing.T) {
+	s := newStudio(t)
+	s.ownRenderer(Options{})
+	s.Mode = view.Unlit
+	s.shape("cube", mgl64.Vec3{}, 0xff0000)
+	if _, err := s.renderer.gpu.Begin(); err != nil {
+		t.Fatal(err)
+	}
+	s.expect("the cube", s.shoot().at(0, 0, 0), rgb(0xff0000), 0)
+	if warnings := takeWarnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "unfinished") {
+		t.Errorf("the warnings are %q", warnings)
+	}
+}

@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"time"
 	"unsafe"
@@ -118,8 +119,9 @@ func (d *Device) closeFrames() {
 
 // Begin starts a frame, after waiting for the oldest one in flight.
 func (d *Device) Begin() (*Frame, error) {
-	if d.frames[d.current].recording {
-		panic("vk: Begin before the last frame's Submit")
+	if d.frames[d.current].recording && d.lost == nil {
+		// A panic cut it short, and was recovered. What it believed of images and buffers no longer holds.
+		d.lost = fmt.Errorf("a frame was left unfinished: %w", ErrDeviceLost)
 	}
 	if err := d.collect(1); err != nil {
 		return nil, err
