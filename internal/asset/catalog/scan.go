@@ -89,8 +89,8 @@ func (c *Catalog) refresh(paths []string, publish bool) {
 		c.publish(nil)
 	}
 	c.scanning.Unlock()
-	isAsset := func(name string) bool { return TypeOf(name) != Unknown }
-	if len(paths) == 0 || c.index.Load() != before || slices.ContainsFunc(paths, isAsset) {
+	followed := func(name string) bool { return TypeOf(name) != Unknown || path.Ext(name) == TileSuffix }
+	if len(paths) == 0 || c.index.Load() != before || slices.ContainsFunc(paths, followed) {
 		c.changed(paths)
 	}
 }

@@ -34,6 +34,9 @@ var extensions = [...][]string{
 // Extensions lists the endings of the type's file names.
 func (t Type) Extensions() []string { return extensions[t] }
 
+// TileSuffix ends the name of a terrain's tile, which is not listed as an asset but whose changes are reported.
+const TileSuffix = ".tile"
+
 // TypeOf returns the type of the file with this name.
 func TypeOf(name string) Type {
 	t, _ := classify(name)

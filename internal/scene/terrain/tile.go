@@ -9,12 +9,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/diorama-editor/diorama/internal/asset/catalog"
 )
 
 // The endings of a terrain's files, and the text of the one that names its folder.
 const (
 	HeaderSuffix = ".terrain"
-	TileSuffix   = ".tile"
+	TileSuffix   = catalog.TileSuffix
 	Header       = "# This folder holds the tiles of a terrain. Move it as a whole.\ndiorama: 1\n"
 )
 
