@@ -11,18 +11,21 @@ Waves wavesAt(vec2 at) {
   float size = extensions.rippleSize, pixel = length(fwidth(at)), pace = extensions.rippleSpeed * 0.6;
   float time = view.clock.x;
   vec2 direction = vec2(0.8, 0.6);
+  // Slow bends in the crests, without which the longest waves would weave a grid in the distance.
+  vec2 wide = at / size;
+  at += size * (0.9 * sin(wide * mat2(0.31, 0.43, -0.47, 0.23) + 2.0 * sin(wide.yx * vec2(0.13, 0.17))) + 2.5 * sin(wide * mat2(0.05, -0.09, 0.11, 0.06)));
   Waves sum = Waves(vec2(0.0), 0.0, 0.0);
   for (int i = 0; i < count; i++) {
     // Long waves are slow, as in deep water. Whole cycles in a period hide where the clock wraps.
     float cycles = round(pace * clockPeriod * inversesqrt(size));
     float phase = tau * (fract(dot(direction, at) / size) + fract(cycles * (time / clockPeriod)));
-    float crest = exp(sin(phase) - 1.0), rise = crest * cos(phase), shown = smoothstep(1.5, 5.0, size / max(pixel, 1e-9));
+    float crest = exp(sin(phase) - 1.0), rise = crest * cos(phase), shown = smoothstep(2.0, 7.0, size / max(pixel, 1e-9));
     sum.slope += direction * (rise * shown);
     sum.height += mix(0.47, crest, shown);
     sum.smoothed += 1.0 - shown;
     at -= direction * (rise * size * 0.12);
     direction = goldenTurn * direction;
-    size *= 0.78;
+    size *= i < 4 ? 0.89 : 0.68; // several long ones, since only those show from afar
   }
   return Waves(sum.slope * (0.17 * extensions.ripples), sum.height / float(count), sum.smoothed / float(count));
 }
