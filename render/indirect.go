@@ -1,12 +1,12 @@
 package render
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama-editor/diorama/engine"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
 	"github.com/diorama-editor/diorama/internal/scene/bounce"
 	"github.com/diorama-editor/diorama/render/internal/resource"
@@ -16,9 +16,9 @@ import (
 
 // indirectLight is a viewport's part in the work on its scene's indirect light.
 type indirectLight struct {
-	light    *bounce.Light
-	field    *bounce.Field
-	settling bool
+	light        *bounce.Light
+	field        *bounce.Field
+	on, settling bool
 }
 
 func (l *indirectLight) close() {
@@ -32,8 +32,12 @@ func (l *indirectLight) close() {
 // waits until it has settled. It reports whether the light has changed.
 func (v *Viewport) takeIndirect(frame *view.Frame, why purpose) bool {
 	l, last := &v.indirect, v.indirect.field
-	if !engine.Setting[engine.Environment](frame.World).Bounce {
+	if on := v.shown.environment.Bounce; on != l.on {
 		l.close()
+		l.on = on
+		v.picture.shadows.forget() // the sun's have more casters with it
+	}
+	if !l.on {
 		return last != nil
 	}
 	if !v.shown.isLit() {
@@ -57,15 +61,18 @@ func (v *Viewport) takeIndirect(frame *view.Frame, why purpose) bool {
 // fieldBuffers is the GPU's copy of a field. It takes only the bricks that changed.
 type fieldBuffers struct {
 	field *bounce.Field
-	// words holds the tables and then the bricks. heap shares out the latter.
-	words    vk.Buffer
-	heap     resource.Heap
-	places   map[*bounce.Brick]span
-	table    []uint32
-	captures vk.Image
+	// words holds the tables and then the bricks' records, and quads their light.
+	words, quads         vk.Buffer
+	recordHeap, quadHeap *resource.Heap
+	places               map[*bounce.Brick]brickPlace
+	table                []uint32
+	captures             vk.Image
 }
 
+type brickPlace struct{ record, quads int }
+
 func (b *fieldBuffers) free(device *vk.Device) {
+	device.FreeBuffer(b.quads)
 	device.FreeBuffer(b.words)
 	device.FreeImage(b.captures)
 	*b = fieldBuffers{}
@@ -93,53 +100,65 @@ func (b *fieldBuffers) upload(p *picture, field *bounce.Field) {
 }
 
 func (b *fieldBuffers) uploadBricks(f *vk.Frame, device *vk.Device, field *bounce.Field) {
-	old, needed := b.places, 0
-	b.places = make(map[*bounce.Brick]span, len(field.Bricks))
+	old := b.places
+	b.places = make(map[*bounce.Brick]brickPlace, len(field.Bricks))
+	var fresh []*bounce.Brick
 	for _, brick := range field.Bricks {
 		if place, held := old[brick]; held {
 			b.places[brick] = place
 			delete(old, brick)
+		} else {
+			fresh = append(fresh, brick)
 		}
-		needed += len(brick.Light) + len(brick.Masks)
 	}
-	for _, place := range old {
-		b.heap.Give(place.start-bounce.TableWords, place.count)
+	for brick, place := range old {
+		b.recordHeap.Give(place.record, brick.RecordWords())
+		b.quadHeap.Give(place.quads, 1)
 	}
-	var fresh []*bounce.Brick
-	for i := 0; i < len(field.Bricks) || b.words.IsZero(); i++ {
-		if !b.words.IsZero() && b.take(field.Bricks[i], &fresh) {
-			continue
-		}
-		// Start again in a larger buffer. The spare words are read, and ignored, where there is no brick.
-		size := needed + needed/2 + 1024
-		device.FreeBuffer(b.words)
-		var err error
-		if b.words, err = device.NewTexelBuffer(bounce.TableWords+size, vk.Uint); f.Fail(err) {
+	if b.words.IsZero() || !b.place(fresh) {
+		if fresh = field.Bricks; f.Fail(b.grow(device, fresh)) {
 			return
 		}
-		b.heap, fresh, i = *resource.NewHeap(size), nil, -1
-		clear(b.places)
+		b.place(fresh)
 	}
+	var words []uint32
 	for _, brick := range fresh {
-		at := 4 * b.places[brick].start
-		upload(f, b.words, at, vk.Bytes(brick.Light))
-		upload(f, b.words, at+4*len(brick.Light), vk.Bytes(brick.Masks))
+		place := b.places[brick]
+		words = brick.AppendRecord(words[:0], place.quads)
+		upload(f, b.words, 4*(bounce.TableWords+place.record), vk.Bytes(words))
+		words = brick.AppendQuads(words[:0])
+		upload(f, b.quads, 4*bounce.QuadWords*place.quads, vk.Bytes(words))
 	}
-	b.table = field.Table(b.table, func(brick *bounce.Brick) int { return b.places[brick].start })
+	b.table = field.Table(b.table, func(brick *bounce.Brick) int { return bounce.TableWords + b.places[brick].record })
 	upload(f, b.words, 0, vk.Bytes(b.table))
 }
 
-// take finds room for a brick unless it has some, and reports whether it could.
-func (b *fieldBuffers) take(brick *bounce.Brick, fresh *[]*bounce.Brick) bool {
-	if _, held := b.places[brick]; held {
-		return true
+// place reports whether there was room for some bricks.
+func (b *fieldBuffers) place(bricks []*bounce.Brick) bool {
+	for _, brick := range bricks {
+		record, recordFits := b.recordHeap.Take(brick.RecordWords(), 1)
+		quads, quadsFit := b.quadHeap.Take(1, 1)
+		if !recordFits || !quadsFit {
+			return false
+		}
+		b.places[brick] = brickPlace{record, quads}
 	}
-	size := len(brick.Light) + len(brick.Masks)
-	start, ok := b.heap.Take(size, 1)
-	if ok {
-		b.places[brick], *fresh = span{bounce.TableWords + start, size}, append(*fresh, brick)
+	return true
+}
+
+// grow replaces the buffers by empty ones that have room to spare for some bricks.
+func (b *fieldBuffers) grow(device *vk.Device, bricks []*bounce.Brick) error {
+	words, count := 1<<16, 64+len(bricks)*3/2
+	for _, brick := range bricks {
+		words += brick.RecordWords() * 3 / 2
 	}
-	return ok
+	device.FreeBuffer(b.words)
+	device.FreeBuffer(b.quads)
+	b.recordHeap, b.quadHeap = resource.NewHeap(words), resource.NewHeap(count)
+	var wordsErr, quadsErr error
+	b.words, wordsErr = device.NewTexelBuffer(bounce.TableWords+words, vk.Uint)
+	b.quads, quadsErr = device.NewTexelBuffer(count*bounce.QuadWords/4, vk.Uint4)
+	return errors.Join(wordsErr, quadsErr)
 }
 
 func (b *fieldBuffers) uploadCaptures(p *picture, field *bounce.Field) {
@@ -160,17 +179,17 @@ func (b *fieldBuffers) uploadCaptures(p *picture, field *bounce.Field) {
 
 // fieldUniforms mirrors Field in probes.glsl.
 type fieldUniforms struct {
-	eye, centre, atlas mgl32.Vec4
-	captures           [bounce.MaxCaptures]struct{ position, low, high mgl32.Vec4 }
+	atlas    mgl32.Vec4
+	captures [bounce.MaxCaptures]struct{ position, low, high mgl32.Vec4 }
 }
 
-// bindings are the last of the lighting set.
-func (b *fieldBuffers) bindings(p *picture) (uniforms, words, atlas vk.Binding) {
+// bindings returns the last of the lighting set, and sets the field's part of the next bindView.
+func (b *fieldBuffers) bindings(p *picture) (uniforms, words, quads, atlas vk.Binding) {
 	var u fieldUniforms
 	captures := p.gpu.content.noImage
 	if field := b.field; field != nil {
-		u.eye = narrow(p.camera.Position.Sub(field.Origin).Mul(1/field.Voxel), 1/field.Voxel)
-		u.centre = mgl32.Vec4{float32(field.Centre[0]), float32(field.Centre[1]), float32(field.Centre[2]), p.exposure()}
+		p.relayed.fieldEye = narrow(p.camera.Position.Sub(field.Origin).Mul(1/field.Voxel), 1/field.Voxel)
+		p.relayed.fieldCentre = mgl32.Vec4{float32(field.Centre[0]), float32(field.Centre[1]), float32(field.Centre[2]), p.exposure()}
 		for i, c := range field.Captures {
 			side := float32(c.Side)
 			captures, u.atlas = b.captures, mgl32.Vec4{1 / (side + bounce.TileMargin), 1 / (side * float32(len(field.Captures))), side}
@@ -178,5 +197,5 @@ func (b *fieldBuffers) bindings(p *picture) (uniforms, words, atlas vk.Binding) 
 			one.position, one.low, one.high = mgl32.Vec3(c.Position).Vec4(0), mgl32.Vec3(c.Box[0]).Vec4(0), mgl32.Vec3(c.Box[1]).Vec4(0)
 		}
 	}
-	return vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}, texelsOr(b.words, p.gpu.content.noWords), vk.Binding{Image: captures}
+	return vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}, texelsOr(b.words, p.gpu.content.noWords), texelsOr(b.quads, p.gpu.content.noWords), vk.Binding{Image: captures}
 }

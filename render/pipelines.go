@@ -50,7 +50,7 @@ const (
 var sceneSlots = [][]vk.Slot{
 	viewSet:     {vk.Uniforms, vk.Texels, vk.Texels, vk.Texels},
 	materialSet: {vk.Uniforms, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture},
-	lightingSet: {vk.Uniforms, vk.Texels, vk.Texels, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Uniforms, vk.Texels, vk.Texture},
+	lightingSet: {vk.Uniforms, vk.Texels, vk.Texels, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Texture, vk.Uniforms, vk.Texels, vk.Texels, vk.Texture},
 	layerSet:    {vk.Uniforms, vk.Texture, vk.Texture, vk.Texture},
 }
 

@@ -162,6 +162,8 @@ func (a *atlas) add(p *picture, name string) graph.Resource {
 	}
 	p.addMeshPass(name, func() {
 		pass := shadowMeshPass(p)
+		// A roof that keeps the sky out keeps the sun out too, even one that has no upper side.
+		pass.bothSides = p.environment.Bounce && a == &p.shadows.sun
 		p.f.BeginPass(vk.Attachment{Image: a.image})
 		area := func(index int) image.Rectangle {
 			return image.Rect(0, 0, a.size, a.size).Add(image.Pt(index%a.across, index/a.across).Mul(a.size))

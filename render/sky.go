@@ -21,7 +21,7 @@ type relayedUniforms struct {
 	irradiance, sky                                                               [3]mgl32.Vec4
 	shadowX, shadowY, shadowZ                                                     mgl32.Vec4
 	cascadeEnd, cascadeScale, cascadeU, cascadeV, cascadeDepthScale, cascadeDepth mgl32.Vec4
-	slices, fog                                                                   mgl32.Vec4
+	slices, fog, fieldEye, fieldCentre                                            mgl32.Vec4
 }
 
 type sunUniforms struct{ toward, light mgl32.Vec4 }
@@ -72,11 +72,11 @@ func newLightingSet(p *picture, in sceneInputs) vk.Set {
 		return vk.Binding{Image: otherwise, Sampler: sampler}
 	}
 	compare := vk.Sampler{Compare: true}
-	field, fieldWords, captures := p.field.bindings(p)
+	field, fieldWords, fieldQuads, captures := p.field.bindings(p)
 	return p.newSet(sceneLayout, lightingSet,
 		vk.Binding{Data: p.f.Stage(vk.BytesOf(&u))}, texelsOr(l.lampBuffer.buffer, c.noTexels), texelsOr(l.clusterBuffer.buffer, c.noWords),
 		input(in.sunShadows, c.noShadow, compare), input(in.lampShadows, c.noShadow, compare), vk.Binding{Image: reflections},
-		input(in.occlusion, c.noImage, vk.Sampler{}), vk.Binding{Image: panorama, Sampler: vk.Sampler{WrapU: vk.Repeat}}, field, fieldWords, captures)
+		input(in.occlusion, c.noImage, vk.Sampler{}), vk.Binding{Image: panorama, Sampler: vk.Sampler{WrapU: vk.Repeat}}, field, fieldWords, fieldQuads, captures)
 }
 
 func describeSky(p *picture, u *lightingUniforms) (panorama, reflections vk.Image) {

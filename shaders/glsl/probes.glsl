@@ -6,17 +6,16 @@ struct Capture {
 
 // Positions are in voxels of the finest lattice.
 layout(set = 2, binding = 8) uniform Field {
-  vec4 eye;    // w is voxels to a metre
-  vec4 centre; // w is the exposure
-  vec4 atlas;  // one texel of the captures as a fraction of all, and a capture's side
+  vec4 atlas; // one texel of the captures as a fraction of all, and a capture's side
   Capture captures[24];
 } field;
 
-// The tables that find bricks, and then the bricks.
+// The tables that find bricks, and then the bricks' records.
 layout(set = 2, binding = 9) uniform usamplerBuffer fieldWords;
-layout(set = 2, binding = 10) uniform sampler2D captureAtlas;
+layout(set = 2, binding = 10) uniform usamplerBuffer fieldQuads;
+layout(set = 2, binding = 11) uniform sampler2D captureAtlas;
 
-const int coarsest = 8, brickSide = 5, faceWords = 750, lightWords = 782;
+const int coarsest = 8, brickSide = 5, captureWords = 32, faceQuads = 80, brickQuads = 6 * faceQuads;
 
 int fieldWord(int at) { return int(texelFetch(fieldWords, at).x); }
 
@@ -38,19 +37,20 @@ struct ProbeLight {
   vec3 place;
 };
 
-// Adds the light of one face of a probe, less a power of two for each channel.
-void addFace(inout vec4 sum, int word, float weight) {
-  float scale = intBitsToFloat(word >> 1 & 31 << 23 | 96 << 23) * weight;
-  sum += vec4(vec3(ivec3(word) & ivec3(0xff, 0xff00, 0xff0000)) * scale, float(word >> 29 & 7) * weight);
+// Adds the light of one face of four probes, less a power of two for each channel.
+void addQuad(inout vec4 sum, int at, vec4 weights) {
+  ivec4 words = ivec4(texelFetch(fieldQuads, at));
+  vec4 scales = intBitsToFloat(words >> 1 & 31 << 23 | 96 << 23) * weights;
+  sum += vec4(dot(vec4(words & 0xff), scales), dot(vec4(words & 0xff00), scales), dot(vec4(words & 0xff0000), scales), dot(vec4(words >> 29 & 7), weights));
 }
 
 ProbeLight probeLight(vec3 position, vec3 flatNormal, vec3 normal, vec3 toEye) {
-  vec4 eye = field.eye, centre = field.centre;
+  vec4 eye = view.fieldEye, centre = view.fieldCentre;
   ProbeLight result;
   result.place = eye.xyz + position * eye.w;
-  int entry = brickAt(result.place, centre.xyz), mask = 0;
-  float stride = float(1 << (entry & 15));
-  vec3 p, next = result.place + flatNormal * (1.5 * stride);
+  int entry = brickAt(result.place, centre.xyz), block, mask;
+  float size = float(1 << (entry & 15)), toGo = length(position) * eye.w;
+  vec3 p, next = result.place + flatNormal * (1.5 * min(size, 2.0));
   ivec3 voxel;
   // No probe reaches into a crevice, but the way to the eye leads out of it.
   int tries = 0;
@@ -59,44 +59,44 @@ ProbeLight probeLight(vec3 position, vec3 flatNormal, vec3 normal, vec3 toEye) {
     entry = brickAt(p, centre.xyz);
     voxel = ivec3(floor(p)) >> (entry & 15);
     ivec3 cell = voxel >> 3 & 3;
-    int masks = (entry >> 4) + lightWords, block = fieldWord(masks + (cell.z << 4 | cell.y << 2 | cell.x));
-    mask = fieldWord(entry == 0 ? 0 : masks + block + ((voxel.z & 7) << 4 | (voxel.y & 7) << 1 | (voxel.x & 7) >> 2)) >> ((voxel.x & 3) << 3) & 255;
-    stride *= 2.0;
-    next += toEye * stride;
-  } while (mask == 0 && entry != 0 && ++tries < 4);
+    int masks = (entry >> 4) + captureWords;
+    block = entry == 0 ? 0 : fieldWord(masks + (cell.z << 4 | cell.y << 2 | cell.x));
+    mask = fieldWord(masks + (block & 0xffff) + ((voxel.z & 7) << 4 | (voxel.y & 7) << 1 | (voxel.x & 7) >> 2)) >> ((voxel.x & 3) << 3) & 255;
+    tries++;
+    next = result.place + flatNormal * (1.5 * size) + toEye * min(float(tries * tries) * size, toGo);
+  } while (mask == 0 && entry != 0 && tries < 4);
   int level = entry & 15;
   if (mask == 0 && level >= 2) mask = 255;
 
   ivec3 cell = voxel >> 3;
   vec3 f = 0.001 + 0.998 * clamp(p * intBitsToFloat(124 - level << 23) - vec3(cell), 0.0, 1.0);
-  int first = (cell.x & 3) + ((cell.y & 3) + (cell.z & 3) * brickSide) * brickSide;
-  ivec3 faces = (entry >> 4) + 6 * first + ivec3(0, 2, 4) + ivec3(lessThan(normal, vec3(0.0)));
+  cell &= 3;
+  // The weights of the cell's four corners of least Z, and of the other four. A probe behind the surface counts for little.
+  const vec4 x = vec4(0, 1, 0, 1), y = vec4(0, 0, 1, 1);
+  vec4 square = vec4(1.0 - f.x, f.x, 1.0 - f.x, f.x) * vec4(1.0 - f.yy, f.yy);
+  vec4 ahead = 1.0 + 3.0 * (x * flatNormal.x + y * flatNormal.y - dot(f, flatNormal));
+  vec4 near = mix(square * (1.0 - f.z) * (0.02 + clamp(ahead, 0.0, 1.0)), vec4(0.0), equal(mask & ivec4(1, 2, 4, 8), ivec4(0)));
+  vec4 far = mix(square * f.z * (0.02 + clamp(ahead + 3.0 * flatNormal.z, 0.0, 1.0)), vec4(0.0), equal(mask & ivec4(16, 32, 64, 128), ivec4(0)));
+  ivec3 faces = (block >> 16) * brickQuads + (cell.z << 4 | cell.y << 2 | cell.x) + faceQuads * (ivec3(0, 2, 4) + ivec3(lessThan(normal, vec3(0.0))));
   vec3 shares = normal * normal;
-  float behind = 1.0 - 3.0 * dot(f, flatNormal), total = 1e-20, heaviest = 0.0;
-  int nearest = 0;
   vec4 sum = vec4(0.0);
-#define ADD_CORNER(X, Y, Z) { \
-    const int probe = X + (Y + Z * brickSide) * brickSide; \
-    vec3 near = mix(1.0 - f, f, bvec3(X, Y, Z)); \
-    float weight = (mask & 1 << (X + 2 * Y + 4 * Z)) == 0 ? 0.0 : near.x * near.y * near.z * (0.02 + clamp(behind + 3.0 * dot(vec3(X, Y, Z), flatNormal), 0.0, 1.0)); \
-    addFace(sum, fieldWord(faces.x + 6 * probe), weight * shares.x); \
-    addFace(sum, fieldWord(faces.y + 6 * probe), weight * shares.y); \
-    addFace(sum, fieldWord(faces.z + 6 * probe), weight * shares.z); \
-    total += weight; \
-    nearest = weight > heaviest ? probe : nearest; \
-    heaviest = max(heaviest, weight); \
-  }
-  ADD_CORNER(0, 0, 0) ADD_CORNER(1, 0, 0) ADD_CORNER(0, 1, 0) ADD_CORNER(1, 1, 0)
-  ADD_CORNER(0, 0, 1) ADD_CORNER(1, 0, 1) ADD_CORNER(0, 1, 1) ADD_CORNER(1, 1, 1)
-#undef ADD_CORNER
-  sum /= total;
+  addQuad(sum, faces.x, near * shares.x);
+  addQuad(sum, faces.x + 16, far * shares.x);
+  addQuad(sum, faces.y, near * shares.y);
+  addQuad(sum, faces.y + 16, far * shares.y);
+  addQuad(sum, faces.z, near * shares.z);
+  addQuad(sum, faces.z + 16, far * shares.z);
+  sum /= dot(near + far, vec4(1.0)) + 1e-20;
   result.found = entry != 0;
   result.irradiance = sum.rgb * vec3(128.0, 0.5, 0.5 / 256.0) * centre.w;
   result.sky = sum.a / 7.0;
   result.capture = -1;
   if (hasCaptures) {
-    nearest += first;
-    int number = fieldWord((entry >> 4) + faceWords + (nearest >> 2)) >> ((nearest & 3) << 3) & 255;
+    // That of the corner with the most weight, whose place is put in the weights' last bits.
+    const ivec4 offsets = ivec4(0, 1, brickSide, brickSide + 1);
+    ivec4 ranks = max(floatBitsToInt(near) & ~63 | offsets, floatBitsToInt(far) & ~63 | offsets + brickSide * brickSide);
+    int nearest = cell.x + (cell.y + cell.z * brickSide) * brickSide + (max(max(ranks.x, ranks.y), max(ranks.z, ranks.w)) & 63);
+    int number = fieldWord((entry >> 4) + (nearest >> 2)) >> ((nearest & 3) << 3) & 255;
     result.capture = entry != 0 && mask != 0 ? number - 1 : -1;
   }
   return result;
@@ -120,5 +120,5 @@ vec4 capturedLight(int capture, vec3 place, vec3 direction, float roughness) {
   float level = clamp((roughness - 0.06) * (4.0 / 0.64), 0.0, 3.999);
   vec3 atlas = field.atlas.xyz;
   vec4 light = mix(capturePicture(capture, folded, floor(level), atlas), capturePicture(capture, folded, floor(level) + 1.0, atlas), fract(level));
-  return vec4(light.rgb * field.centre.w, light.a);
+  return vec4(light.rgb * view.fieldCentre.w, light.a);
 }

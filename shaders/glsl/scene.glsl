@@ -89,4 +89,6 @@ layout(set = 0, binding = 0) uniform View {
   vec4 cascadeDepth;
   vec4 slices;       // a cluster's slice is log2(depth * x + y) * z
   vec4 fog;          // colour and density
+  vec4 fieldEye;     // among the probes, in their voxels; w is voxels to a metre
+  vec4 fieldCentre;  // w is the exposure
 } view;

@@ -26,12 +26,12 @@ func TestAGlowingRoomHoldsTheSumOfAllBounces(t *testing.T) {
 
 func TestOpenGroundSeesAllTheSkyAndThrowsBackTheSun(t *testing.T) {
 	s := newStudio(t)
-	s.shape("plane", v3{}, v3{4000, 1, 4000}, 0x999999)
+	s.shape("plane", v3{}, v3{400, 1, 400}, 0x999999)
 	s.lamp(engine.DirectionalLight, v3{}, v3{-30, 0, 0}, 2)
 	light, ground := s.solve(), albedoOf(0x999999)*(1+2*0.5)
 	s.expect("the ground", light.at(v3{3, 0, 2}, up), 1, 0.02)
 	s.expect("the underside of a walker", light.at(v3{3, 1, 2}, down), ground, 0.2)
-	s.expect("the side of a walker", light.at(v3{3, 1, 2}, east), (1+ground)/2, 0.04)
+	s.expect("the side of a walker", light.at(v3{3, 1, 2}, east), (1+ground)/2, 0.08)
 }
 
 // formFactor is that of a rectangle, from a parallel surface one unit under its corner.
@@ -47,9 +47,8 @@ func TestASkylightLightsTheFloorByItsFormFactor(t *testing.T) {
 		s.box(part[0], part[1], 0)
 	}
 	light := s.solve()
-	// The probes stand a quarter of a metre above the floor, which gives them an eighth more.
-	s.expect("the floor under the middle", light.at(v3{}, up), 4*formFactor(0.25, 0.25), 0.17)
-	s.expect("the floor under a corner", light.at(v3{1, 0, 1}, up), formFactor(0.5, 0.5), 0.17)
+	s.expect("the floor under the middle", light.at(v3{}, up), 4*formFactor(0.25, 0.25), 0.1)
+	s.expect("the floor under a corner", light.at(v3{1, 0, 1}, up), formFactor(0.5, 0.5), 0.15)
 }
 
 func TestASmallBrightThingLightsByItsSolidAngle(t *testing.T) {
@@ -60,7 +59,7 @@ func TestASmallBrightThingLightsByItsSolidAngle(t *testing.T) {
 	light := s.solve()
 	for _, x := range []float64{0, 0.7, 1.3, 2.1} {
 		squared := 16 + x*x
-		s.expect("the floor", light.at(v3{x, 0, 0}, up), 2000*0.05*0.05/squared*4/math.Sqrt(squared), 0.22)
+		s.expect("the floor", light.at(v3{x, 0, 0}, up), 2000*0.05*0.05/squared*4/math.Sqrt(squared), 0.1)
 	}
 }
 

@@ -83,18 +83,18 @@ func (l *Light) receive(r *request) {
 }
 
 func (l *Light) lookForStored() {
-	field, err := decodeField(l.cache.Get(l.cacheKey(l.scene)))
+	field := decodeField(l.cache.Get(l.cacheKey(l.scene)))
 	if baked := readBaked(l.follower.library.FS(), l.folder, l.scene, l.stored == nil); baked != nil {
-		field, err, l.baked = baked, nil, true
+		field, l.baked = baked, true
 	}
-	if err == nil {
+	if field != nil {
 		l.stored, l.bounds = field, l.inventory.bounds()
 		l.show(field)
 	}
 }
 
 func (l *Light) storedServes() bool {
-	return l.stored != nil && l.stored.Scene == l.scene && (l.bounds.IsEmpty() || l.stored.serves(nearestIn(l.bounds, l.eye)))
+	return l.stored != nil && l.stored.Scene == l.scene && l.stored.serves(l.bounds, l.eye)
 }
 
 // advance does a step, shows its result if that is due, and reports whether there is more to do.

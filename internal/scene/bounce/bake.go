@@ -49,6 +49,5 @@ func readBaked(files fs.FS, folder string, scene uint64, orNear bool) *Field {
 	if err != nil {
 		return nil
 	}
-	field, _ := decodeField(data) // a damaged one is worked out again
-	return field
+	return decodeField(data)
 }

@@ -191,7 +191,7 @@ func (s *solver) photograph(c *capture, side int) *Capture {
 		}
 		position, normal := c.position.plus(direction, h.distance), h.normal()
 		albedo, glow := h.surface()
-		light := s.directLight(position.plus(normal, lift), normal).add(s.shownAt(position, normal, direction.scale(-1)))
+		light := s.directLight(position.plus(normal, lift), normal).add(s.shownAt(position, normal, c.position))
 		picture.texels[i].light, hits[i] = glow.add(albedo.times(light)).within(maxLight), direction.scale(h.distance)
 	})
 	var depths [6][]float32
@@ -211,8 +211,8 @@ func (s *solver) photograph(c *capture, side int) *Capture {
 }
 
 // shownAt is the indirect light that a picture has at a spot.
-func (s *solver) shownAt(position, normal, toViewer vec) (sum vec) {
-	found := s.table.find(position, normal, toViewer, s.masksOf)
+func (s *solver) shownAt(position, normal, viewer vec) (sum vec) {
+	found := s.table.find(position, normal, viewer, s.masksOf)
 	if found.brick == 0 {
 		return s.sky.bins[binOf(normal)]
 	}

@@ -1,12 +1,12 @@
 package bounce
 
 import (
-	"errors"
 	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/internal/asset/pack"
 )
 
@@ -19,7 +19,7 @@ const (
 	lightWords = faceWords + (brickProbes+3)/4
 )
 
-// Field is a world's indirect light, in the form that probes.glsl reads. It never changes, and
+// Field is a world's indirect light. It never changes, and
 // shares with the field before it the bricks and captures that are the same.
 type Field struct {
 	Version int32
@@ -40,10 +40,38 @@ type Field struct {
 
 // Brick is one part of a field.
 type Brick struct {
-	Level int32
-	At    [3]int32
-	// A renderer keeps Light and then Masks, one after the other.
+	Level        int32
+	At           [3]int32
 	Light, Masks []uint32
+}
+
+// QuadWords is the length of a brick's light as a shader reads it: for each face, layer of probes
+// and square in that layer, the words of the square's four corners.
+const QuadWords = 6 * brickSide * brickCells * brickCells * 4
+
+// RecordWords is the length of the rest.
+func (b *Brick) RecordWords() int { return len(b.Masks) + lightWords - faceWords }
+
+// AppendQuads appends the brick's light.
+func (b *Brick) AppendQuads(words []uint32) []uint32 {
+	for face := range 6 {
+		for square := range int32(brickSide * brickCells * brickCells) {
+			for c := range 4 {
+				words = append(words, b.Light[6*probeIndex(point{square & 3, square >> 2 & 3, square >> 4}.add(corner(c)))+face])
+			}
+		}
+	}
+	return words
+}
+
+// AppendRecord appends the captures' numbers and then the masks. The word of each cell also
+// says, in its upper half, which among the bricks' quads are this one's.
+func (b *Brick) AppendRecord(words []uint32, quads int) []uint32 {
+	words = append(words, b.Light[faceWords:]...)
+	for _, block := range b.Masks[:cellCount] {
+		words = append(words, block|uint32(quads)<<16)
+	}
+	return append(words, b.Masks[cellCount:]...)
 }
 
 // Capture is the surroundings of a point.
@@ -121,35 +149,36 @@ func (f *Field) LooksLike(other *Field) bool {
 		slices.Equal(f.Bricks, other.Bricks) && slices.Equal(f.Captures, other.Captures)
 }
 
-// serves reports whether a field has as much detail around an eye as a new one would.
-func (f *Field) serves(eye mgl64.Vec3) bool {
+// serves reports whether the field of a world has about as much detail around an eye as a new one would.
+func (f *Field) serves(world geom.Box, eye mgl64.Vec3) bool {
+	if world.IsEmpty() {
+		return true
+	}
 	reach := float64(3 * brickVoxels)
 	if f.Complete {
 		reach = (tableReach - 6) * brickVoxels
 	}
-	return space{f.Origin, f.Voxel}.point(eye).Sub(pointOf(f.Centre).vec().wide()).Len() < reach
+	return space{f.Origin, f.Voxel}.point(nearestIn(world, eye)).Sub(pointOf(f.Centre).vec().wide()).Len() < reach
 }
 
-var errUnusable = errors.New("it is damaged, or from another version")
-
-// decodeField checks all that a renderer relies on.
-func decodeField(data []byte) (*Field, error) {
+// decodeField checks all that a renderer relies on. It returns nil for data that is damaged or from another version.
+func decodeField(data []byte) *Field {
 	f, err := pack.Unmarshal[Field](data)
 	if err != nil || f.Version != fieldVersion || !(f.Voxel > 1e-6 && f.Voxel+f.Origin.Len() < 1e15) || f.Top < 0 || f.Top >= levels ||
 		len(f.Bricks) > maxBricks || len(f.Captures) > MaxCaptures {
-		return nil, errUnusable
+		return nil
 	}
 	for i, b := range f.Bricks {
 		if b == nil || b.Level < 0 || b.Level > f.Top || i > 0 && b.key().compare(f.Bricks[i-1].key()) <= 0 || len(b.Light) != lightWords ||
 			len(b.Masks) < cellCount || len(b.Masks) > cellCount*(1+blockWords) || int(slices.Max(b.Masks[:cellCount]))+blockWords > len(b.Masks) ||
 			int(slices.Max(bytesOf(b.Light[faceWords:]))) > len(f.Captures) {
-			return nil, errUnusable
+			return nil
 		}
 	}
 	for _, c := range f.Captures {
 		if c == nil || c.Side != f.Captures[0].Side || c.Side < 2*TileMargin || int(c.Side)*len(f.Captures) > 4096 || len(c.Pixels) != int(4*c.Side*(c.Side+TileMargin)) {
-			return nil, errUnusable
+			return nil
 		}
 	}
-	return f, nil
+	return f
 }

@@ -97,7 +97,7 @@ func (s *solver) directLight(position, normal vec) (sum vec) {
 		toward, squared := toLamp.unit(), toLamp.dot(toLamp)*float32(s.voxel*s.voxel)
 		reach := squared / float32(l.reach*l.reach)
 		fade := within(1-reach*reach, 1) * within(l.coneOffset-toward.dot(l.axis)*l.coneScale, 1)
-		if strength := fade * fade * toward.dot(normal) / (squared + 0.25); strength > 0 && (!l.shadows || s.cast(position, toLamp, 1, anyCaster, nil).instance == nil) {
+		if strength := fade * fade * toward.dot(normal) / (squared + 0.25); strength > 0 && (!l.shadows || s.cast(position, toLamp, 1, anyCasterFacingLamp, nil).instance == nil) {
 			sum = sum.plus(l.light, strength)
 		}
 		return true

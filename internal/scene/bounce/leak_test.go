@@ -70,16 +70,17 @@ func TestALampLightsOnlyItsOwnSideOfAWall(t *testing.T) {
 	}
 }
 
-func TestTheSeamsOfAKitLetNextToNothingThrough(t *testing.T) {
+func TestTheSeamsOfAKitLetNothingThrough(t *testing.T) {
 	const gap = 0.002
 	s := sunnyStudio(t, v3{}, v3{})
 	for i := range 3 {
 		from, to := float64(i)+gap/2, float64(i+1)-gap/2
 		for _, side := range []float64{-0.2, 3} {
 			s.box(v3{from, 0, side}, v3{to, 2.5, side + 0.2}, 0xcccccc)
+			s.box(v3{side, 0, float64(i%2)*3.2 - 0.2}, v3{side + 0.2, 2.5, float64(i%2) * 3.2}, 0xcccccc)
 			s.box(v3{side, 0, from}, v3{side + 0.2, 2.5, to}, 0xcccccc)
 		}
 		s.box(v3{from, 2.5, -0.2}, v3{to, 2.7, 3.2}, 0xcccccc)
 	}
-	s.expectDark(s.solve(), v3{}, v3{3, 2.5, 3}, 0.01)
+	s.expectDark(s.solve(), v3{}, v3{3, 2.5, 3}, 1e-3)
 }

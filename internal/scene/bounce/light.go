@@ -86,8 +86,11 @@ func (l *Light) Solve(view View) *Field {
 	if key == l.solvedFor {
 		return l.field
 	}
-	field, err := decodeField(l.cache.Get(key))
-	if err != nil {
+	field := readBaked(l.follower.library.FS(), folderOf(l.follower.world), l.scene, false)
+	if field == nil || !field.serves(l.bounds, view.Eye) {
+		field = decodeField(l.cache.Get(key))
+	}
+	if field == nil {
 		s := newSolver(l.pool, &l.inventory, view.Eye)
 		for s.step() {
 		}

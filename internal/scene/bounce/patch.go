@@ -96,7 +96,7 @@ func (s *solver) placePatches() {
 		p := &s.patches[bins+i]
 		found := s.table.placeAt(p.at, s.masksOf)
 		if found.mask == 0 {
-			found = s.table.find(p.samples[0].position, p.samples[0].normal, p.samples[0].normal, s.masksOf)
+			found = s.table.find(p.samples[0].position, p.samples[0].normal, p.at, s.masksOf)
 		}
 		s.connect(p, found)
 	})

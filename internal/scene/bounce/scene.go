@@ -9,8 +9,12 @@ import (
 	"github.com/diorama-editor/diorama/internal/scene/pick/bvh"
 )
 
-// lift is how far a ray starts from the surface that it leaves.
-const lift = 0.06
+const (
+	// lift is how far a ray starts from the surface that it leaves.
+	lift = 0.06
+	// caulk is added to each end of a large thing, which closes the hairline seams of a kit.
+	caulk = 0.04
+)
 
 // space relates the solver's coordinates to the world's.
 type space struct {
@@ -47,7 +51,7 @@ func newInstance(p *placement, in space) *instance {
 	return i
 }
 
-// toSpace gives a little thickness to something that is scaled flat, so that it has an inverse.
+// toSpace adds the caulk. It also gives a little thickness to something that is scaled flat, so that it has an inverse.
 func (p *placement) toSpace(in space) geom.Affine {
 	m := p.matrix
 	for axis := range 3 {
@@ -59,6 +63,14 @@ func (p *placement) toSpace(in space) geom.Affine {
 	at := in.point(m.Translation())
 	for i := range m {
 		m[i] /= in.voxel
+	}
+	for axis, size := range p.look.bounds.Size() {
+		if length := size * m.Axis(axis).Len(); length > cellVoxels {
+			more := m.Axis(axis).Mul(2 * caulk / length)
+			at = at.Sub(more.Mul(p.look.bounds.Center()[axis]))
+			more = more.Add(m.Axis(axis))
+			copy(m[3*axis:], more[:])
+		}
 	}
 	copy(m[9:], at[:])
 	return m
@@ -98,8 +110,9 @@ const (
 	nearestFace  rayKind = iota // the front or the back of a triangle
 	nearestFront                // what an eye would see
 	anyFace
-	// anyCaster is for a ray towards a light. As in a shadow map, it is stopped by what faces that light.
+	// These are for rays towards a light, and are stopped by what its shadow map holds.
 	anyCaster
+	anyCasterFacingLamp
 )
 
 type hit struct {
@@ -149,7 +162,7 @@ func (s *scene) cast(from, direction vec, limit float32, kind rayKind, ignored *
 			return limit
 		}
 		m, behind := in.materialOf(t), determinant < 0
-		if !m.twoSided && (kind == nearestFront && behind || kind == anyCaster && !behind) || m.opacity != solid && !in.covers(m, t, u, v) {
+		if !m.twoSided && (kind == nearestFront && behind || kind == anyCasterFacingLamp && !behind) || m.opacity != solid && !in.covers(m, t, u, v) {
 			return limit
 		}
 		if h = (hit{in, t, distance, u, v, behind}); kind >= anyFace {
@@ -159,7 +172,7 @@ func (s *scene) cast(from, direction vec, limit float32, kind rayKind, ignored *
 	}
 	ray.Aim(from.x, from.y, from.z, direction.x, direction.y, direction.z)
 	s.tree.Cast(&ray, limit, func(id uint32, limit float32) float32 {
-		if in = s.instances[id]; in == ignored || kind == anyCaster && in.look.noShadows {
+		if in = s.instances[id]; in == ignored || kind >= anyCaster && in.look.noShadows {
 			return limit
 		}
 		origin, along = in.local(from.sub(in.position)), in.local(direction)

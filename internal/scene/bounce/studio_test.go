@@ -208,7 +208,7 @@ func (r reader) at(p, normal v3) vec { return r.seen(p, normal, p.Add(normal)) }
 
 func (r reader) seen(p, normal, from v3) (sum vec) {
 	n := narrow(normal)
-	found := r.table.find(narrow(space{r.Origin, r.Voxel}.point(p)), n, narrow(from.Sub(p)).unit(), func(brick int) []uint32 { return r.Bricks[brick-1].Masks })
+	found := r.table.find(narrow(space{r.Origin, r.Voxel}.point(p)), n, narrow(space{r.Origin, r.Voxel}.point(from)), func(brick int) []uint32 { return r.Bricks[brick-1].Masks })
 	if found.brick == 0 {
 		return splat(float32(math.NaN()))
 	}

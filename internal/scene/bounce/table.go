@@ -76,22 +76,23 @@ type place struct {
 	mask  uint8
 }
 
-// find takes a point of a surface, its normal, and the way to something that sees it.
-func (t *table) find(p, normal, toViewer vec, masksOf func(brick int) []uint32) (found place) {
+// find takes a point of a surface, its normal, and a point that sees it.
+func (t *table) find(p, normal, viewer vec, masksOf func(brick int) []uint32) (found place) {
 	entry := t.entry(p)
 	if entry == 0 {
 		return found
 	}
-	step := float32(int(1) << (entry % (1 << levelBits)))
-	p = p.plus(normal, surfaceBias*step)
-	for range lookups {
-		if found = t.placeAt(p, masksOf); found.mask != 0 || found.brick == 0 {
-			return found
-		}
-		step *= 2
-		p = p.plus(toViewer, step)
+	voxel := float32(int(1) << (entry % (1 << levelBits)))
+	// A coarse voxel's bias could take a walker's chin under the ground, so it is tried second.
+	if found = t.placeAt(p.plus(normal, surfaceBias*min(voxel, 2)), masksOf); found.mask != 0 {
+		return found
 	}
-	if found.level >= coarseLevel {
+	toViewer := viewer.sub(p)
+	p = p.plus(normal, surfaceBias*voxel)
+	for try := 1; try < lookups && found.mask == 0 && found.brick != 0; try++ {
+		found = t.placeAt(p.plus(toViewer, min(float32(try*try)*voxel/(toViewer.length()+1e-6), 1)), masksOf)
+	}
+	if found.mask == 0 && found.level >= coarseLevel {
 		found.mask = math.MaxUint8
 	}
 	return found

@@ -146,7 +146,7 @@ func (t *tracer) follow(s *solver, from, direction vec, bin int, weights vec, ou
 			return false
 		}
 		position, normal = from.plus(direction, h.distance), h.normal()
-		if found = s.table.find(position, normal, direction.scale(-1), s.masksOf); found.brick != 0 && found.mask == 0 {
+		if found = s.table.find(position, normal, from, s.masksOf); found.brick != 0 && found.mask == 0 {
 			return true // a crevice, which is dark
 		}
 		bin |= 2 * octantBins // what lies beyond all bricks looks like the sky's ground

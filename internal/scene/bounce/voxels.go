@@ -167,6 +167,50 @@ func (r *region) flood(seed point, solid *region) {
 	}
 }
 
+// depth counts the voxels of a region that follow one in a direction. open is set if they reach the region's edge.
+func (r *region) depth(from, step point) (count int, open bool) {
+	for p := from.add(step); uint32(p.x|p.y|p.z) < reachSide; p = p.add(step) {
+		if !r.has(p) {
+			return count, false
+		}
+		count++
+	}
+	return count, true
+}
+
+// towardsWalls moves a probe up to the floor, ceiling or walls that it serves, but not into their bumps.
+// Light that grazes a surface is quite different a little way above it.
+func (r *region) towardsWalls(probe point) point {
+	const across = 5
+	for _, axis := range [3]int{1, 0, 2} {
+		u, v := faceDirections[(axis+1)%3*2], faceDirections[(axis+2)%3*2]
+		var moves []point
+		for _, direction := range faceDirections[2*axis:][:2] {
+			own, open := r.depth(probe, direction.floor())
+			if open {
+				continue
+			}
+			depths, tried := make([]int, 0, across*across), 0
+			for i := range across * across {
+				from := probe.vec().times(direction.abs()).plus(u, float32(2+i%across*3)).plus(v, float32(2+i/across*3)).floor()
+				if r.has(from) {
+					tried++
+					if depth, open := r.depth(from, direction.floor()); !open {
+						depths = append(depths, depth)
+					}
+				}
+			}
+			if slices.Sort(depths); 10*len(depths) > 7*tried {
+				moves = append(moves, direction.scale(float32(min(own, depths[len(depths)/4]))).floor())
+			}
+		}
+		if len(moves) == 1 {
+			probe = probe.add(moves[0])
+		}
+	}
+	return probe
+}
+
 // site is where a probe stands.
 type site struct {
 	position vec
@@ -226,6 +270,7 @@ func (g *voxels) survey(s *scene, key brickKey, probe point, reach *region) (at 
 	}
 	var free region
 	free.flood(seed, &solid)
+	at.position = centreOf(free.towardsWalls(seed))
 	// A solid voxel belongs with the space that its surface faces, unless it has two sides.
 	for i := range reach {
 		var facing, twoSided uint16

@@ -200,6 +200,11 @@ func (b *baker) scene(name string) error {
 	if text, err = file.Bytes(); err != nil {
 		return err
 	}
+	if engine.Setting[engine.Environment](w).Bounce {
+		if err := b.light(name); err != nil {
+			return err
+		}
+	}
 	b.Scenes++
 	return b.add(name, text, b.index.Meta(name))
 }

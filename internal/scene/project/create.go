@@ -30,6 +30,7 @@ const starterScene = `diorama: 1
 name: Main
 settings:
   environment:
+    bounce: true
     bloom: 1
     occlusion: 1
 entities:

@@ -3,6 +3,7 @@ package stats
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -45,6 +46,9 @@ func rowsOf(s view.Stats) []row {
 		figure(picture, fmt.Sprintf("%d × %d, %s", s.Width, s.Height, kit.Count(s.Samples, "sample", "samples"))),
 		{"", "CPU ms", "GPU ms", kit.ColorFaint},
 		{"prepare", ms(s.Prepare), "", kit.ColorText},
+	}
+	if s.Settling {
+		rows = slices.Insert(rows, 1, figure("Indirect light", "settling"))
 	}
 	cpu, gpu := s.Prepare, time.Duration(0)
 	for _, pass := range s.Passes {
