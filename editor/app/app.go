@@ -41,7 +41,7 @@ func init() { runtime.LockOSThread() }
 func Main(options Options) {
 	assimp.ServeIfChild()
 	playIfShipped(options)
-	os.Exit(execute(&invocation{options: options, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
+	os.Exit(execute(&invocation{options: options, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, viaMain: true}, os.Args[1:]))
 }
 
 // The exit statuses.
@@ -65,6 +65,8 @@ type invocation struct {
 	stdout, stderr io.Writer
 	// unheard is set once nobody reads stderr, so that a failure needs a message box.
 	unheard bool
+	// viaMain is unset in tests, whose executable would not play a game that it has shipped.
+	viaMain bool
 }
 
 type globalFlags struct {

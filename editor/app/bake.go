@@ -139,7 +139,7 @@ func (s *session) pack(d *core.Document, doing, did string, work func(*invocatio
 	s.assets.Later(d, func() func() {
 		done, err := work(s.invocation)
 		return func() {
-			if log.Error(report(done, err)); err == nil && done.executable != "" && s.host != nil {
+			if log.Error(report(done, err)); err == nil && done.executable != "" && s.host != nil && s.viaMain {
 				s.offerToPlay(done.executable)
 			}
 		}
