@@ -82,7 +82,7 @@ func (x *Extensions) Parameters() []Parameter {
 		large                    = 1e6
 	)
 	return []Parameter{
-		{Key: "ior", Extension: ior, Member: "ior", Number: &x.IOR, Max: 100},
+		{Key: "ior", Extension: ior, Member: "ior", Number: &x.IOR, Max: large},
 		{Key: "specular", Extension: specular, Member: "specularFactor", Number: &x.Specular, Max: 1},
 		{Key: "specular_color", Extension: specular, Member: "specularColorFactor", Color: &x.SpecularColor, Max: large},
 		{Key: "specular_map", Extension: specular, Member: "specularTexture", Map: &x.SpecularMap},
@@ -104,7 +104,7 @@ func (x *Extensions) Parameters() []Parameter {
 		{Key: "attenuation_color", Extension: volume, Member: "attenuationColor", Color: &x.AttenuationColor, Max: 1},
 		{Key: "thickness_map", Extension: volume, Member: "thicknessTexture", Map: &x.ThicknessMap},
 		{Key: "iridescence", Extension: iridescence, Member: "iridescenceFactor", Number: &x.Iridescence, Max: 1},
-		{Key: "iridescence_ior", Extension: iridescence, Member: "iridescenceIor", Number: &x.IridescenceIOR, Min: 1, Max: 100},
+		{Key: "iridescence_ior", Extension: iridescence, Member: "iridescenceIor", Number: &x.IridescenceIOR, Min: 1, Max: large},
 		{Key: "iridescence_min_thickness", Extension: iridescence, Member: "iridescenceThicknessMinimum", Number: &x.IridescenceMinThickness, Max: large},
 		{Key: "iridescence_max_thickness", Extension: iridescence, Member: "iridescenceThicknessMaximum", Number: &x.IridescenceMaxThickness, Max: large},
 		{Key: "iridescence_map", Extension: iridescence, Member: "iridescenceTexture", Map: &x.IridescenceMap},

@@ -21,7 +21,7 @@ func (v *Viewport) runClock() {
 	}
 	v.clock += v.In.Seconds
 	v.frame.Time, v.frame.Editor.Clock = v.clock, view.SparingClock
-	if motion == "always" || v.Doc.Playing() || v.activeMoves() {
+	if motion == "always" || v.Doc.Playing() || len(v.Doc.Selection().Entities()) == 1 && v.activeMoves() {
 		v.frame.Editor.Clock = view.RunningClock
 	}
 }

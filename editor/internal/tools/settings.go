@@ -121,7 +121,7 @@ func (t *Tools) settingActions() []core.Action {
 
 // ModeTitle is a view mode's name in menus.
 func ModeTitle(name string) string {
-	return capital(strings.NewReplacer("-color", " Colour", "uv", "UV").Replace(name))
+	return capital(strings.NewReplacer("-color", " Color", "uv", "UV").Replace(name))
 }
 
 func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

@@ -40,7 +40,7 @@ var defaultExtensions = Extensions{
 func (x *Extensions) fields() []Field {
 	const large = 1e6
 	return []Field{
-		{Section: "Reflection", Key: "ior", Value: &x.IOR, Max: 100, Doc: "The index of refraction: 1.33 for water, 1.5 for glass and plastic, 2.42 for diamond."},
+		{Section: "Reflection", Key: "ior", Value: &x.IOR, Max: large, Doc: "The index of refraction: 1.33 for water, 1.5 for glass and plastic, 2.42 for diamond."},
 		{Key: "specular", Value: &x.Specular, Max: 1, Doc: "Scales the reflections of what is not metal."},
 		{Key: "specular_map", Value: &x.SpecularMap, Doc: "Its alpha multiplies specular."},
 		{Key: "specular_color", Value: &x.SpecularColor, Doc: "Tints those reflections where the surface faces the eye."},
@@ -61,7 +61,7 @@ func (x *Extensions) fields() []Field {
 		{Key: "sheen_roughness_map", Value: &x.SheenRoughnessMap, Needs: "sheen_color", Doc: "Its alpha multiplies that roughness."},
 		{Key: "iridescence", Value: &x.Iridescence, Max: 1, Doc: "A thin film whose colour changes with the angle, as on a soap bubble."},
 		{Key: "iridescence_map", Value: &x.IridescenceMap, Needs: "iridescence", Doc: "Its red multiplies iridescence."},
-		{Key: "iridescence_ior", Value: &x.IridescenceIOR, Needs: "iridescence", Min: 1, Max: 100, Doc: "The film's index of refraction."},
+		{Key: "iridescence_ior", Value: &x.IridescenceIOR, Needs: "iridescence", Min: 1, Max: large, Doc: "The film's index of refraction."},
 		{Key: "iridescence_max_thickness", Value: &x.IridescenceMaxThickness, Needs: "iridescence", Max: large, Unit: "nm", Doc: "The film's thickness, which decides its colours."},
 		{Key: "iridescence_thickness_map", Value: &x.IridescenceThicknessMap, Needs: "iridescence", Doc: "Its green goes from the least thickness to the greatest."},
 		{Key: "iridescence_min_thickness", Value: &x.IridescenceMinThickness, Needs: "iridescence_thickness_map", Max: large, Unit: "nm", Doc: "The film's thickness where that map is black."},

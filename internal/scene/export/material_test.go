@@ -75,6 +75,26 @@ func TestEveryMemberOfTheMaterialExtensionsIsReadAndWrittenAgain(t *testing.T) {
 	}
 }
 
+func TestWorldTilingIsExportedAsUVs(t *testing.T) {
+	w, library := load(t, fstest.MapFS{"a.png": {Data: assettest.PNG(9)}, "main.scene.yaml": sceneOf(
+		"transform: {position: [10, 0, 0], scale: [6, 2, 1]}, mesh: {primitive: cube}, material: {texture: a.png, world_tiling: true}",
+	)}, "main.scene.yaml")
+	var out bytes.Buffer
+	must(export.WriteScene(&out, w, library))
+	s, front := modelIn(t, fstest.MapFS{"out.glb": {Data: out.Bytes()}}, "out.glb").Meshes[0].Surfaces[0], 0
+	for i, at := range s.Positions {
+		if s.Normals[i][2] < 0.9 {
+			continue
+		}
+		if front++; s.UVs[0][i] != (mgl32.Vec2{10 + 6*at[0], -2 * at[1]}) {
+			t.Errorf("%v has the UV %v", at, s.UVs[0][i])
+		}
+	}
+	if front == 0 {
+		t.Error("the cube has no front")
+	}
+}
+
 func TestASceneIsExportedInItsVariantAndFinish(t *testing.T) {
 	for component, check := range map[string]func(m *assets.Model, warnings string) bool{
 		"model: {asset: sofa.glb, variant: Blue}": func(m *assets.Model, _ string) bool {

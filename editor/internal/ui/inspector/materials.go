@@ -106,13 +106,20 @@ func (p *Panel) drawMaterialFile(ref assets.Ref) {
 			imgui.SeparatorText(key.Section)
 		}
 		if p.materials.applies(file, f.Name, key.Needs) {
-			c := p.drawRow(fieldRow{field: f, label: materialLabel(f.Name), value: file.Get(f)})
+			c := p.drawRow(fieldRow{field: f, label: materialLabel(f.Name, key.Needs), value: file.Get(f)})
 			p.perform(c, func() binding { return bindMaterial(*file, f) })
 		}
 	}
 }
 
-func materialLabel(key string) string { return strings.Replace(kit.Title(key), "Ior", "IOR", 1) }
+// materialLabel indents a field under the one that it needs, in place of the word that they share.
+func materialLabel(key, needs string) string {
+	indent := ""
+	if word, _, _ := strings.Cut(needs, "_"); word != "" {
+		key, indent = strings.TrimPrefix(key, word+"_"), "   "
+	}
+	return indent + strings.Replace(kit.Title(key), "Ior", "IOR", 1)
+}
 
 // applies leaves out the fields that have no effect, given the others.
 func (all *materials) applies(m *inspectops.Material, name, needs string) bool {
