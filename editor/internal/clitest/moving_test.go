@@ -136,3 +136,14 @@ func TestKeyedThingsGetTriggersAndMoveAlikeAsPrefabs(t *testing.T) {
 		select Player; get transform.position => [-10,4.1,0.5]
 		input 0 -1; step 180; select lift/Lift; get world => -10,0,0,1]`)
 }
+
+func TestAHingedDoorSwingsAboutItsEdgeAndPushesThePlayer(t *testing.T) {
+	u := newUser(t)
+	u.write("a.scene.yaml", "diorama: 1\nentities: []\n")
+	u.expectScript("a.scene.yaml", `
+		create block Door; set block.size [2, 2, 0.1]; move 5 0 0; hinge left; get transform.position => [4,0,0]
+		key transform.rotation.y 0; key transform.rotation.y 1 -90; add-trigger use
+		play-from 5 0 0.6; step; input 0 0 use; step 70
+		select Door; get world => 4,0,1,1]
+		select Player; get transform.position.x => 3.6`)
+}

@@ -54,7 +54,7 @@ var commands = []string{
 	"keyframes select all; keyframes flow", "keyframes select all; keyframes copy; keyframes paste {n}", "track remove 0", "track target 0 {entity}",
 	"timeline time {n}", "timeline record on; timeline time {n}; move {n} 0 0; timeline record off", "timeline stop",
 
-	"create player {new}", "create trigger {new}", "select {has:timeline}; add-trigger near", "select {has:timeline}; add-trigger ride",
+	"create player {new}", "hinge left", "create trigger {new}", "select {has:timeline}; add-trigger near", "select {has:timeline}; add-trigger ride",
 
 	"resolve ours", "resolve theirs", "resolve theirs 1", "resolve base 1", "resolve current 1",
 }

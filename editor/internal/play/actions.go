@@ -97,7 +97,7 @@ func (m *Mode) actions() []core.Action {
 		Name: "sim-status",
 		Help: "Describes the running game: its time, tiers, messages and camera, and the state of the active entity.",
 		Run:  inPlay(func(r *Run, _ core.Args) (any, error) { return r.describe(), nil }),
-	}, m.overlayAction(), triggerAction()}, keepActions()...)
+	}, m.overlayAction(), triggerAction(), hingeAction()}, keepActions()...)
 }
 
 func (m *Mode) runPlay(d *core.Document, args core.Args) (any, error) {
