@@ -169,7 +169,7 @@ func TestCurvesPlayWithinTheStatedError(t *testing.T) {
 		curve string
 		want  func(seconds float64) float64
 	}{
-		"cubic":        {twoKeys(key{Flags: fbxtest.Cubic, Data: [3]float32{0, 75}}), func(s float64) float64 { return math.Pow(s/4, 3) }},
+		"cubic":        {twoKeys(key{Flags: fbxtest.Cubic, Data: [3]float32{0, 75}}), func(s float64) float64 { return s * s * s / 64 }},
 		"automatic":    {twoKeys(key{Flags: fbxtest.Auto}), func(s float64) float64 { return s / 4 * s / 4 * (3 - s/2) }},
 		"TCB":          {twoKeys(key{Flags: fbxtest.TCB}), func(s float64) float64 { return s / 4 }},
 		"stepped":      {twoKeys(key{Flags: fbxtest.Stepped}), func(s float64) float64 { return math.Floor(s / 4) }},

@@ -149,7 +149,7 @@ func (p *picture) submit(declare func()) (err error) {
 	if busy {
 		p.waited += time.Since(start)
 	}
-	p.targets.reset()
+	p.reset()
 	p.tables.reset()
 	if p.buffers.upload(p.f, p.scene); !p.f.Fail(nil) {
 		declare()

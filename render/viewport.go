@@ -408,9 +408,10 @@ func (v *Viewport) configure(why purpose) {
 	p.aspect, p.fullPixels = float64(p.width)/float64(p.height), p.width*p.height
 	p.width, p.height = int(math.Ceil(float64(p.width)*shrink)), int(math.Ceil(float64(p.height)*shrink))
 	p.scale = max(p.scale*shrink, 1)
-	if why == fromScratch {
+	switch why {
+	case fromScratch:
 		p.shadows.forget()
-	} else if why == final {
+	case final:
 		p.occluders.pause = 0
 	}
 }

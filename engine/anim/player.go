@@ -212,7 +212,7 @@ func (p *Player) retune(a *engine.Animator, layers []engine.AnimationLayer) bool
 // Advance plays for a number of seconds, and reports whether playing on would change the pose.
 func (p *Player) Advance(seconds float64) (running bool) {
 	p.events, p.travel = p.events[:0], Travel{}
-	running = p.motion.advance(seconds, true, &p.progress)
+	running = p.advance(seconds, true, &p.progress)
 	if f := &p.fade; f.left > 0 {
 		var leaving progress
 		if f.left = max(f.left-seconds, 0); !f.frozen {

@@ -73,7 +73,7 @@ func (l *level) admitShapes(e ecs.Entity, still, on bool) (hasVolume bool) {
 	l.forget(e.Index())
 	held := l.held[e.Index()]
 	var shape, zone *collide.Shape
-	if isSolid && !(hasSolidPieces(l.world, e) && l.piecesCollide(e)) {
+	if isSolid && (!hasSolidPieces(l.world, e) || !l.piecesCollide(e)) {
 		shape = l.solidShape(e)
 	}
 	if hasVolume {

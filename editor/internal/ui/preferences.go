@@ -32,7 +32,7 @@ func (p *preferences) draw() {
 	if !p.open || !kit.BeginModal("preferences", "Preferences", kit.V(kit.Px(460), kit.Px(700))) {
 		return
 	}
-	// Escape in a field or a drop-down is that one'p.
+	// Escape in a field or a drop-down is that one's.
 	closing := kit.Dismissed() && imgui.CurrentContext().ActiveIdPreviousFrame() == 0
 	if imgui.BeginChildStrV("form", kit.V(0, -imgui.FrameHeightWithSpacing()-kit.Px(6)), 0, 0) {
 		p.drawInterface()

@@ -44,7 +44,7 @@ func (r *recovery) ask(journals []core.Recovery) {
 	text := fmt.Sprintf("Diorama did not close properly on %s, with %s not yet saved. Recovering brings the scene back with its undo history.",
 		journal.Time.Format("2 January at 15:04"), kit.Count(journal.Unsaved, "edit", "edits"))
 	if journal.Unsaved == 0 {
-		text = fmt.Sprintf("Diorama did not close properly on %r. Every edit was saved; recovering brings back the undo history.",
+		text = fmt.Sprintf("Diorama did not close properly on %s. Every edit was saved; recovering brings back the undo history.",
 			journal.Time.Format("2 January at 15:04"))
 	}
 	question := kit.Question{Title: "Recover " + journal.Title() + "?", Text: text, Answers: []kit.Answer{
@@ -52,7 +52,7 @@ func (r *recovery) ask(journals []core.Recovery) {
 			d, err := r.editor.Recover(journal)
 			if r.editor.Log.Error(err); err == nil {
 				r.recent.remember(d)
-				r.editor.Log.Info("Recovered %r.", d.Title())
+				r.editor.Log.Info("Recovered %s.", d.Title())
 			}
 			r.ask(rest)
 		}},

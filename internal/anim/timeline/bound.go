@@ -189,9 +189,10 @@ func (b *Bound) Apply(w *engine.World, seconds float64, preview bool) {
 		}
 		transform := &w.Transforms.Values()[row]
 		v := &transform.Position
-		if t.vector == 2 {
+		switch t.vector {
+		case 2:
 			v = &transform.Rotation
-		} else if t.vector == 3 {
+		case 3:
 			v = &transform.Scale
 		}
 		if v[0] != n[0] || v[1] != n[1] || v[2] != n[2] {

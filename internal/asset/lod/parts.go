@@ -200,7 +200,7 @@ type growth struct{ along, across float32 }
 // meadow does not fade with distance. It stops at a little more than fills a cell, and is zero for a part to leave as it is.
 func (m *mesh) growthOf(p *part, tolerance float32) growth {
 	slender := p.area < 3*p.radius*p.radius
-	if thin := m.isThin(p, tolerance); p.live == 0 || !p.standsIn && !(thin && slender) {
+	if thin := m.isThin(p, tolerance); p.live == 0 || !p.standsIn && (!thin || !slender) {
 		return growth{}
 	}
 	wanted, g, widest := p.area/(p.shape.area+tiny), growth{1, 1}, m.worst

@@ -137,6 +137,9 @@ func (s *sceneBuilder) draw(e ecs.Entity, n node, parent int) place {
 	if model != nil {
 		s.account(model)
 		n.Extras = withAuthored(n.Extras, model.Extras)
+		if d, _ := s.world.Drawing(e); d.Layers != nil {
+			model = s.withoutLayers(model, d.Layers)
+		}
 		model = s.tiled(e, model)
 	}
 	if model != nil && isBareMesh(model) {

@@ -65,7 +65,7 @@ func (s *Spline) joined(samples []Sample, curve *engine.Curve, turn geom.Affine,
 	start, ahead := 0.0, mgl64.Vec3{1, 0, 0}
 	for i, sample := range samples {
 		// A straight spline's copies meet at its corners.
-		if i == 0 || i < len(samples)-1 && !(s.Straight && sample.Knot) {
+		if i == 0 || i < len(samples)-1 && (!s.Straight || !sample.Knot) {
 			continue
 		}
 		run := curve.Distance(i) - start

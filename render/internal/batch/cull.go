@@ -165,7 +165,7 @@ func (c *culler) tierAt(b *summary, pixel float64) int {
 	if c.FullDetail {
 		return 0
 	}
-	return b.tiers.at(pixel)
+	return b.at(pixel)
 }
 
 // drops reports whether a box in the frustum, which holds things of a radius in

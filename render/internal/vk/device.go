@@ -131,7 +131,7 @@ func (d *Device) create() error {
 		queueCreateInfoCount: 1,
 		pQueueCreateInfos: put(a, C.VkDeviceQueueCreateInfo{
 			sType:            C.VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-			queueFamilyIndex: C.uint32_t(d.Adapter.queueFamily.index), queueCount: 1, pQueuePriorities: put[C.float](a, 1),
+			queueFamilyIndex: C.uint32_t(d.Adapter.index), queueCount: 1, pQueuePriorities: put[C.float](a, 1),
 		}),
 		pEnabledFeatures: put(a, C.VkPhysicalDeviceFeatures{
 			samplerAnisotropy: has.samplerAnisotropy, fillModeNonSolid: has.fillModeNonSolid,
@@ -154,7 +154,7 @@ func (d *Device) create() error {
 	}
 	d.handle = *device
 	queue := put[C.VkQueue](a, nil)
-	C.vkGetDeviceQueue(d.handle, C.uint32_t(d.Adapter.queueFamily.index), 0, queue)
+	C.vkGetDeviceQueue(d.handle, C.uint32_t(d.Adapter.index), 0, queue)
 	d.queue = *queue
 	d.readLimits(*has)
 	if d.Adapter.Kind == Software {

@@ -77,7 +77,7 @@ func (f *Frame) create(d *Device) (err error) {
 	pool, fence, queries := put[C.VkCommandPool](a, nil), put[C.VkFence](a, nil), put[C.VkQueryPool](a, nil)
 	err = errors.Join(
 		check("vkCreateCommandPool", C.vkCreateCommandPool(d.handle, put(a, C.VkCommandPoolCreateInfo{
-			sType: C.VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, flags: C.VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, queueFamilyIndex: C.uint32_t(d.Adapter.queueFamily.index),
+			sType: C.VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, flags: C.VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, queueFamilyIndex: C.uint32_t(d.Adapter.index),
 		}), nil, pool)),
 		check("vkCreateFence", C.vkCreateFence(d.handle, put(a, C.VkFenceCreateInfo{sType: C.VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}), nil, fence)),
 		check("vkCreateQueryPool", C.vkCreateQueryPool(d.handle, put(a, C.VkQueryPoolCreateInfo{

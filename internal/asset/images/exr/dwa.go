@@ -68,9 +68,10 @@ func (c *chunk) dwa(data []byte) error {
 	}
 	plainIn, runsIn := cursor{data: plain}, cursor{data: runs}
 	for i, scheme := range schemes {
-		if scheme == dwaDeflated {
+		switch scheme {
+		case dwaDeflated:
 			c.putPlane(&c.channels[i], &plainIn)
-		} else if scheme == dwaRuns {
+		case dwaRuns:
 			c.putBytePlanes(&c.channels[i], &runsIn)
 		}
 	}
