@@ -8,7 +8,7 @@ import (
 // Type is the kind of an asset, told from its name.
 type Type uint8
 
-// The types. Support files are a model's buffers and material libraries.
+// The types. Support files are a model's buffers and material libraries, and the file that stands for a terrain.
 const (
 	Unknown Type = iota
 	Folder
@@ -28,7 +28,7 @@ var extensions = [...][]string{
 	Image:    {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".tif", ".tiff", ".dds", ".ktx2", ".hdr", ".exr"},
 	Material: {".material.yaml"},
 	Scene:    {".scene.yaml"},
-	Support:  {".bin", ".glbin", ".glbuf", ".buf", ".dat", ".mtl"},
+	Support:  {".bin", ".glbin", ".glbuf", ".buf", ".dat", ".mtl", ".terrain"},
 }
 
 // Extensions lists the endings of the type's file names.
