@@ -3,13 +3,16 @@ package core
 import (
 	"slices"
 
+	"github.com/google/uuid"
+
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/scene/scenefile"
 )
 
-// matchWorld edits the world into a copy of target, touching only what differs.
+// matchWorld edits the world into a copy of target, which was read from file, touching only what differs.
 // Parents come first, so no entity is ever put inside itself on the way.
-func (tx *Tx) matchWorld(target *engine.World) error {
+func (tx *Tx) matchWorld(target *engine.World, file *scenefile.File) error {
 	w := tx.scene.world
 	removed := func(e ecs.Entity) bool {
 		theirs, kept := target.Find(w.ID(e))
@@ -20,7 +23,7 @@ func (tx *Tx) matchWorld(target *engine.World) error {
 		if target.Members.Has(theirs) {
 			continue
 		}
-		e, err := tx.matchPlace(target, theirs, removed)
+		e, err := tx.matchPlace(target, theirs, new(scenefile.DetachedChildren).Parent(file, theirs), removed)
 		if err != nil {
 			return err
 		}
@@ -35,7 +38,8 @@ func (tx *Tx) matchWorld(target *engine.World) error {
 }
 
 // matchPlace returns our entity for theirs, made or moved to stand where that does.
-func (tx *Tx) matchPlace(target *engine.World, theirs ecs.Entity, removed func(ecs.Entity) bool) (ecs.Entity, error) {
+// Its file names the parent parentID, which may be a member that no prefab supplies at present.
+func (tx *Tx) matchPlace(target *engine.World, theirs ecs.Entity, parentID uuid.UUID, removed func(ecs.Entity) bool) (ecs.Entity, error) {
 	w, id := tx.scene.world, target.ID(theirs)
 	parent := tx.find(target.ID(target.Parent(theirs)))
 	if parent == 0 {
@@ -57,6 +61,13 @@ func (tx *Tx) matchPlace(target *engine.World, theirs ecs.Entity, removed func(e
 		want, _ = w.Find(target.ID(before))
 	}
 	have := previousSibling(w, e, func(e ecs.Entity) bool { return tx.scene.isMember(e) || removed(e) })
+	if s := tx.scene; s.expander != nil && parent == w.Root() && parentID != uuid.Nil && tx.find(parentID) == 0 {
+		// The step has to name that member, which may be back when the step is redone or recovered.
+		if have != want || s.detached.Parent(s.text, e) != parentID {
+			tx.do(op{code: opPlace, id: id, parent: parentID, after: w.ID(want)}, e)
+		}
+		return e, nil
+	}
 	if w.Parent(e) == parent && have == want {
 		return e, nil
 	}

@@ -89,6 +89,7 @@ type incoming struct {
 
 	// The step makes the scene equal to world, or else performs change.
 	world  *engine.World
+	file   *scenefile.File
 	change []byte
 }
 
@@ -126,14 +127,14 @@ func (r reloadRequest) merge(in *incoming) (err error) {
 	}
 	world, file, err := r.parse(in.text)
 	if err == nil {
-		in.world, in.baseline = world, file.Baseline()
+		in.world, in.file, in.baseline = world, file, file.Baseline()
 	}
 	return err
 }
 
 func (in *incoming) apply(tx *Tx) error {
 	if in.world != nil {
-		return tx.matchWorld(in.world)
+		return tx.matchWorld(in.world, in.file)
 	}
 	tx.forward = in.change
 	return tx.replay(in.change)
@@ -274,10 +275,10 @@ func (job *reloadJob) run(request reloadRequest, log editLog, dirty bool, wake f
 	if in.world != nil {
 		if in.err = build(); in.err == nil {
 			tx := &Tx{applier: applier{scene: ours}}
-			in.err = tx.matchWorld(in.world)
+			in.err = tx.matchWorld(in.world, in.file)
 			in.change = tx.forward
 		}
-		in.world = nil
+		in.world, in.file = nil, nil
 	}
 	return in
 }

@@ -99,11 +99,11 @@ func (d *Document) takeInEdits(base, theirs []byte) error {
 	if err != nil || bytes.Equal(merged, ours) {
 		return err
 	}
-	incoming, _, err := reader.parse(merged)
+	incoming, file, err := reader.parse(merged)
 	if err != nil {
 		return err
 	}
-	if err := d.edit(d.authored, "Edits from another tab", txOptions{unrefusable: true}, func(tx *Tx) error { return tx.matchWorld(incoming) }); err != nil {
+	if err := d.edit(d.authored, "Edits from another tab", txOptions{unrefusable: true}, func(tx *Tx) error { return tx.matchWorld(incoming, file) }); err != nil {
 		return err
 	}
 	if text, err := d.authored.text.Text(); err == nil && text.Equal(d.file.seen) && !d.file.missing {
