@@ -163,7 +163,7 @@ func (c *converter) image(name string) *assets.Image {
 		base := path.Base(vfs.Slash(text(&embedded.mFilename)))
 		// A height of zero marks an image file, with its size as the width.
 		if embedded.mHeight == 0 && embedded.mWidth > 0 && (name == "*"+strconv.Itoa(i) || img.Source == nil && base == path.Base(vfs.Slash(name))) {
-			img = &assets.Image{Name: base, Source: list((*byte)(unsafe.Pointer(embedded.pcData)), embedded.mWidth)}
+			img = &assets.Image{Name: base, Source: list((*byte)(embedded.pcData), embedded.mWidth)}
 			if base == "." {
 				img.Name = fmt.Sprint("image ", i)
 			}
