@@ -6,7 +6,11 @@
 int coveredSamples(float textureAlpha, int samples, out uint lot) {
   float over = color.a * textureAlpha - material.cutoff;
   float share = step(0.0, over);
-  if (isMultisampled) share = clamp((over + 1e-5) / max(max(abs(dFdx(over)), abs(dFdy(over))), 1e-6) + 0.5, 0.0, 1.0);
+  if (isMultisampled) {
+    // The edge is a pixel wide, but an alpha of 0 or 1 is never part of it.
+    float width = min(max(abs(dFdx(over)), abs(dFdy(over))), 2.0 * abs(share - material.cutoff));
+    share = clamp((over + 1e-5) / max(width, 1e-6) + 0.5, 0.0, 1.0);
+  }
   float rounding = 0.5;
   lot = 0u;
   if (hasColorMap && !isBlended) {

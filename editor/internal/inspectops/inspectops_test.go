@@ -118,6 +118,15 @@ func TestASlotBecomesAFileThatLooksTheSame(t *testing.T) {
 	p.script("set-slot Brass --none", "get model.materials => []", "set-slot Brass missing.material.yaml !! missing", "set-slot Brass looks/gold.material.yaml")
 }
 
+func TestAFinishIsSavedAsTheFieldsThatItStandsFor(t *testing.T) {
+	p := newProject(t)
+	p.script("create sphere", "set material.finish solid_glass", "save-material ball.material.yaml", "get material.finish => plain",
+		"set-material ball.material.yaml clearcoat 2 !! from 0 to 1", "set-material ball.material.yaml ior .nan !! a number", "set-material ball.material.yaml ior 2.4", "save")
+	if got := p.read("ball.material.yaml"); !strings.HasSuffix(got, "roughness: 0\ntransmission: 1\nthickness: 1\nior: 2.4\n") {
+		t.Errorf("the file is\n%s", got)
+	}
+}
+
 func TestASavedMaterialIsFollowedWhenItMoves(t *testing.T) {
 	p := newProject(t)
 	p.script("create lamp.glb", "save-material looks/gold.material.yaml Brass",

@@ -9,6 +9,7 @@ import (
 	"math"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -126,6 +127,9 @@ func saveSlot(tx *core.Tx, entities []ecs.Entity, slot, file string) error {
 			}
 		}
 	}
+	if !placedAlike(textures) {
+		tx.Warn("A material file has one tiling and UV set for all its images, so %s looks different from the model's own.", path.Base(file))
+	}
 	written := map[*assets.Image]assets.Ref{}
 	for i, texture := range textures {
 		if texture.Image == nil || texture.Image.HDR != nil {
@@ -144,6 +148,11 @@ func saveSlot(tx *core.Tx, entities []ecs.Entity, slot, file string) error {
 		return err
 	}
 	return setSlot(tx, entities, slot, ref)
+}
+
+func placedAlike(textures []*assets.Texture) bool {
+	used := slices.DeleteFunc(slices.Clone(textures), func(t *assets.Texture) bool { return t.Image == nil })
+	return !slices.ContainsFunc(used, func(t *assets.Texture) bool { return t.Transform() != used[0].Transform() || t.UVSet != used[0].UVSet })
 }
 
 // writeAsset gives the file an id too, so that references follow it when it moves.
