@@ -17,6 +17,9 @@ type backdrop struct{ light, distances graph.Resource }
 // addBackdrop declares the passes that make the backdrop for some commands.
 func addBackdrop(p *picture, commands span, perPixel, depth graph.Resource) (b backdrop) {
 	spec := vk.ImageSpec{Width: p.width, Height: p.height, Format: vk.Half4, Levels: vk.AllLevels(p.width, p.height)}
+	if p.quality.reduced {
+		spec.Levels = min(spec.Levels, 2) // each is a pass of its own, and only rough glass reads them
+	}
 	b.light = p.borrow("backdrop", spec)
 	p.graph.Pass("backdrop", func() { p.f.CopyWithMipmaps(p.images[perPixel], p.images[b.light]) },
 		graph.Update(perPixel, resource.CopySource), graph.Write(b.light, resource.CopyTarget))

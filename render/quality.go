@@ -36,7 +36,7 @@ var presets = [...]quality{
 	view.Ultra:  {samples: 8, anisotropy: 16, cascades: 4, cascadeSize: 3072, tilesAcross: 10, tileSize: 512, softShadows: true, occlusionShrink: 1, bloomShrink: 2, glassLayers: 6},
 }
 
-// What Auto means with an adaptive profile. The two share their shadow atlases, so
+// What Auto means with an adaptive profile. The two share the lamps' atlas, so
 // that going from one to the other draws no lamp's shadows again. Neither has
 // MSAA, which would hold up the interface three times as long: a view at rest is
 // instead drawn once for each of jitters, and averaged.

@@ -60,7 +60,11 @@ func (s *shadowPass) forget() {
 
 func (s *shadowPass) cull(p *picture) {
 	s.cascades = s.cascades[:0]
-	s.sun.begin(2, min(p.quality.cascadeSize, p.gpu.Limits.ImageSize/2))
+	size := min(p.quality.cascadeSize, p.gpu.Limits.ImageSize/2)
+	if 2*p.width*p.height < p.fullPixels {
+		size /= 2 // as the picture has shrunk
+	}
+	s.sun.begin(2, size)
 	s.lamps.begin(p.quality.tilesAcross, p.quality.tileSize)
 	if p.surfaces.showsLitSurfaces() {
 		s.cullSun(p)
@@ -131,7 +135,10 @@ func (a *atlas) begin(across, size int) {
 // aim says what a tile is to show.
 func (a *atlas) aim(p *picture, index int, aim tileAim) {
 	t := &a.tiles[index]
-	aim.lens.Scale *= p.fineness()
+	// A lamp's map outlives a reduced picture, and the sun's does not.
+	if !p.quality.reduced || aim.reach > 0 {
+		aim.lens.Scale *= p.fineness()
+	}
 	aim.version, aim.fullDetail, a.aimed = p.scene.Version, p.fullDetail, append(a.aimed, index)
 	if t.drawn && t.aim == aim {
 		return
