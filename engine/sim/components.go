@@ -74,10 +74,11 @@ type Trigger struct {
 	Text    string    `doc:"Shown to the player on entering."`
 	Once    bool      `doc:"Fires for the first visit, and the first use, only."`
 
-	ExitAction string `enum:"none,enable,disable,teleport,play,reverse,stop,restart,alternate" doc:"What happens when the last visitor leaves."`
-	UseAction  string `enum:"none,enable,disable,teleport,play,reverse,stop,restart,alternate" doc:"What happens when the player is at it and presses Use."`
-	Prompt     string `doc:"What the player is offered for a use_action. Empty gives Use and the entity's name."`
-	Clip       string `doc:"A clip of the target's model for the actions to run, once through. Empty runs the target's timeline, else its animator's clip."`
+	ExitAction string  `enum:"none,enable,disable,teleport,play,reverse,stop,restart,alternate" doc:"What happens when the last visitor leaves."`
+	ExitDelay  float64 `unit:"s" min:"0" doc:"How long the exit_action waits. It is called off when somebody enters meanwhile."`
+	UseAction  string  `enum:"none,enable,disable,teleport,play,reverse,stop,restart,alternate" doc:"What happens when the player is at it and presses Use."`
+	Prompt     string  `doc:"What the player is offered for a use_action. Empty gives Use and the entity's name."`
+	Clip       string  `doc:"A clip of the target's model for the actions to run, once through. Empty runs the target's timeline, else its animator's clip."`
 }
 
 // Toggle lets an entity begin play switched off.

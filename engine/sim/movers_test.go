@@ -142,7 +142,7 @@ func TestJumping(t *testing.T) {
 func TestTheExitActionWaitsForTheLastVisitor(t *testing.T) {
 	s := newScene(t)
 	gate := s.block(9, 1, 0, 1, 2, 1)
-	s.add("Zone", 0, 1, 0, "collider.size=[4, 2, 4]", "trigger.detects=characters", "trigger.action=disable", "trigger.exit_action=enable", s.to("trigger.target", gate))
+	zone := s.add("Zone", 0, 1, 0, "collider.size=[4, 2, 4]", "trigger.detects=characters", "trigger.action=disable", "trigger.exit_action=enable", s.to("trigger.target", gate))
 	s.player(-1, 0)
 	npc := s.add("NPC", 1, 0, 0, "character")
 	s.walk(-1, 0, 1)
@@ -150,6 +150,15 @@ func TestTheExitActionWaitsForTheLastVisitor(t *testing.T) {
 	s.Bus().Destroy(npc)
 	s.run(0.1)
 	s.expect(!s.w.Disabled.Has(gate), "the gate did not come back")
+
+	s.set(zone, "trigger.exit_delay=1")
+	for _, x := range []float64{0, 9, 0, 9} {
+		s.Bus().Teleport(s.Player(), mgl64.Vec3{x, 0, x})
+		s.walk(0, 0, 0.7)
+		s.expect(s.w.Disabled.Has(gate), "the gate came back within the delay")
+	}
+	s.run(0.4)
+	s.expect(!s.w.Disabled.Has(gate), "the gate did not come back after the delay")
 }
 
 func TestUseNeedsReachAndSight(t *testing.T) {

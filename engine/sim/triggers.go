@@ -53,6 +53,12 @@ func compareContacts(a, b contact) int {
 	return cmp.Or(cmp.Compare(a.trigger, b.trigger), cmp.Compare(a.visitor, b.visitor))
 }
 
+// delayedExit is an exit_action that waits for its tick.
+type delayedExit struct {
+	contact
+	due uint32
+}
+
 // triggerSystem finds who is inside which trigger, and performs the triggers' actions.
 type triggerSystem struct {
 	*shared
@@ -62,6 +68,7 @@ type triggerSystem struct {
 	// The contacts of this tick and of the last are sorted.
 	current, previous, arrivals []contact
 	exits                       []contact
+	delayed                     []delayedExit
 	inReach                     []*collide.Shape
 	// paces holds the authored speed of each animator that an action has changed.
 	paces map[ecs.Entity]float64
@@ -110,6 +117,7 @@ func (s *triggerSystem) fire() {
 		s.exit(gone, i+1 < len(s.exits) && s.exits[i+1].trigger == gone.trigger)
 	}
 	s.exits = s.exits[:0]
+	s.performExits()
 	for i := range s.current {
 		if _, stays := slices.BinarySearchFunc(s.previous, s.current[i], compareContacts); !stays {
 			s.enter(&s.current[i])
@@ -133,6 +141,7 @@ func (s *triggerSystem) enter(c *contact) {
 		return
 	}
 	v.fired = true
+	s.delayed = slices.DeleteFunc(s.delayed, func(exit delayedExit) bool { return exit.trigger == c.trigger })
 	s.events = append(s.events, Event{Kind: EventEnter, Entity: c.trigger, Other: c.visitor, Text: t.Tag})
 	if t.Text != "" && c.visitor == s.player {
 		s.notify(c.trigger, t.Text)
@@ -156,8 +165,17 @@ func (s *triggerSystem) exit(gone contact, othersFollow bool) {
 		occupied = !c.silent && !t.Once
 	}
 	if !occupied || t.ExitAction == "teleport" {
-		s.perform(t.ExitAction, &t, gone.trigger, gone.visitor)
+		s.delayed = append(s.delayed, delayedExit{gone, s.now + ticks(t.ExitDelay)})
 	}
+}
+
+func (s *triggerSystem) performExits() {
+	s.delayed = slices.DeleteFunc(s.delayed, func(exit delayedExit) bool {
+		if t := s.authored.triggers.Get(exit.trigger); exit.due <= s.now && t != nil {
+			s.perform(t.ExitAction, new(*t), exit.trigger, exit.visitor)
+		}
+		return exit.due <= s.now
+	})
 }
 
 // usable returns the nearest trigger with a use_action that the player is in, or has in reach and in sight.

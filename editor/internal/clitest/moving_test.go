@@ -126,7 +126,7 @@ func TestKeyedThingsGetTriggersAndMoveAlikeAsPrefabs(t *testing.T) {
 	u.expectScript("a.scene.yaml", `
 		create block Door; set block.size [2, 2, 0.1]; add-trigger near => no timeline
 		move 10 0 0; key transform.position 0; key transform.position 0.5 [12, 0, 0]
-		add-trigger near; make-prefab gate; move 0 0 -5
+		timeline time 0.5; add-trigger near; timeline stop; make-prefab gate; move 0 0 -5
 		create block Lift; set block.size [3, 0.2, 3]; move -10 1 0; rotate y 90
 		key transform.position.y 0; key transform.position.y 1 4
 		add-trigger ride; make-prefab lift; move 0 -1 0
@@ -134,7 +134,7 @@ func TestKeyedThingsGetTriggersAndMoveAlikeAsPrefabs(t *testing.T) {
 		step 120; get world => 10,0,-5,1]
 		stop; play-from -10 0 4; input 0 -1; step 70; input 0 0; step 90
 		select Player; get transform.position => [-10,4.1,0.5]
-		input 0 -1; step 180; select lift/Lift; get world => -10,0,0,1]`)
+		input 0 -1; step 240; select lift/Lift; get world => -10,0,0,1]`)
 }
 
 func TestAHingedDoorSwingsAboutItsEdgeAndPushesThePlayer(t *testing.T) {

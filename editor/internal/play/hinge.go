@@ -23,6 +23,7 @@ func hingeAction() core.Action {
 }
 
 func runHinge(d *core.Document, args core.Args) (any, error) {
+	defer d.AsAuthored()()
 	side, w, leaf := strings.Join(args.Words, " "), d.World(), d.Selection().Active()
 	if side != "left" && side != "right" {
 		return nil, args.Usage()

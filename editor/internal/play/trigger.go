@@ -32,6 +32,7 @@ func triggerAction() core.Action {
 }
 
 func runAddTrigger(d *core.Document, args core.Args) (any, error) {
+	defer d.AsAuthored()()
 	kind, w, target := strings.Join(args.Words, " "), d.World(), d.Selection().Active()
 	switch {
 	case kind != "near" && kind != "use" && kind != "ride":
@@ -77,8 +78,12 @@ func runAddTrigger(d *core.Document, args core.Args) (any, error) {
 		}
 		if kind == "near" {
 			set(made, "trigger", "detects", engine.EnumValue("characters"))
+		} else if kind == "ride" { // time to step off
+			set(made, "trigger", "exit_delay", engine.FloatValue(1.5))
 		}
-		d.Selection().Set(target, made)
+		if d.Selection().Set(target); kind == "near" { // the two make one prefab
+			d.Selection().Set(made, target)
+		}
 		return errors.Join(err, tx.SetTransform(made, transform))
 	})
 	if err != nil {

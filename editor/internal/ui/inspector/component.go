@@ -119,6 +119,8 @@ func (p *Panel) applies(c shared, f *engine.Field) bool {
 		return may("profile", is("road", "wall"))
 	case "spline.outline":
 		return may("profile", is("custom"))
+	case "trigger.exit_delay":
+		return may("exit_action", func(v engine.Value) bool { return v.Text != "none" })
 	case "trigger.prompt":
 		return may("use_action", func(v engine.Value) bool { return v.Text != "none" })
 	case "light.range":
