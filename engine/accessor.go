@@ -59,7 +59,11 @@ func (a *accessor) read(owner unsafe.Pointer) Value {
 		}
 		return StructValue(members...)
 	default:
-		return Value{Kind: kind, Text: *(*string)(p)}
+		text := *(*string)(p)
+		if text == "" && a.goType == reflect.TypeFor[Finish]() {
+			text = string(PlainFinish) // so that a Material literal that names none can be saved
+		}
+		return Value{Kind: kind, Text: text}
 	}
 }
 
