@@ -84,7 +84,8 @@ func smooth(t float64) float32 { return float32(t * t * (3 - 2*t)) }
 
 // override moves some nodes of a pose towards another.
 func (s *Skeleton) override(pose, towards *Pose, nodes []int32, amount float32) {
-	arc := newArc(amount)
+	var arc wideArc
+	arc.set(amount)
 	for _, node := range nodes {
 		if amount == 1 {
 			pose.Locals[node] = towards.Locals[node]

@@ -32,7 +32,8 @@ func (p *Pose) set(from *Pose) {
 
 // Blend moves p towards a pose of the same skeleton: not at all at 0, all the way at 1.
 func (p *Pose) Blend(towards *Pose, amount float32) {
-	arc := newArc(amount)
+	var arc wideArc
+	arc.set(amount)
 	for i := range p.Locals {
 		arc.blend(&p.Locals[i], &towards.Locals[i])
 	}
@@ -69,17 +70,6 @@ func newArc(t float32) arc {
 	return arc{t, series(1 - t), series(t)}
 }
 
-// blend moves a towards b.
-func (c *arc) blend(a, b *Local) {
-	lerp(&a.Position, &a.Position, &b.Position, c.t)
-	lerp(&a.Scale, &a.Scale, &b.Scale, c.t)
-	near := b.Rotation
-	if a.Rotation.Dot(near) < 0 {
-		near = near.Scale(-1)
-	}
-	c.slerp(&a.Rotation, &a.Rotation, &near)
-}
-
 // slerp needs a and b in the same hemisphere.
 func (c *arc) slerp(out, a, b *mgl32.Quat) {
 	d := 1 - (a.W*b.W + a.V[0]*b.V[0] + (a.V[1]*b.V[1] + a.V[2]*b.V[2]))
@@ -93,6 +83,42 @@ func (c *arc) slerp(out, a, b *mgl32.Quat) {
 	out.V[0] = a.V[0]*ka + b.V[0]*kb
 	out.V[1] = a.V[1]*ka + b.V[1]*kb
 	out.V[2] = a.V[2]*ka + b.V[2]*kb
+}
+
+// wideArc is an [arc] with enough terms for any two rotations, as two different poses have. At a half turn it is good to about 1e-5.
+type wideArc struct {
+	t        float32
+	from, to [12]float32
+}
+
+func (c *wideArc) set(t float32) {
+	s := 1 - t
+	c.t, c.from[0], c.to[0] = t, s, t
+	for i := 1; i < len(c.from); i++ {
+		k := float32(i)
+		divisor := 1 / (k * (2*k + 1))
+		c.from[i], c.to[i] = c.from[i-1]*((k*k-s*s)*divisor), c.to[i-1]*((k*k-t*t)*divisor)
+	}
+}
+
+// blend moves a towards b.
+func (c *wideArc) blend(a, b *Local) {
+	lerp(&a.Position, &a.Position, &b.Position, c.t)
+	lerp(&a.Scale, &a.Scale, &b.Scale, c.t)
+	p, q, f, t := &a.Rotation, &b.Rotation, &c.from, &c.to
+	dot, sign := p.W*q.W+p.V[0]*q.V[0]+(p.V[1]*q.V[1]+p.V[2]*q.V[2]), float32(1)
+	if dot < 0 {
+		dot, sign = -dot, -1
+	}
+	d := 1 - dot
+	ka, kb := f[0]+d*(f[1]+d*(f[2]+d*f[3])), t[0]+d*(t[1]+d*(t[2]+d*t[3]))
+	if d > seriesLimit {
+		d4 := (d * d) * (d * d)
+		ka += d4 * (f[4] + d*(f[5]+d*(f[6]+d*f[7])) + d4*(f[8]+d*(f[9]+d*(f[10]+d*f[11]))))
+		kb += d4 * (t[4] + d*(t[5]+d*(t[6]+d*t[7])) + d4*(t[8]+d*(t[9]+d*(t[10]+d*t[11]))))
+	}
+	kb *= sign
+	p.W, p.V[0], p.V[1], p.V[2] = p.W*ka+q.W*kb, p.V[0]*ka+q.V[0]*kb, p.V[1]*ka+q.V[1]*kb, p.V[2]*ka+q.V[2]*kb
 }
 
 // under sets m to parent·l. Building l's matrix a column at a time keeps it in registers.

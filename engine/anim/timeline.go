@@ -119,6 +119,8 @@ type run struct {
 	loop   bool
 	listed bool // in director.running
 	fresh  bool // the events at Time itself are still to fire
+	// values is set when they are all that bound has, and spares most ticks the rest.
+	values timeline.Writers
 	bound  *timeline.Bound
 	// clips holds the key that each clip track has started, plus one; before holds the clip that came before the first.
 	clips  []int
@@ -178,7 +180,7 @@ func (d *director) follow(slot uint32) {
 		r = &run{entity: e}
 		d.runs[slot] = r
 	}
-	r.bound, r.speed, r.loop, r.Duration = nil, t.Speed, t.Loop, timeline.Duration(t)
+	r.bound, r.values, r.speed, r.loop, r.Duration = nil, nil, t.Speed, t.Loop, timeline.Duration(t)
 	if r.Time = min(r.Time, r.Duration); isNew && t.Autoplay {
 		d.start(r, Forwards)
 	}
@@ -224,7 +226,9 @@ func (d *director) bind(r *run) {
 	if r.bound != nil {
 		return
 	}
-	r.bound = timeline.Bind(d.world, r.entity)
+	if r.bound = timeline.Bind(d.world, r.entity); r.bound.OnlyValues() {
+		r.values = r.bound.Values
+	}
 	d.warnings = append(d.warnings, r.bound.Problems(d.world, r.entity)...)
 	if len(r.clips) != len(r.bound.Clips) {
 		r.clips, r.before = make([]int, len(r.bound.Clips)), make([]string, len(r.bound.Clips))
@@ -236,7 +240,12 @@ func (d *director) advance(seconds float64) {
 	timelinesOf(d.world).camera, d.moved = 0, len(d.running) > 0
 	ended := false
 	for _, r := range d.running {
-		if r.Direction != Stopped {
+		switch next := r.Time + seconds*r.speed*float64(r.Direction); {
+		case r.Direction == Stopped:
+		case r.values != nil && seconds > 0 && next > tolerance && next < r.Duration-tolerance:
+			r.Time, r.fresh = next, false
+			r.values.Apply(d.world, next, false)
+		default:
 			d.step(r, seconds)
 			d.apply(r)
 			d.cut(r)

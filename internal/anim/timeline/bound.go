@@ -21,8 +21,8 @@ type Bound struct {
 	// Channels has one for each track.
 	Channels []Channel
 
-	writers []writer
-	// The channels that can play, of the other kinds than Values.
+	// The channels that can play, by kind.
+	Values                     Writers
 	Clips, Cuts, Paths, Events []*Channel
 }
 
@@ -61,9 +61,9 @@ func Bind(w *engine.World, e ecs.Entity) *Bound {
 			*list = append(*list, c)
 			continue
 		}
-		b.writers = append(b.writers, writer{target: c.Target, channel: c})
+		b.Values = append(b.Values, writer{target: c.Target, channel: c})
 		if c.Field.Schema() == transform && len(c.Steps) == 0 {
-			b.writers[len(b.writers)-1].vector = c.Field.Index() + 1
+			b.Values[len(b.Values)-1].vector = c.Field.Index() + 1
 		}
 	}
 	b.order()
@@ -75,7 +75,7 @@ func (b *Bound) Only(channels []*Channel) *Bound {
 	part := &Bound{Duration: b.Duration}
 	for _, c := range channels {
 		if c.Kind == Values {
-			part.writers = append(part.writers, writer{target: c.Target, channel: c})
+			part.Values = append(part.Values, writer{target: c.Target, channel: c})
 		}
 	}
 	part.order()
@@ -84,7 +84,7 @@ func (b *Bound) Only(channels []*Channel) *Bound {
 
 // order has a track on a part of a field win over one on the whole.
 func (b *Bound) order() {
-	slices.SortStableFunc(b.writers, func(a, b writer) int { return len(a.channel.Steps) - len(b.channel.Steps) })
+	slices.SortStableFunc(b.Values, func(a, b writer) int { return len(a.channel.Steps) - len(b.channel.Steps) })
 }
 
 // BindClips is [Bind] for the clip tracks alone.
@@ -172,9 +172,25 @@ func (b *Bound) Problems(w *engine.World, e ecs.Entity) (problems []string) {
 // Apply writes the fields' values at a time, and places the entities that follow a path.
 // With preview it writes through [engine.World.Preview].
 func (b *Bound) Apply(w *engine.World, seconds float64, preview bool) {
+	if b.Values.Apply(w, seconds, preview); len(b.Paths) > 0 {
+		w.UpdateTransforms() // the other tracks may have moved a spline or a parent
+		for _, c := range b.Paths {
+			c.follow(w, seconds, preview)
+		}
+	}
+}
+
+// OnlyValues reports whether applying Values is all that there is to playing the timeline.
+func (b *Bound) OnlyValues() bool { return len(b.Clips)+len(b.Cuts)+len(b.Paths)+len(b.Events) == 0 }
+
+// Writers is the tracks that change fields.
+type Writers []writer
+
+// Apply is [Bound.Apply] without the paths.
+func (all Writers) Apply(w *engine.World, seconds float64, preview bool) {
 	var n Numbers
-	for i := range b.writers {
-		t := &b.writers[i]
+	for i := range all {
+		t := &all[i]
 		if !t.covers(seconds) {
 			t.segment = t.channel.Curve.segment(seconds)
 		}
@@ -198,12 +214,6 @@ func (b *Bound) Apply(w *engine.World, seconds float64, preview bool) {
 		if v[0] != n[0] || v[1] != n[1] || v[2] != n[2] {
 			v[0], v[1], v[2] = n[0], n[1], n[2]
 			w.Transforms.MarkChanged(row)
-		}
-	}
-	if len(b.Paths) > 0 {
-		w.UpdateTransforms() // the other tracks may have moved a spline or a parent
-		for _, c := range b.Paths {
-			c.follow(w, seconds, preview)
 		}
 	}
 }

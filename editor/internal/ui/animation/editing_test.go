@@ -18,7 +18,7 @@ import (
 )
 
 // edit shows a panel on a scene whose character plays a clip of another rig.
-func edit(t *testing.T, panel func(*core.Editor, *kit.Host) kit.Panel) (*kittest.Harness, *preview.Preview) {
+func edit(t *testing.T, panel func(*core.Editor, *kit.Host) kit.Panel, install ...func(*core.Editor)) (*kittest.Harness, *preview.Preview) {
 	must := func(err error) {
 		if err != nil {
 			t.Helper()
@@ -34,6 +34,9 @@ func edit(t *testing.T, panel func(*core.Editor, *kit.Host) kit.Panel) (*kittest
 	scene := filepath.Join(dir, "main.scene.yaml")
 	must(os.WriteFile(scene, []byte("diorama: 1\nentities:\n  - name: Hero\n    components: {model: {asset: hero.glb}, animator: {clip: march, sources: [march.glb]}}\n"), 0o644))
 	ed := core.New(core.Options{Interactive: true})
+	for _, add := range install {
+		add(ed)
+	}
 	preview.Register(ed)
 	doc, err := ed.Open(scene)
 	must(err)

@@ -34,7 +34,7 @@ func (p *Panel) KeyButton(owners []ecs.Entity, f *engine.Field) {
 	if imgui.IsItemHovered() {
 		color = kit.ColorText.U32()
 	} else if state == keying.Unkeyed {
-		color = kit.ColorFaint.Alpha(0.55)
+		color = kit.ColorFaint.Alpha(0.85)
 	}
 	x, y, r := float32(int(at.X+size.X/2))+kit.Px(1), float32(int(at.Y+size.Y/2)), kit.Px(4)
 	if list := imgui.WindowDrawList(); state == keying.KeyedHere {
