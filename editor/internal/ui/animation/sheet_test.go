@@ -54,7 +54,7 @@ func TestKeysAreEditedOnTheDopeSheet(t *testing.T) {
 	h.Press(imgui.KeyEscape)
 	h.Button(imgui.MouseButtonLeft, false)
 	expect("0=1 1=2 2=3")
-	h.With(func() { h.Drag(at(1), at(1.5)) }, imgui.KeyLeftAlt)
+	h.With(func() { h.Drag(at(1), at(1.5)) }, imgui.ModAlt)
 	expect("0=1 1=2 1.5=2 2=3 2.5=3")
 	h.Press(imgui.KeyDelete)
 	expect("0=1 1=2 2=3")
