@@ -61,14 +61,19 @@ const blanks = " \t\r\n"
 
 // CutWord takes one word off the front of line as a shell would, and returns
 // the rest as typed.
-func CutWord(line string) (word, rest string, err error) {
+func CutWord(line string) (word, rest string, err error) { return cutWord(line, onWindows) }
+
+// onWindows has backslashes stay, since paths are full of them.
+const onWindows = runtime.GOOS == "windows"
+
+func cutWord(line string, windows bool) (word, rest string, err error) {
 	line = strings.TrimLeft(line, blanks)
 	var out strings.Builder
 	var quote byte
 	for i := 0; i < len(line); i++ {
 		c := line[i]
 		switch {
-		case c == '\\' && i+1 < len(line) && escapes(quote, line[i+1]):
+		case c == '\\' && i+1 < len(line) && escapes(quote, line[i+1], windows):
 			i++
 			out.WriteByte(line[i])
 		case quote != 0 && c == quote:
@@ -87,12 +92,12 @@ func CutWord(line string) (word, rest string, err error) {
 	return out.String(), "", nil
 }
 
-// escapes reports whether a backslash before next is taken away. On Windows, one in a path stays.
-func escapes(quote, next byte) bool {
-	if quote == 0 {
-		return runtime.GOOS != "windows" || strings.IndexByte(blanks+`"'`, next) >= 0
+// escapes reports whether a backslash before next is taken away.
+func escapes(quote, next byte, windows bool) bool {
+	if windows {
+		return quote == 0 && strings.IndexByte(blanks+`"'`, next) >= 0
 	}
-	return quote == '"' && strings.IndexByte("\"\\$`", next) >= 0
+	return quote == 0 || quote == '"' && strings.IndexByte("\"\\$`", next) >= 0
 }
 
 // SplitWords splits a line as a shell would.
@@ -111,10 +116,17 @@ func SplitWords(line string) (words []string, err error) {
 func JoinWords(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if word == "" || strings.ContainsAny(word, blanks+`"'\`) {
-			word = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(word) + `"`
-		}
-		quoted[i] = word
+		quoted[i] = quoteWord(word, onWindows)
 	}
 	return strings.Join(quoted, " ")
+}
+
+func quoteWord(word string, windows bool) string {
+	switch {
+	case word != "" && !strings.ContainsAny(word, blanks+`"'\`):
+		return word
+	case windows:
+		return `"` + strings.ReplaceAll(word, `"`, `"'"'"`) + `"`
+	}
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(word) + `"`
 }
