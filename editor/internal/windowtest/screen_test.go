@@ -144,10 +144,14 @@ func (s *screen) launch(args ...string) *editor {
 		}
 	})
 	s.start(e.Cmd)
+	s.awaitWindow(e)
+	return e
+}
+
+func (s *screen) awaitWindow(e *editor) {
 	s.await("the window", func() bool {
 		id, _ := s.command("xdotool", "search", "--onlyvisible", "--name", " - Diorama").Output() // fails until there is one
 		e.window = strings.TrimSpace(string(id))
 		return e.window != ""
 	})
-	return e
 }

@@ -136,6 +136,16 @@ func TestUnderWineWorkIsImportedSavedRecoveredAndRendered(t *testing.T) {
 	}
 }
 
+func (w wine) wantMagenta(file string) {
+	w.t.Helper()
+	picture, err := png.Decode(strings.NewReader(read(w.t, file)))
+	w.must(err)
+	center := picture.At(picture.Bounds().Dx()/2, picture.Bounds().Dy()/2)
+	if r, g, b, _ := center.RGBA(); !magenta(uint8(r>>8), uint8(g>>8), uint8(b>>8)) {
+		w.t.Errorf("the middle of %s is %v", file, center)
+	}
+}
+
 func TestUnderWineTheWindowEditsAndReloads(t *testing.T) {
 	w, project := newWine(t), assettest.NewDir(t)
 	file := project.Path("main.scene.yaml")
@@ -143,11 +153,16 @@ func TestUnderWineTheWindowEditsAndReloads(t *testing.T) {
 	project.WriteText("art/paints/paint.material.yaml", paint("#ff00ff"))
 
 	w.run(0, "", "", "render", onDrive(file), "--size", "64x64", "-o", onDrive(project.Path("out.png")))
-	picture, err := png.Decode(strings.NewReader(read(t, project.Path("out.png"))))
-	w.must(err)
-	if r, g, b, _ := picture.At(32, 32).RGBA(); !magenta(uint8(r>>8), uint8(g>>8), uint8(b>>8)) {
-		t.Errorf("the middle of the picture is %v", picture.At(32, 32))
+	w.wantMagenta(project.Path("out.png"))
+
+	shipped := filepath.Join(t.TempDir(), "game")
+	w.run(0, "", "", "ship", onDrive(project.Root), "-o", onDrive(shipped))
+	programs, _ := filepath.Glob(filepath.Join(shipped, "*.exe"))
+	if len(programs) != 1 {
+		t.Fatalf("shipping left the programs %v", programs)
 	}
+	wine{w.screen, w.script, programs[0]}.run(0, "", "", "--frames", "2", "--screenshot", onDrive(project.Path("game.png")))
+	w.wantMagenta(project.Path("game.png"))
 
 	e := &editor{Cmd: w.diorama(onDrive(file))}
 	w.start(e.Cmd)
