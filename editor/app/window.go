@@ -15,7 +15,6 @@ import (
 	"github.com/diorama-editor/diorama/internal/base/platform"
 	"github.com/diorama-editor/diorama/internal/base/userdirs"
 	"github.com/diorama-editor/diorama/internal/samples"
-	"github.com/diorama-editor/diorama/render/view"
 )
 
 type editCommand struct {
@@ -76,7 +75,7 @@ func (in *invocation) openWindow() (*desktop.Desktop, *session, *ui.Shell, error
 			fmt.Fprintln(s.stderr, entry.Text)
 		}
 	})
-	s.addPanels(screen.Host, func() view.Surface { return s.opened.NewViewport() })
+	s.addPanels(screen.Host, screen.NewSurface)
 	shell := ui.NewShell(s.editor, screen.Host, ui.Options{Store: store, Samples: s.samples(), About: []string{
 		"Version " + programVersion() + ", built with " + runtime.Version(),
 		"Preferences in " + store.ConfigDir, "Journals and layout in " + store.StateDir,

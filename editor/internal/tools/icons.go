@@ -19,6 +19,8 @@ const IconRadius = 12
 const (
 	maxIcons   = 256
 	maxMarkers = 2048
+	// Only so many of the faint icons show, or the lamps of all the rooms behind a wall would cover it.
+	maxFaintIcons = 12
 )
 
 // IconKind is what an icon stands for.
@@ -43,7 +45,9 @@ type Icon struct {
 	Ring color.NRGBA
 	// Behind is set when a surface hides the entity. Its icon is then faint.
 	Behind bool
-	depth  float64
+	// omitted is set for a faint icon that shows only while it is selected.
+	omitted bool
+	depth   float64
 }
 
 type iconCache struct {
@@ -102,8 +106,12 @@ func visibleIcons(v *Viewport) []Icon {
 	}
 	slices.SortFunc(icons, func(a, b Icon) int { return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.Entity, b.Entity)) })
 	icons = icons[:min(len(icons), maxIcons)]
+	faint := 0
 	for i := range icons {
-		icons[i].Behind = key.indexed && isBehind(v, l, icons[i])
+		if icon := &icons[i]; key.indexed && isBehind(v, l, *icon) {
+			faint++
+			icon.Behind, icon.omitted = true, faint > maxFaintIcons
+		}
 	}
 	v.selecting.icons = iconCache{key, icons}
 	return icons
@@ -139,6 +147,8 @@ func styledIcons(v *Viewport, icons []Icon) []Icon {
 	for _, icon := range slices.Backward(visibleIcons(v)) {
 		if v.Doc.Selection().Has(icon.Entity) {
 			icon.Ring, icon.Behind = SelectedColor, false
+		} else if icon.omitted {
+			continue
 		} else if v.Hovered() != 0 && v.owner(icon.Entity) == v.Hovered() {
 			icon.Ring = AccentColor
 		}
@@ -160,6 +170,7 @@ func iconsAt(v *Viewport, pixel mgl64.Vec2) (found, behind []ecs.Entity) {
 		}
 		switch {
 		case icon.At.Sub(pixel).Len() > radius || !v.Selectable(icon.Entity):
+		case icon.omitted:
 		case icon.Behind:
 			behind = append(behind, icon.Entity)
 		default:

@@ -121,7 +121,7 @@ func (d *Desktop) build(shell *ui.Shell, width, height int, elapsed time.Duratio
 		next := shell.Draw()
 		imgui.Render()
 		d.presenter.serveAtlas()
-		if imgui.CurrentContext().InputEventsQueue().Size == 0 {
+		if !hasQueuedInput() {
 			return next
 		}
 		if frame == maxFrames {
