@@ -89,6 +89,13 @@ func makePrefab(tx *core.Tx, roots []ecs.Entity, path string) (ecs.Entity, error
 			return 0, fmt.Errorf("%q is part of a prefab already; unpack that first, or select its instance", w.Name(e))
 		}
 	}
+	origin, locals, err := chooseOrigin(tx, roots)
+	if err != nil {
+		return 0, err
+	}
+	if err := shiftKeys(tx, roots, locals); err != nil {
+		return 0, err
+	}
 	name := strings.TrimSuffix(filepath.Base(path), core.SceneSuffix)
 	source, ids := newSourceFile(d, path), idMap{}
 	source.world.SetName(source.world.Root(), name)
@@ -102,13 +109,8 @@ func makePrefab(tx *core.Tx, roots []ecs.Entity, path string) (ecs.Entity, error
 	if err != nil {
 		return 0, err
 	}
-	origin, locals, err := chooseOrigin(tx, roots)
-	if err != nil {
-		return 0, err
-	}
 	for i, root := range roots {
 		e, _ := source.world.Find(ids[w.ID(root)])
-		shiftKeys(source.world, e, locals[i].Position.Sub(w.Transforms.Get(root).Position))
 		source.world.Transforms.Set(e, locals[i])
 		source.world.Attachments.Remove(e)
 	}
