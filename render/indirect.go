@@ -67,6 +67,8 @@ type fieldBuffers struct {
 	places               map[*bounce.Brick]brickPlace
 	table                []uint32
 	captures             vk.Image
+	// reduced is set for a picture that does without the captures.
+	reduced bool
 }
 
 type brickPlace struct{ record, quads int }
@@ -82,12 +84,12 @@ func (b *fieldBuffers) features() features {
 	if b.field == nil {
 		return 0
 	}
-	return hasProbes | hasCaptures.when(len(b.field.Captures) > 0)
+	return hasProbes | hasCaptures.when(len(b.field.Captures) > 0 && !b.reduced)
 }
 
 // upload takes up a field, which may be nil.
 func (b *fieldBuffers) upload(p *picture, field *bounce.Field) {
-	if field == b.field {
+	if b.reduced = p.quality.reduced; field == b.field {
 		return
 	}
 	if field != nil {

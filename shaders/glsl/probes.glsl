@@ -45,7 +45,7 @@ void addQuad(inout vec4 sum, int at, vec4 weights) {
 }
 
 ProbeLight probeLight(vec3 position, vec3 flatNormal, vec3 normal, vec3 toEye) {
-  vec4 eye = view.fieldEye, centre = view.fieldCentre;
+  vec4 eye = RELAYED(fieldEye), centre = RELAYED(fieldCentre);
   ProbeLight result;
   result.place = eye.xyz + position * eye.w;
   int entry = brickAt(result.place, centre.xyz), block, mask;
@@ -75,8 +75,8 @@ ProbeLight probeLight(vec3 position, vec3 flatNormal, vec3 normal, vec3 toEye) {
   const vec4 x = vec4(0, 1, 0, 1), y = vec4(0, 0, 1, 1);
   vec4 square = vec4(1.0 - f.x, f.x, 1.0 - f.x, f.x) * vec4(1.0 - f.yy, f.yy);
   vec4 ahead = 1.0 + 3.0 * (x * flatNormal.x + y * flatNormal.y - dot(f, flatNormal));
-  vec4 near = mix(square * (1.0 - f.z) * (0.02 + clamp(ahead, 0.0, 1.0)), vec4(0.0), equal(mask & ivec4(1, 2, 4, 8), ivec4(0)));
-  vec4 far = mix(square * f.z * (0.02 + clamp(ahead + 3.0 * flatNormal.z, 0.0, 1.0)), vec4(0.0), equal(mask & ivec4(16, 32, 64, 128), ivec4(0)));
+  vec4 near = mix(square * (1.0 - f.z) * (0.002 + clamp(ahead, 0.0, 1.0)), vec4(0.0), equal(mask & ivec4(1, 2, 4, 8), ivec4(0)));
+  vec4 far = mix(square * f.z * (0.002 + clamp(ahead + 3.0 * flatNormal.z, 0.0, 1.0)), vec4(0.0), equal(mask & ivec4(16, 32, 64, 128), ivec4(0)));
   ivec3 faces = (block >> 16) * brickQuads + (cell.z << 4 | cell.y << 2 | cell.x) + faceQuads * (ivec3(0, 2, 4) + ivec3(lessThan(normal, vec3(0.0))));
   vec3 shares = normal * normal;
   vec4 sum = vec4(0.0);
@@ -120,5 +120,5 @@ vec4 capturedLight(int capture, vec3 place, vec3 direction, float roughness) {
   float level = clamp((roughness - 0.06) * (4.0 / 0.64), 0.0, 3.999);
   vec3 atlas = field.atlas.xyz;
   vec4 light = mix(capturePicture(capture, folded, floor(level), atlas), capturePicture(capture, folded, floor(level) + 1.0, atlas), fract(level));
-  return vec4(light.rgb * view.fieldCentre.w, light.a);
+  return vec4(light.rgb * RELAYED(fieldCentre).w, light.a);
 }

@@ -50,7 +50,9 @@ uint triangleLot;
   RELAY(23, cascadeDepth) \
   RELAY(24, pixel) \
   RELAY(25, slices) \
-  RELAY(26, fog)
+  RELAY(26, fog) \
+  RELAY(27, fieldEye) \
+  RELAY(28, fieldCentre)
 
 #if VARYINGS == FOR_RELAYED
 #define RELAY(place, name) layout(location = place) flat WAY vec4 relayed_##name;

@@ -9,7 +9,7 @@ import (
 )
 
 // albedoOf is what a grey surface throws back, with its coat.
-func albedoOf(hex uint32) float64 { return 0.03 + 0.97*float64(linear(engine.RGB(hex)).x) }
+func albedoOf(hex uint32) float64 { return 0.025 + 0.975*float64(linear(engine.RGB(hex)).x) }
 
 func TestAGlowingRoomHoldsTheSumOfAllBounces(t *testing.T) {
 	s, low, high := newStudio(t), v3{0, 0, 0}, v3{5, 3, 3}

@@ -20,8 +20,8 @@ const (
 
 // emitter is a small thing that glows. Few rays would hit it, and their luck would show as blotches.
 type emitter struct {
-	points [emitterPoints]glowPoint
-	reach  geom.Box
+	points     [emitterPoints]glowPoint
+	box, reach geom.Box
 }
 
 type glowPoint struct {
@@ -63,15 +63,15 @@ func newEmitter(in *instance, within space) *emitter {
 	if len(all) == 0 || !(area <= maxEmitterArea) {
 		return nil
 	}
-	e := &emitter{reach: geom.EmptyBox()}
+	e := &emitter{box: geom.EmptyBox()}
 	for i := range e.points {
 		g := &all[min(sort.Search(len(all), func(j int) bool { return all[j].until >= power*(float32(i)+0.5)/emitterPoints }), len(all)-1)]
 		u, v := inTriangle(spread(0, i))
 		normal, share := (&hit{instance: in, triangle: g.triangle, behind: g.behind}).normal(), power/emitterPoints/g.light.sum()
 		position := narrow(toSpace.Point(g.corner.plus(g.u, u).plus(g.v, v).wide())).plus(normal, lift)
-		e.points[i], e.reach = glowPoint{position, normal, g.light.scale(share), share}, e.reach.Extend(position.wide())
+		e.points[i], e.box = glowPoint{position, normal, g.light.scale(share), share}, e.box.Extend(position.wide())
 	}
-	e.reach = grown(e.reach, math.Sqrt(float64(power)/(6*math.Pi*faintest)))
+	e.reach = grown(e.box, math.Sqrt(float64(power)/(6*math.Pi*faintest)))
 	return e
 }
 
@@ -94,22 +94,27 @@ func (s *solver) listEmitters() {
 	s.emitterTree = builder.Build().Pack()
 }
 
-// shine adds an emitter's light to a probe's. All points count, and a few rays say what share of them is seen.
-func (e *emitter) shine(s *scene, p *probe, sum *cube) {
+// shine adds an emitter's light to a probe's. From afar, a few rays say what share of its points is seen.
+func (e *emitter) shine(s *scene, at vec, cell float32, sum *cube) {
 	const rays = 4
 	var light cube
 	var until [emitterPoints]float32
 	var total float32
 	// A probe stands for its cell, so it must not feel how near it happens to be.
-	softness := p.key.cell() * p.key.cell() / 4
+	softness := cell * cell / 4
+	near := distanceTo(e.box, at) < 4*narrow(e.box.Size()).largest()
 	for i := range e.points {
 		g := &e.points[i]
-		toPoint := g.position.sub(p.position)
+		toPoint := g.position.sub(at)
 		toward := toPoint.unit()
 		if facing := -toward.dot(g.normal); facing > 0 {
 			arriving := g.power.scale(facing / (math.Pi*toPoint.dot(toPoint) + g.area + softness))
-			light.shine(toward, arriving)
-			total += arriving.sum()
+			if !near {
+				light.shine(toward, arriving)
+				total += arriving.sum()
+			} else if s.sees(at, g.position, nil) {
+				sum.shine(toward, arriving)
+			}
 		}
 		until[i] = total
 	}
@@ -121,7 +126,7 @@ func (e *emitter) shine(s *scene, p *probe, sum *cube) {
 		for i < emitterPoints-1 && until[i] < total*(float32(ray)+0.5)/rays {
 			i++
 		}
-		if s.sees(p.position, e.points[i].position, nil) {
+		if s.sees(at, e.points[i].position, nil) {
 			seen += 1.0 / rays
 		}
 	}
@@ -130,17 +135,37 @@ func (e *emitter) shine(s *scene, p *probe, sum *cube) {
 	}
 }
 
-// probeDirect is the light on a probe from emitters and from the sky's brightest spots.
+// probeDirect is the light on a probe from emitters and from the sky's brightest spots. Such light has
+// sharp shadows, so each face takes it where the probe stood before it moved along the other axes.
 func (s *solver) probeDirect(p *probe) (sum cube) {
-	s.emitterTree.Overlapping(around(p.position, 0), 0, func(id uint32, _ geom.Box, _ bool) bool {
-		s.emitters[id].shine(&s.scene, p, &sum)
+	if len(s.emitters)+len(s.sky.spots) == 0 {
+		return sum
+	}
+	var light cube
+	last := splat(far)
+	for axis := range 3 {
+		at := p.position.sub(p.moved).add(p.moved.times(faceDirections[2*axis]))
+		if at != p.position && !s.sees(p.position, at, nil) {
+			at = p.position
+		}
+		if at != last {
+			light, last = s.directAt(at, p.key.cell()), at
+		}
+		sum[2*axis], sum[2*axis+1] = light[2*axis], light[2*axis+1]
+	}
+	return sum
+}
+
+func (s *solver) directAt(at vec, cell float32) (sum cube) {
+	s.emitterTree.Overlapping(around(at, 0), 0, func(id uint32, _ geom.Box, _ bool) bool {
+		s.emitters[id].shine(&s.scene, at, cell, &sum)
 		return true
 	})
 	for _, spot := range s.sky.spots {
 		// Spreading the rays softens a shadow that the lattice could not hold.
 		const spreadBy = 0.08
 		for c := range 8 {
-			if s.cast(p.position, spot.toward.plus(octantSigns(c), spreadBy), far, anyFace, nil).instance == nil {
+			if s.cast(at, spot.toward.plus(octantSigns(c), spreadBy), far, anyFace, nil).instance == nil {
 				sum.shine(spot.toward, spot.light.scale(1.0/8))
 			}
 		}

@@ -74,7 +74,8 @@ func TestTheBackgroundSettlesRestsAndStartsFromTheCacheNextTime(t *testing.T) {
 	if field, settled := l.Update(View{}); field != first.Field || !settled {
 		t.Error("an update with no change sets it to work")
 	}
-	if again := s.settle(s.light(dir)); !bytes.Equal(pack.Marshal(again.Field), pack.Marshal(l.field)) && again.Scene != l.scene {
+	next := s.light(dir)
+	if again := s.settle(next); again.Field != next.stored || again.Scene != l.scene {
 		t.Error("the cached light is not shown")
 	}
 	s.environment().Ambient = 3

@@ -28,8 +28,10 @@ const (
 
 // material is what light needs of an [assets.Material].
 type material struct {
-	color, emissive       vec
-	alpha, cutoff         float32
+	color, emissive vec
+	alpha, cutoff   float32
+	// coat is the share of light that a dielectric reflects whatever its colour, over all directions.
+	coat                  float32
 	colorMap, emissiveMap texture
 	opacity               opacity
 	// sealing is set for a surface with so few holes that it keeps light on its own side.
@@ -123,7 +125,7 @@ func (all swatches) material(from *assets.Material) material {
 	m := material{
 		color: vecOf(from.Color.Vec3()).within(1), emissive: vecOf(from.Emissive).within(maxLight), alpha: within(from.Color[3], 1),
 		colorMap: all.texture(&from.ColorMap, averaged), emissiveMap: all.texture(&from.EmissiveMap, averaged),
-		cutoff: from.AlphaCutoff, twoSided: from.DoubleSided, unlit: from.Unlit, glossy: isGlossy(from),
+		coat: 0.09 - 0.065*within(from.Roughness, 1), cutoff: from.AlphaCutoff, twoSided: from.DoubleSided, unlit: from.Unlit, glossy: isGlossy(from),
 	}
 	if from.Alpha == assets.AlphaBlend {
 		m.cutoff = blendCutoff

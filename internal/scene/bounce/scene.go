@@ -141,8 +141,7 @@ func (h *hit) surface() (albedo, glow vec) {
 	if m.unlit {
 		return vec{}, glow.add(color)
 	}
-	const coat = 0.03 // what a rough dielectric reflects on top of its colour
-	return splat(coat).plus(color, 1-coat).within(maxAlbedo), glow
+	return splat(m.coat).plus(color, 1-m.coat).within(maxAlbedo), glow
 }
 
 // cast follows a ray up to limit times its direction, and ignores one instance, which may be nil.

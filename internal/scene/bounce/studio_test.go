@@ -59,7 +59,7 @@ func (s *studio) shape(primitive string, at, size v3, hex uint32) ecs.Entity {
 	s.Transforms.Mut(e).Scale = size
 	s.Meshes.Set(e, engine.Mesh{Primitive: primitive})
 	s.Add(e, s.Registry.Lookup("material"))
-	s.Materials.Mut(e).Color = engine.RGB(hex)
+	s.Materials.Mut(e).Color, s.Materials.Mut(e).Roughness = engine.RGB(hex), 1
 	return e
 }
 

@@ -122,7 +122,7 @@ func (p *place) weights(normal vec) (weights [8]float32) {
 			offset := corner(c).vec().sub(f)
 			near := splat(1).sub(offset.abs())
 			// A probe behind the surface sees another side of things.
-			weights[c] = near.x * near.y * near.z * (0.02 + within(1+3*offset.dot(normal), 1))
+			weights[c] = near.x * near.y * near.z * (0.002 + within(1+3*offset.dot(normal), 1))
 		}
 	}
 	return weights

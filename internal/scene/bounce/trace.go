@@ -206,8 +206,9 @@ func (s *solver) aim(p *probe) (rays [bins]uint8) {
 			shares[bin] += light / (total * float32(len(near)))
 		}
 	}
+	thrift := 1 + min(p.key.level/coarseLevel, 1) // coarse probes are far off, or over open ground
 	for bin, share := range shares {
-		rays[bin] = evenRays + uint8(within(guidedRays*(share-2.0/bins), mostRays-evenRays))
+		rays[bin] = uint8(evenRays+within(guidedRays*(share-2.0/bins), mostRays-evenRays)) / uint8(thrift)
 	}
 	return rays
 }

@@ -214,6 +214,7 @@ func (r *region) towardsWalls(probe point) point {
 // site is where a probe stands.
 type site struct {
 	position vec
+	moved    vec  // towards its walls
 	live     bool // it is not inside anything
 	serves   bool // it is connected to the front of a surface
 }
@@ -270,7 +271,8 @@ func (g *voxels) survey(s *scene, key brickKey, probe point, reach *region) (at 
 	}
 	var free region
 	free.flood(seed, &solid)
-	at.position = centreOf(free.towardsWalls(seed))
+	at.moved = centreOf(free.towardsWalls(seed)).sub(at.position)
+	at.position = at.position.add(at.moved)
 	// A solid voxel belongs with the space that its surface faces, unless it has two sides.
 	for i := range reach {
 		var facing, twoSided uint16
