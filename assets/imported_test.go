@@ -121,6 +121,14 @@ func TestASurveyKeepsItsShape(t *testing.T) {
 	}
 }
 
+func TestAZUpSurveyKeepsItsPlace(t *testing.T) {
+	for north := 7654321; north < 7654340; north++ {
+		m := mustLoad(t, "a.obj", fmt.Sprintf("v 500000 %d 300\nv 500002 %[1]d 300\nv 500000 %d 300\nf 1 2 3\n", north, north+2),
+			"a.obj.meta", "diorama: 1\nid: 3c9a7e10-52d4-4f8b-b6a1-7d20e8c45f93\nup_axis: z\n")
+		wantBox(t, "the tile", m.Bounds, mgl64.Vec3{500000, 300, -float64(north + 2)}, mgl64.Vec3{500002, 300, -float64(north)})
+	}
+}
+
 func TestAConcavePolygonIsCutWithinItsOutline(t *testing.T) {
 	const teeth = 40
 	text, face := fmt.Sprintf("v 0 0 0\nv %d 0 0\n", 2*teeth), "f 1 2"

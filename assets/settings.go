@@ -2,6 +2,7 @@ package assets
 
 import (
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/diorama-editor/diorama/geom"
 	"github.com/diorama-editor/diorama/internal/asset/catalog"
@@ -22,8 +23,7 @@ func (m *Model) applySettings(s catalog.Settings) error {
 	}
 	if s.UpAxis != "" {
 		degrees := map[string][3]float64{"z": {-90, 0, 0}, "-z": {90, 0, 0}, "x": {0, 0, 90}, "-x": {0, 0, -90}, "-y": {180, 0, 0}}
-		q := geom.EulerToQuat(degrees[s.UpAxis])
-		m.turn(mgl32.Quat{W: float32(q.W), V: narrow(q.V)})
+		m.turn(geom.EulerToQuat(degrees[s.UpAxis]))
 	}
 	return m.finishBounds()
 }
@@ -69,10 +69,12 @@ func (m *Model) resize(factor float32) {
 }
 
 // turn rotates the root nodes and their keys. Both are linear maps, so spline tangents stay right.
-func (m *Model) turn(q mgl32.Quat) {
+func (m *Model) turn(exact mgl64.Quat) {
+	q := mgl32.Quat{W: float32(exact.W), V: narrow(exact.V)}
 	for i := range m.Nodes {
 		if n := &m.Nodes[i]; n.Parent == None {
-			n.Position, n.Rotation = q.Rotate(n.Position), q.Mul(n.Rotation)
+			// In float32 the tiles of a survey would no longer meet.
+			n.Position, n.Rotation = narrow(exact.Rotate(wide(n.Position))), q.Mul(n.Rotation)
 		}
 	}
 	for _, clip := range m.Clips {

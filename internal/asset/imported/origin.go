@@ -29,7 +29,10 @@ func Origin(coordinates []float64) (origin mgl64.Vec3) {
 		}
 	}
 	centre := low.Add(high).Mul(0.5)
-	if distance := centre.Len(); distance > Far && distance > 8*high.Sub(low).Len() && distance < math.MaxFloat32 {
+	// A mesh that an entity draws without its node moves by the origin, so only one that would lose its shape gets any.
+	const coarse = 64 * Far
+	distance, size := centre.Len(), high.Sub(low).Len()
+	if (distance > Far && distance > 1000*size || distance > coarse && distance > 8*size) && distance < math.MaxFloat32 {
 		for axis, v := range centre {
 			origin[axis] = float64(float32(math.Round(v)))
 		}
