@@ -6,6 +6,7 @@
 package pack
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"reflect"
@@ -17,12 +18,18 @@ import (
 // ErrDamaged is returned for data that Marshal did not write, or that has changed since.
 var ErrDamaged = errors.New("the packed data is damaged")
 
-const sumSize = 8
+const (
+	sumSize    = 8
+	largeSlice = 64 << 10
+)
 
 // Marshal returns the packed form of *value, with a checksum.
 func Marshal[T any](value *T) []byte {
 	e := encoder{out: make([]byte, sumSize), pointers: map[any]int{}}
 	e.value(reflect.ValueOf(value).Elem())
+	if e.earlier != nil {
+		e.out = bytes.Join(append(e.earlier, e.out), nil)
+	}
 	binary.LittleEndian.PutUint64(e.out, xxh3.Hash(e.out[sumSize:]))
 	return e.out
 }
@@ -62,6 +69,7 @@ func fields(v reflect.Value, visit func(reflect.Value)) {
 }
 
 type encoder struct {
+	earlier  [][]byte // what comes before out. A large slice waits here, so that it is copied only once.
 	out      []byte
 	pointers map[any]int
 }
@@ -91,7 +99,11 @@ func (e *encoder) value(v reflect.Value) {
 			e.number(v.Len())
 		}
 		if v.Len() > 0 && plain(v.Type().Elem()) {
-			e.out = append(e.out, memory(v.Index(0), v.Len())...)
+			if data := memory(v.Index(0), v.Len()); len(data) < largeSlice {
+				e.out = append(e.out, data...)
+			} else {
+				e.earlier, e.out = append(e.earlier, e.out, data), nil
+			}
 			return
 		}
 		for i := range v.Len() {

@@ -1,7 +1,9 @@
 package pack
 
 import (
+	"bytes"
 	"reflect"
+	"slices"
 	"testing"
 )
 
@@ -30,5 +32,12 @@ func TestRoundTripAndDamage(t *testing.T) {
 		if _, cut := Unmarshal[sample](data[:i]); flipped == nil || cut == nil {
 			t.Fatalf("damage at byte %d went unnoticed", i)
 		}
+	}
+}
+
+func TestLargeSlicesKeepTheirPlaces(t *testing.T) {
+	want := [][]byte{{1}, bytes.Repeat([]byte{2}, largeSlice), bytes.Repeat([]byte{3}, largeSlice), {4}}
+	if got, err := Unmarshal[[][]byte](Marshal(&want)); err != nil || !slices.EqualFunc(*got, want, bytes.Equal) {
+		t.Errorf("they come back changed: %v", err)
 	}
 }
