@@ -53,6 +53,8 @@ type Hooks struct {
 	Place func(tx *Tx, e ecs.Entity) error
 	// Record may turn an edit of a field into keys of a timeline. It returns what is left to write to the field.
 	Record func(tx *Tx, e ecs.Entity, f *engine.Field, v engine.Value) (engine.Value, error)
+	// Scrubbing reports whether a document shows a timeline at its playhead, where edits may become keys.
+	Scrubbing func(*Document) bool
 	// ScreenSize is how many pixels tall an animated entity last appeared.
 	ScreenSize func(w *engine.World, e ecs.Entity) float32
 }

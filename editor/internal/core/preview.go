@@ -15,3 +15,8 @@ func (d *Document) AsAuthored() (resume func()) {
 	d.authored.world.UpdateTransforms()
 	return func() { gate.closed-- }
 }
+
+// Scrubbing reports whether edits may become keys of a timeline.
+func (d *Document) Scrubbing() bool {
+	return d.editor.Hooks.Scrubbing != nil && d.ShowsPreviews() && d.editor.Hooks.Scrubbing(d)
+}

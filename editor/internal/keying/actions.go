@@ -23,7 +23,7 @@ const menu = "Animation"
 func Install(t *tools.Tools) {
 	ed := t.Editor()
 	ed.OnOpen(opened)
-	ed.Hooks.Record = record
+	ed.Hooks.Record, ed.Hooks.Scrubbing = record, func(d *core.Document) bool { return Of(d).active }
 	t.AddHandles(keyHandles)
 	t.Extend(tools.Extension{Decorate: drawPath})
 	editable := func(d *core.Document) bool { return !d.Playing() && Of(d).Owner() != 0 }

@@ -102,6 +102,8 @@ type group struct {
 	// With ownPivots each entity turns and scales about its own origin, and with
 	// ownAxes it also takes its own axes for the gizmo's.
 	ownPivots, ownAxes bool
+	// keyed is set when the change may become a key, whose angles must run on from the last.
+	keyed bool
 }
 
 func newGroup(w *engine.World, roots []ecs.Entity, pivot mgl64.Vec3) *group {
@@ -121,6 +123,7 @@ func (s *Scene) gizmoGroup(roots []ecs.Entity, at gizmo.Gizmo) *group {
 
 func (g *group) apply(tx *core.Tx, c gizmo.Change) error {
 	var parent, toLocal geom.Affine
+	g.keyed = tx.Document().Scrubbing()
 	for i, e := range g.roots {
 		if !g.world.Matrices.Has(e) {
 			return errors.New("an entity that was being moved no longer exists")
@@ -161,7 +164,11 @@ func (g *group) changed(t engine.Transform, parent, toLocal *geom.Affine, c gizm
 		offset = offset.Add(c.Rotation().Rotate(arm).Sub(arm))
 		// Seen through a mirror, a turn runs the other way.
 		c.Axis = geom.Unit(toLocal.Vector(c.Axis)).Mul(math.Copysign(1, parent.Determinant()))
-		t.Rotation = turned(t.Rotation, c.Rotation())
+		if g.keyed {
+			t.Rotation = wound(t.Rotation, c)
+		} else {
+			t.Rotation = turned(t.Rotation, c.Rotation())
+		}
 	}
 	t.Position = core.Settle(t.Position.Add(toLocal.Vector(offset)), t.Position)
 	return t
@@ -195,6 +202,17 @@ func turned(degrees mgl64.Vec3, by mgl64.Quat) mgl64.Vec3 {
 		}
 	}
 	return out
+}
+
+// wound follows the turn all the way, so that two whole turns add 720 degrees.
+func wound(degrees mgl64.Vec3, c gizmo.Change) mgl64.Vec3 {
+	const stepAngle, mostSteps = 45, 1000
+	steps, start, out := min(math.Ceil(math.Abs(c.Angle)/stepAngle), mostSteps), geom.EulerToQuat(degrees), degrees
+	for i, whole := 1.0, c.Angle; i <= steps; i++ {
+		c.Angle = whole * (i / steps)
+		out = geom.QuatToEuler(c.Rotation().Mul(start), out)
+	}
+	return core.Settle(out, degrees)
 }
 
 // transform makes one step of a change about the gizmo.

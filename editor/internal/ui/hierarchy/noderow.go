@@ -17,7 +17,7 @@ func (f *frame) drawNodeRow(r row, at imgui.Vec2, width float32) {
 	if model == nil || component == nil || int(r.node) > len(model.Nodes) {
 		return // an earlier row of this frame has changed it
 	}
-	index, l := int(r.node-1), newRowLayout(r.depth, at, width)
+	index, l := int(r.node-1), f.layOut(r.depth, at, width)
 	node, names := &model.Nodes[index], slices.Collect(component.Hidden.All())
 	own, hidden := slices.Contains(names, node.Name), false
 	for i := index; i != assets.None && len(names) > 0 && !hidden; i = model.Nodes[i].Parent {

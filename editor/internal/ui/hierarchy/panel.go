@@ -74,6 +74,7 @@ func (p *Panel) Rename(d *core.Document) {
 
 // frame is what drawing one frame of one document needs.
 type frame struct {
+	step float32 // the width of one level of the tree
 	*Panel
 	*view
 	doc  *core.Document
@@ -225,7 +226,8 @@ func (f *frame) drawRows() {
 		}
 	}
 	y := at.Y - float32(math.Round((f.scroll.top-float64(first))*float64(height)))
-	shift := indentShift(shown, width)
+	var shift int32
+	f.step, shift = fitIndent(shown, width)
 	for _, r := range shown {
 		if f.doc.World().IDs.Has(r.entity) {
 			r.depth -= shift
@@ -237,13 +239,15 @@ func (f *frame) drawRows() {
 	f.rename.endIfUnseen()
 }
 
-// indentShift is how many levels to leave out, so that names deep in a hierarchy stay in sight.
-func indentShift(rows []row, width float32) int32 {
+// fitIndent narrows the levels, and then leaves out the first few, so that names deep in a hierarchy stay in sight.
+func fitIndent(rows []row, width float32) (step float32, shift int32) {
 	deepest := int32(0)
 	for _, r := range rows {
 		deepest = max(deepest, r.depth)
 	}
-	return max(deepest-int32(max(width-kit.Px(130), 0)/kit.Px(indent)), 0)
+	room := max(width-kit.Px(130), 0)
+	step = min(max(float32(int(room/float32(max(deepest, 1)))), kit.Px(leastIndent)), kit.Px(indent))
+	return step, max(deepest-int32(room/step), 0)
 }
 
 // drawSpace is the room below the last row.

@@ -13,6 +13,7 @@ import (
 // Widths in a row, at 100%.
 const (
 	indent      = 16
+	leastIndent = 7
 	arrowWidth  = 18
 	iconWidth   = 22
 	toggleWidth = 21
@@ -33,7 +34,7 @@ const (
 type rowLayout struct {
 	at                           imgui.Vec2
 	arrow, icon, name, lock, eye float32
-	end                          float32
+	end, step                    float32
 }
 
 func (f *frame) partAt(l rowLayout, e ecs.Entity, x float32) part {
@@ -54,8 +55,8 @@ func (f *frame) canFold(e ecs.Entity) bool {
 	return f.search == nil && (f.doc.World().FirstChild(e) != 0 || f.tree.modelOf(e) != nil)
 }
 
-func newRowLayout(depth int32, at imgui.Vec2, width float32) rowLayout {
-	l := rowLayout{at: at, arrow: at.X + float32(max(depth, 0))*kit.Px(indent), end: at.X + width}
+func (f *frame) layOut(depth int32, at imgui.Vec2, width float32) rowLayout {
+	l := rowLayout{at: at, step: f.step, arrow: at.X + float32(max(depth, 0))*f.step, end: at.X + width}
 	l.icon = l.arrow + kit.Px(arrowWidth)
 	l.name, l.eye = l.icon+kit.Px(iconWidth), l.end-kit.Px(toggleWidth+2)
 	l.lock = l.eye - kit.Px(toggleWidth)
@@ -68,7 +69,7 @@ func (f *frame) drawRow(r row, at imgui.Vec2, width float32) {
 		return
 	}
 	w, e, depth := f.doc.World(), r.entity, r.depth
-	l := newRowLayout(depth, at, width)
+	l := f.layOut(depth, at, width)
 	badge := look.Entity(w, e)
 
 	imgui.PushIDInt(int32(e.Index()))
@@ -198,7 +199,7 @@ func (f *frame) paint(e ecs.Entity, l rowLayout, badge look.Badge, depth int32, 
 // paintBranches draws the lines down from a row's ancestors, and its arrow if it can be unfolded.
 func paintBranches(l rowLayout, depth int32, branch, open bool) {
 	for level := range depth {
-		x := l.at.X + float32(level)*kit.Px(indent) + kit.Px(9)
+		x := l.at.X + float32(level)*l.step + kit.Px(9)
 		imgui.WindowDrawList().AddRectFilled(kit.V(x, l.at.Y), kit.V(x+1, l.at.Y+kit.RowHeight()), kit.ColorBorder.U32())
 	}
 	if arrow := kit.IconRight; branch {
