@@ -39,6 +39,8 @@ type copier struct {
 	// inBulk is set while the files come from a folder or an archive.
 	inBulk bool
 
+	// before lists the project as the import found it. A new list for each file would take quadratic time.
+	before    *catalog.Index
 	brought   map[string]bool // the assets that this import has put in the project or found there
 	revised   []string        // the assets about which the user is to be asked
 	undecided []string        // the paths, as given, that wait for the answer

@@ -62,8 +62,11 @@ func (c *copier) earlierVersion(b *bundle) string {
 	}
 	// Every pack has a wall.glb and every download a scene.gltf, so those count only in their own folder.
 	common := c.inBulk || slices.Contains([]string{"scene", "model"}, strings.ToLower(catalog.Stem(b.main)))
+	if c.before == nil {
+		c.before = c.target.Index()
+	}
 	var near, far []string
-	for _, name := range c.target.Index().Named(path.Base(b.main)) {
+	for _, name := range c.before.Named(path.Base(b.main)) {
 		folder, ok := strings.CutSuffix("./"+name, "/"+b.main)
 		if _, inside := vfs.Under(cmp.Or(c.folder, homeFolders[t]), name); !ok || c.brought[name] {
 			continue
