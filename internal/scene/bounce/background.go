@@ -19,8 +19,9 @@ type background struct {
 	folder string // where a baked project has this scene's light
 
 	// stored is a field from the cache or a baked project, which is shown until the solver has something as good.
-	stored *Field
-	baked  bool
+	stored    *Field
+	baked     bool
+	lookedFor uint64 // the last scene
 	// hasSettled is set once the solver has, and unsaved is a settled field that the cache lacks.
 	hasSettled bool
 	unsaved    *Field
@@ -66,7 +67,8 @@ func (l *Light) receive(r *request) {
 	if l.pool.stopped() || r.loading && l.solver == nil {
 		return
 	}
-	if !l.hasSettled && (l.stored == nil || r.edited && l.stored.Scene != l.scene) {
+	// Assets that arrive late change the scene, and may make it one that is known.
+	if !l.hasSettled && l.lookedFor != l.scene {
 		l.lookForStored()
 	}
 	if l.solver != nil && r.edited {
@@ -84,10 +86,10 @@ func (l *Light) receive(r *request) {
 
 func (l *Light) lookForStored() {
 	field := decodeField(l.cache.Get(l.cacheKey(l.scene)))
-	if baked := readBaked(l.follower.library.FS(), l.folder, l.scene, l.stored == nil); baked != nil {
+	if baked := readBaked(l.follower.library.FS(), l.folder, l.scene, l.lookedFor == 0); baked != nil {
 		field, l.baked = baked, true
 	}
-	if field != nil {
+	if l.lookedFor = l.scene; field != nil {
 		l.stored, l.bounds = field, l.inventory.bounds()
 		l.show(field)
 	}

@@ -2,12 +2,14 @@ package bounce
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/internal/asset/pack"
 )
 
 // twoHuts are sealed, forty metres apart, and each has a lamp.
@@ -143,5 +145,45 @@ func TestAWorldKilometresWideTakesNoMoreBricks(t *testing.T) {
 	}
 	if len(keys) > maxBricks || complete || !holds(0, 3) || holds(0, 100) || !holds(st.top, 1500) {
 		t.Errorf("%d bricks, complete %t; fine ones at 3 m %t and at 100 m %t; any at 1500 m %t", len(keys), complete, holds(0, 3), holds(0, 100), holds(st.top, 1500))
+	}
+}
+
+func TestEditsAndTravelInTheMiddleOfTheWorkLeaveNoTrace(t *testing.T) {
+	s, random := newStudio(t), rand.New(rand.NewPCG(3, 4))
+	s.shape("plane", v3{}, v3{300, 1, 300}, 0x888888)
+	s.room(v3{}, v3{2, 2, 2}, 0.2, 0xcccccc)
+	s.lamp(engine.PointLight, v3{1, 1, 1}, v3{}, 0.2)
+	st := s.stepper()
+	var things []ecs.Entity
+	for range 40 {
+		at := v3{random.Float64()*4 - 1, random.Float64() * 2, random.Float64()*4 - 1}
+		switch choice := random.IntN(6); {
+		case choice == 0:
+			s.eye = v3{random.Float64() * 60, 1, 0}
+		case choice == 1 && things != nil:
+			s.Transforms.Mut(things[random.IntN(len(things))]).Position = at
+		case choice == 2:
+			things = append(things, s.lamp(engine.PointLight, at, v3{}, 1))
+		default:
+			e := s.shape("cube", at, v3{0.6, 0.9, 0.4}, 0x4444cc)
+			s.glow(e, float64(choice%2))
+			s.Materials.Mut(e).Roughness, things = float64(choice%4), append(things, e)
+		}
+		st.catchUp()
+		for range 1 + random.IntN(12) {
+			st.step()
+		}
+		if decodeField(pack.Marshal(st.publish(0))) == nil {
+			t.Fatal("a field in mid-work is not sound")
+		}
+	}
+	for _, e := range things {
+		s.Despawn(e)
+	}
+	s.eye = v3{}
+	st.catchUp()
+	got, want := st.finish(), s.solve()
+	for _, spot := range [][2]v3{{{0.4, 0, 0.5}, up}, {{2, 1, 1}, west}, {{2.2, 1, 1}, east}, {{3, 0, 3}, up}} {
+		s.expect("the light", got.at(spot[0], spot[1]), float64(want.at(spot[0], spot[1]).sum()/3), 0.06)
 	}
 }
