@@ -134,7 +134,7 @@ func TestGitStopsAtConflictsWhichTheEditorDecides(t *testing.T) {
 	f.expect(f.git(1, "merge", "theirs"), scene+": 5 conflicts", "CONFLICT")
 	f.expect(f.read(scene), "field: door.speed\n    base: 2\n    ours: 5\n    theirs: 7\n")
 	problems, _ := f.diorama(1, "check", game)
-	f.expect(problems, scene+`:8:5: unresolved merge conflict in door.speed of "Cube"`, "conflict in parent", "conflict in entity")
+	f.expect(problems, scene+`:9:5: unresolved merge conflict in door.speed of "Cube"`, "conflict in parent", "conflict in entity")
 
 	// Their side of the cycle puts the sun back where it was.
 	chosen, _ := f.run(0, "resolve theirs\nselect Sun/Camera Sun\nget transform.position\n", f.self(), "run", scene)
