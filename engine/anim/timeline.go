@@ -238,6 +238,7 @@ func (d *director) bind(r *run) {
 func (d *director) advance(seconds float64) {
 	d.changes.Drain(d.follow)
 	timelinesOf(d.world).camera, d.moved = 0, len(d.running) > 0
+	d.events = d.events[:0]
 	ended := false
 	for _, r := range d.running {
 		switch next := r.Time + seconds*r.speed*float64(r.Direction); {

@@ -90,8 +90,7 @@ func TestTimelineChangesEveryKindOfField(t *testing.T) {
 		for i := range v.Num {
 			v.Num[i] = math.Round(v.Num[i]*1e6) / 1e6
 		}
-		// The alpha is 127.5, give or take the sum of the ticks.
-		if got := strings.Replace(string(timeline.Text(v)), "7f", "80", 1); got != c.want || err != nil || s.warnings != nil {
+		if got := string(timeline.Text(v)); got != c.want || err != nil || s.warnings != nil {
 			t.Errorf("%v after %d ticks: %s, want %s; %v %v", c.track, c.ticks, got, c.want, err, s.warnings)
 		}
 	}

@@ -285,7 +285,7 @@ func (c *Channel) Placed(w *engine.World, seconds float64) (t engine.Transform, 
 		if w.Cameras.Has(c.Target) || w.Lights.Has(c.Target) {
 			way = way.Mul(-1) // they look down -Z, and models face +Z
 		}
-		t.Rotation = mgl64.Vec3{-mgl64.RadToDeg(math.Asin(clamp(way[1], -1, 1))), mgl64.RadToDeg(math.Atan2(way[0], way[2])), t.Rotation[2]}
+		t.Rotation = mgl64.Vec3{0 - mgl64.RadToDeg(math.Asin(clamp(way[1], -1, 1))), mgl64.RadToDeg(math.Atan2(way[0], way[2])) + 0, t.Rotation[2]}
 	}
 	return t, ok
 }

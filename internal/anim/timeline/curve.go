@@ -26,12 +26,12 @@ func (n *Numbers) Value(f *engine.Field) engine.Value {
 	within := func(i int) float64 { return clamp(n[i], f.Min, f.Max) }
 	switch f.Kind {
 	case engine.KindColor:
-		channel := func(i int) uint8 { return uint8(clamp(n[i], 0, 255) + 0.5) }
+		channel := func(i int) uint8 { return uint8(clamp(n[i], 0, 255) + 0.5 + slack) }
 		return engine.ColorValue(engine.Color{R: channel(0), G: channel(1), B: channel(2), A: channel(3)})
 	case engine.KindBool:
 		v.Num[0] = n[0]
 	case engine.KindInt:
-		v.Num[0] = math.Round(within(0)) + 0
+		v.Num[0] = math.Floor(within(0) + 0.5 + slack)
 	case engine.KindFloat:
 		v.Num[0] = within(0)
 	case engine.KindVec2:
@@ -69,7 +69,7 @@ type Curve struct {
 	Points []Point
 }
 
-// slack lets a time that is a sum of ticks reach a key at the time that they add up to.
+// slack lets a time that is a sum of ticks reach a key, or the middle between two whole numbers, when they add up to it.
 const slack = 1e-9
 
 // Last returns the index of the last key at or before a time, or -1.

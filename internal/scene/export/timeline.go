@@ -18,6 +18,14 @@ import (
 
 const pointerExtension = "KHR_animation_pointer"
 
+// animatedFields lists, by component, the fields that glTF has a property for.
+var animatedFields = map[string][]string{
+	"transform": {"position", "rotation", "scale"},
+	"camera":    {"fov", "near", "far", "height", "width"},
+	"light":     {"color", "intensity", "range", "angle", "softness"},
+	"material":  {"color", "metallic", "roughness", "emissive", "emissive_strength", "tiling"},
+}
+
 // property is something that glTF can animate, with how to read its value from the world.
 type property struct {
 	target target
@@ -92,7 +100,7 @@ func (a *animator) subjects() (order []subject, channels map[subject][]*timeline
 			continue
 		case c.Kind == timeline.Path:
 			at.schema = engine.SchemaOf[engine.Transform](r)
-		case c.Kind == timeline.Values && c.Size() > 0 && c.Field.Kind != engine.KindVec2 && slices.Contains([]string{"transform", "camera", "light", "material"}, c.Field.Schema().Name):
+		case c.Kind == timeline.Values && slices.Contains(animatedFields[c.Field.Schema().Name], c.Field.Name):
 			at.schema = c.Field.Schema()
 		default:
 			a.warn("glTF cannot animate %s, so that track of %s is only in the node's extras", c.Aim, a.out.Name)
@@ -413,6 +421,21 @@ func (s *sceneBuilder) surfaceProperties(index int, now func() assets.Material) 
 		member("pbrMetallicRoughness/roughnessFactor", func(m assets.Material) []float32 { return []float32{m.Roughness} }),
 		member("emissiveFactor", func(m assets.Material) []float32 { return new(m.Emissive.Mul(1 / strength(m)))[:] }),
 	}
+	tiling := func(name string, use **textureUse, texture func(*assets.Material) *assets.Texture) {
+		if *use == nil {
+			return
+		}
+		p := member(name+"/extensions/KHR_texture_transform/scale", func(m assets.Material) []float32 { return texture(&m).Scale[:] })
+		*use = new(**use) // the material that this one was copied from keeps its own
+		own := *use
+		p.declare = func([]float32) {
+			s.use("KHR_texture_transform")
+			own.Extensions.Transform = cmp.Or(own.Extensions.Transform, &textureTransform{Scale: [2]float32{1, 1}})
+		}
+		all = append(all, p)
+	}
+	tiling("pbrMetallicRoughness/baseColorTexture", &s.doc.Materials[index].PBR.ColorMap, func(m *assets.Material) *assets.Texture { return &m.ColorMap })
+	tiling("normalTexture", &s.doc.Materials[index].NormalMap, func(m *assets.Material) *assets.Texture { return &m.NormalMap })
 	if now().Unlit {
 		return all // glTF allows it no strength
 	}

@@ -63,7 +63,9 @@ func (p *Panel) drawTimelineShortcut() {
 		p.showTimeline()
 	}
 	if session.Owner() == e {
-		for _, problem := range session.Bound().Problems(w, e) {
+		const most = 5 // the panel marks them all
+		problems := session.Bound().Problems(w, e)
+		for _, problem := range problems[:min(len(problems), most)] {
 			kit.Banner(kit.IconWarning, kit.ColorWarning, problem)
 		}
 	}
