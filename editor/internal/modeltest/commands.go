@@ -18,6 +18,8 @@ var commands = []string{
 	"move {n} 0 0", "set transform.position.y {n}", "set transform.scale.x {n}", "reset transform", "set name {new}",
 	"add light", "remove light", "add light; set light.intensity {n}", "add light; set light.range {n}", "remove mesh",
 	"rotate y {n}0", "scale {n}", "array 2 {n} 0 0", "replace {model}",
+	"align x min", "snap-to-grid", "drop", "scatter 2 {n} 0 0 0 --seed {n}", "hide", "show --all", "lock", "unlock --all",
+	"copy-component transform; select {entity}; paste-component",
 	"set grid.height {n}", "set scene.name {new}",
 	"add door", "add door; set door.speed {n}", "remove door",
 
@@ -27,6 +29,8 @@ var commands = []string{
 	"set-material {material} roughness 0.{n}", "set-material {material} roughness 0.{n}", "set-material {material} metallic 0.{n}",
 	"apply-asset {material}", "add material; save-material materials/{new}.material.yaml",
 	"import-setting {model} scale {n}", "import-setting {model} up_axis z",
+	"create models/rock.glb {new}; unpack-model", "select {has:animator}; hide-node Cape", "select {has:model}; show-node",
+	"relink {material} {material}", "update-asset-paths",
 
 	"create block {new}", "select {has:block}; push top 0.{n}", "select {has:block}; hollow 0.1", "select {has:block}; set block.shape arch",
 	"select {has:block}; face-material top {material}", "create block {new}; select {has:block} {has:block}; carve",
