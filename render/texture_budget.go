@@ -101,7 +101,10 @@ func (c *content) shrinkTextures() bool {
 	if planned <= leastBudget || c.budget <= leastBudget || planned < c.device.Memory().Used/64 {
 		return false
 	}
-	c.budget = min(c.budget, planned) / 2
+	c.budget, c.ranOut = min(c.budget, planned)/2, true
+	for len(c.preparing) > 0 {
+		c.stopPreparing(c.preparing[0])
+	}
 	c.plan()
 	for _, m := range c.waiting {
 		c.device.FreeImage(m.image)

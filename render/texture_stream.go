@@ -129,11 +129,11 @@ func (c *content) prepare(m *mapImage) {
 	ctx, cancel := context.WithCancel(context.Background())
 	job := &textureJob{layout: m.planned, cancel: cancel}
 	m.job, c.preparing = job, append(c.preparing, m)
-	source, cache, wake, showsPreview := m.source, c.cache, c.wake, m.layout == texture.Layout{}
+	source, cache, wake, wantsInterim := m.source, c.cache, c.wake, m.layout == texture.Layout{} && !c.ranOut
 	c.jobs.Go(func(queue context.Context) {
 		defer context.AfterFunc(queue, cancel)()
 		t, err := texture.Prepare(ctx, source, job.layout, cache, func(interim *texture.Texture) {
-			if showsPreview {
+			if wantsInterim {
 				job.offered.Store(interim)
 				wake()
 			}

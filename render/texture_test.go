@@ -23,7 +23,7 @@ func newReleasingStudio(t *testing.T) (*studio, *content) {
 	s.Library = assets.NewLibrary(s.files, assets.Options{Pixels: assets.ReleasePixels})
 	c := &s.renderer.gpu.content
 	budget := c.budget
-	t.Cleanup(func() { c.budget, c.warnedSide = budget, math.MaxInt })
+	t.Cleanup(func() { c.budget, c.warnedSide, c.ranOut = budget, math.MaxInt, false })
 	return s, c
 }
 

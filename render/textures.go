@@ -22,6 +22,8 @@ type textureCache struct {
 
 	// budget is how many bytes the maps may take on the device.
 	budget int
+	// ranOut is set once the device has run out of memory, which leaves none for interim textures.
+	ranOut bool
 	// warnedSide is the least limit on their size that the user has been told of.
 	warnedSide int
 	// replan is set when the maps or the budget have changed.
