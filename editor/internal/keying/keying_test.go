@@ -141,3 +141,12 @@ func TestKeysAreDraggedOnTheMotionPath(t *testing.T) {
 	h.Run("timeline time 2")
 	h.WantNear("the last key", h.Transform("Lift").Position, vec{3, 0, 2}, 0.05)
 }
+
+func TestAnEntityOnAPathCannotBeMovedByHand(t *testing.T) {
+	h := toolstest.New(t, keying.Install)
+	h.Run("create empty Road; add spline; set spline.points [[0, 0, 0], [8, 0, 0]]; create cube Cart; track path Road 4; timeline time 1")
+	h.WantNear("the cart", h.Transform("Cart").Position, vec{2, 0, 0}, 1e-6)
+	h.Refuse("move 0 1 0", "follows a spline")
+	h.Run("timeline stop")
+	h.WantAt("Cart", vec{})
+}

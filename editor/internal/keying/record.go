@@ -20,6 +20,9 @@ func record(tx *core.Tx, e ecs.Entity, f *engine.Field, v engine.Value) (engine.
 		return v, nil
 	}
 	shown, authored := w.Shown(e, f), w.Get(e, f)
+	if s.follows(e, f) {
+		return v, fmt.Errorf("%q follows a spline in the timeline; change the spline or the path's keys, or stop the preview", w.Name(e))
+	}
 	aims := s.keyed(e, f)
 	if aim, err := timeline.AimOf(w.Registry, f.Path()); s.recording && err == nil && len(aims) == 0 {
 		aims = append(aims, aim)
@@ -50,6 +53,14 @@ func record(tx *core.Tx, e ecs.Entity, f *engine.Field, v engine.Value) (engine.
 		return rest, draft.store(tx)
 	}
 	return rest, nil
+}
+
+// follows reports whether a path track decides a field of e, where neither an edit nor a key would show.
+func (s *Session) follows(e ecs.Entity, f *engine.Field) bool {
+	b := s.Bound()
+	return b != nil && slices.ContainsFunc(b.Paths, func(c *timeline.Channel) bool {
+		return c.Target == e && (f.Path() == "transform.position" || f.Path() == "transform.rotation" && c.Face)
+	})
 }
 
 // isEditorState reports whether a component is about editing, and so never recorded.
