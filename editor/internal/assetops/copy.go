@@ -17,10 +17,21 @@ import (
 	"github.com/diorama-editor/diorama/internal/asset/vfs"
 	"github.com/diorama-editor/diorama/internal/base/atomicfile"
 	"github.com/diorama-editor/diorama/internal/scene/project"
+	"github.com/diorama-editor/diorama/internal/scene/terrain"
 )
 
 var homeFolders = map[catalog.Type]string{
 	catalog.Model: "models", catalog.Image: "textures", catalog.Material: "materials", catalog.Scene: "prefabs",
+}
+
+func isTerrain(name string) bool { return strings.HasSuffix(name, terrain.HeaderSuffix) }
+
+// homeOf is the folder for a file's type, or "" for one that is no asset.
+func homeOf(name string) string {
+	if isTerrain(name) {
+		return "terrain"
+	}
+	return homeFolders[catalog.TypeOf(name)]
 }
 
 // copier brings assets into a project with all that they need. It replaces a file only when told to,
@@ -98,7 +109,7 @@ func (c *copier) redirectFrom(from *catalog.Catalog, failure *error) redirect {
 }
 
 func (c *copier) copy(from *catalog.Catalog, name string) (string, error) {
-	if homeFolders[catalog.TypeOf(name)] == "" {
+	if homeOf(name) == "" {
 		return "", errNotAnAsset(name)
 	}
 	b, err := c.gather(from, name)
@@ -189,6 +200,9 @@ func (c *copier) gather(from *catalog.Catalog, name string) (*bundle, error) {
 
 // needsOf imports a model or an image to learn whether it loads and which files it reads.
 func needsOf(files *catalog.Catalog, name string, options assets.Options, reading func(*assets.Library)) ([]string, error) {
+	if isTerrain(name) {
+		return terrain.Files(files, name)
+	}
 	if t := catalog.TypeOf(name); t != catalog.Model && t != catalog.Image {
 		return nil, nil
 	}
@@ -205,14 +219,14 @@ func needsOf(files *catalog.Catalog, name string, options assets.Options, readin
 
 // chooseFolder returns the first folder where no file of the bundle would clash with a different one.
 func (c *copier) chooseFolder(name string, b *bundle) string {
-	home := cmp.Or(c.folder, homeFolders[catalog.TypeOf(name)])
+	home := cmp.Or(c.folder, homeOf(name))
 	root := path.Clean(strings.TrimSuffix(name, b.main))
 	var choices []string
 	if c.keepPaths && !vfs.IsAbs(name) {
 		choices = append(choices, root)
 	}
 	// Models of one pack share their textures, so they share a folder named like the pack's.
-	if pack := path.Base(root); len(b.files) > 1 && checkName(pack) == nil {
+	if pack := path.Base(root); (len(b.files) > 1 || isTerrain(name)) && checkName(pack) == nil {
 		choices = append(choices, path.Join(home, pack))
 	} else {
 		choices = append(choices, home)
@@ -228,6 +242,13 @@ func (c *copier) chooseFolder(name string, b *bundle) string {
 }
 
 func (c *copier) fits(folder string, b *bundle) bool {
+	// Every tile of a folder belongs to its terrain, so two different ones cannot share it.
+	if header := path.Join(folder, b.main); isTerrain(header) && c.target.IsFile(header) {
+		tiles, err := terrain.Files(c.target, header)
+		if err != nil || len(tiles) != len(b.files)-1 || slices.ContainsFunc(tiles, func(tile string) bool { return b.files[path.Base(tile)] == nil }) {
+			return false
+		}
+	}
 	for file, data := range b.files {
 		there, _, err := c.target.Read(path.Join(folder, file))
 		if err == nil && !bytes.Equal(there, data) {

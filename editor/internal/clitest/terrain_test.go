@@ -2,6 +2,7 @@ package clitest
 
 import (
 	"archive/zip"
+	"math"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -84,4 +85,22 @@ func TestBlocksAndTerrainAreExportedAndRecovered(t *testing.T) {
 	u.run(0, "export a.glb\n", "run", "a.scene.yaml", "--recover")
 	report, _ := u.run(0, "", "inspect", "a.glb", "--json")
 	wantText(t, strings.Join(strings.Fields(report), ""), `"triangles":32884`, `"max":[32,8,32]`)
+}
+
+func TestATerrainThatComesIntoAProjectLeavesItsNamesakeAlone(t *testing.T) {
+	u := newUser(t)
+	for project, stroke := range map[string]string{"a": "20 20 3 5", "b": "-20 -20 3 7"} {
+		u.run(0, "", "new", project)
+		u.run(0, "create terrain\nsculpt raise "+stroke+"\nsave\n", "run", project+"/main.scene.yaml")
+	}
+	u.run(0, "save b/saved.scene.yaml\n", "run", "a/main.scene.yaml")
+	const stroke = "select Terrain\nsculpt raise 20 -20 3 9\n"
+	answer, _ := u.run(1, stroke+"save b/edited.scene.yaml\n", "run", "a/main.scene.yaml")
+	wantText(t, answer, "holds another folder of that name")
+	u.run(0, stroke+"save a/edited.scene.yaml\nsave b/edited.scene.yaml\n", "run", "a/main.scene.yaml")
+	for scene, top := range map[string]float64{"a/main": 5, "b/main": 7, "b/saved": 5, "b/edited": 9} {
+		if report := u.inspect(scene + ".scene.yaml"); math.Abs(report.Max[1]-top) > 1e-3 || len(report.Warnings) > 0 {
+			t.Errorf("%s is %v high, want %v; %q", scene, report.Max[1], top, report.Warnings)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -164,11 +165,25 @@ func freeFolder(d *core.Document, scene, entity string) string {
 	}
 }
 
+// checkNamesakes refuses to save unsaved tiles into a folder that another project already has,
+// where they would become part of that project's terrain.
+func checkNamesakes(d *core.Document, root string) error {
+	for _, name := range d.PendingFiles() {
+		if _, err := os.Stat(filepath.Join(root, path.Dir(name))); err == nil && strings.HasSuffix(name, terrain.TileSuffix) {
+			return fmt.Errorf("%s has unsaved strokes here, and %s holds another folder of that name; save the scene in its own project first, or choose another project", path.Dir(name), root)
+		}
+	}
+	return nil
+}
+
 // separateScene gives a scene that is saved under another name tiles of its own,
 // and leaves the old scene's as they were saved. Into another project, all files are copied anyway.
 func separateScene(tx *core.Tx, scene string) error {
 	d, w := tx.Document(), tx.World()
-	if !d.InProject() || d.Path() == "" || project.Find(scene) != d.Root() {
+	if root := project.Find(scene); root != d.Root() {
+		return checkNamesakes(d, root)
+	}
+	if !d.InProject() || d.Path() == "" {
 		return nil
 	}
 	for _, e := range slices.Clone(terrains(w)) {
