@@ -47,7 +47,8 @@ func TestASkylightLightsTheFloorByItsFormFactor(t *testing.T) {
 		s.box(part[0], part[1], 0)
 	}
 	light := s.solve()
-	s.expect("the floor under the middle", light.at(v3{}, up), 4*formFactor(0.25, 0.25), 0.1)
+	// Probes over a flat floor are a metre apart, and smoothing takes a tenth off the peak.
+	s.expect("the floor under the middle", light.at(v3{}, up), 4*formFactor(0.25, 0.25), 0.15)
 	s.expect("the floor under a corner", light.at(v3{1, 0, 1}, up), formFactor(0.5, 0.5), 0.15)
 }
 

@@ -3,7 +3,9 @@ package bounce
 import (
 	"testing"
 
+	"github.com/diorama-editor/diorama/assets"
 	"github.com/diorama-editor/diorama/engine"
+	"github.com/diorama-editor/diorama/geom"
 )
 
 // expectDark checks the inside of a room that its studio's parent places.
@@ -83,4 +85,13 @@ func TestTheSeamsOfAKitLetNothingThrough(t *testing.T) {
 		s.box(v3{from, 2.5, -0.2}, v3{to, 2.7, 3.2}, 0xcccccc)
 	}
 	s.expectDark(s.solve(), v3{}, v3{3, 2.5, 3}, 1e-3)
+}
+
+func TestGeneratedPiecesKeepLightOutToo(t *testing.T) {
+	s := sunnyStudio(t, v3{}, v3{})
+	for _, slab := range s.room(v3{}, v3{3, 2, 2}, 0.2, 0xcccccc) {
+		s.Meshes.Remove(slab)
+		s.SetPieces(slab, "slab", 0, engine.Piece{Drawing: &engine.Drawing{Shape: engine.NewShape(assets.Primitive("cube"))}, Local: geom.Identity()})
+	}
+	s.expectDark(s.solve(), v3{}, v3{3, 2, 2}, 1e-3)
 }

@@ -19,7 +19,7 @@ import (
 
 type v3 = mgl64.Vec3
 
-var up, down, east, west, south, north = v3{0, 1, 0}, v3{0, -1, 0}, v3{1, 0, 0}, v3{-1, 0, 0}, v3{0, 0, 1}, v3{0, 0, -1}
+var up, down, east, west, south = v3{0, 1, 0}, v3{0, -1, 0}, v3{1, 0, 0}, v3{-1, 0, 0}, v3{0, 0, 1}
 
 // studio is a world under a white sky of brightness one, with no sun.
 type studio struct {
