@@ -280,3 +280,13 @@ func TestALevelOfOneModelIsCulledInParts(t *testing.T) {
 		t.Errorf("%.2f%% of the pixels differ, with %d pieces hidden", 100*share, stats.Culling.HiddenPieces)
 	}
 }
+
+func TestAPictureInFlightShowsTheTimesOfTheOneBefore(t *testing.T) {
+	p := picture{
+		passes:        &[]view.PassStats{{Name: "occluders", GPU: 1}, {Name: "scene", CPU: 2}},
+		earlierPasses: &[]view.PassStats{{Name: "occluders", GPU: 3}, {Name: "scene", CPU: 4, GPU: 5}},
+	}
+	if got := p.passStats(); got[0].GPU != 1 || got[1].CPU != 2 || got[1].GPU != 5 {
+		t.Errorf("the passes are %+v", got)
+	}
+}

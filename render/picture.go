@@ -54,12 +54,13 @@ type picture struct {
 	relayed               relayedUniforms
 	stats                 view.Stats
 	// passes is filled in with the GPU's times after stats has been read.
-	passes *[]view.PassStats
-	waited time.Duration
+	// Until then those of earlierPasses stand in.
+	passes, earlierPasses *[]view.PassStats
+	waited                time.Duration
 }
 
 func newPicture(g *gpu) *picture {
-	p := &picture{gpu: g, buffers: sceneBuffers{content: &g.content, kinds: map[features]bool{}}, passes: new([]view.PassStats)}
+	p := &picture{gpu: g, buffers: sceneBuffers{content: &g.content, kinds: map[features]bool{}}, passes: new([]view.PassStats), earlierPasses: new([]view.PassStats)}
 	p.tables.sorter.groupOf = map[drawState]int{}
 	return p
 }
@@ -110,10 +111,24 @@ func (p *picture) draw(start time.Time, redraw bool) (err error) {
 	}
 	if redraw {
 		p.freeIdle(p.gpu.Device)
+		p.earlierPasses = keptPasses
 	} else {
 		p.stats, p.passes = kept, keptPasses
 	}
 	return err
+}
+
+// passStats lists the last picture's passes. On a GPU that picture is never done while the view keeps changing.
+func (p *picture) passStats() []view.PassStats {
+	passes := slices.Clone(*p.passes)
+	for i := range passes {
+		for _, earlier := range *p.earlierPasses {
+			if passes[i].GPU == 0 && earlier.Name == passes[i].Name {
+				passes[i].GPU = earlier.GPU
+			}
+		}
+	}
+	return passes
 }
 
 // addPasses culls for every pass first, since the compute passes serve them all.

@@ -150,7 +150,7 @@ func (v *Viewport) Stats() view.Stats {
 	g := v.picture.gpu
 	g.Busy() // collects the times of finished frames
 	stats, memory := v.picture.stats, g.Memory()
-	stats.Passes = slices.Clone(*v.picture.passes)
+	stats.Passes = v.picture.passStats()
 	stats.Device, stats.Reduced, stats.Pictures = g.Adapter.Name, v.reduced, v.pictures
 	stats.Settling = v.indirect.settling
 	stats.MemoryUsed, stats.MemoryReserved = memory.Used, memory.Reserved
