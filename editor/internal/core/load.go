@@ -73,7 +73,7 @@ func (ed *Editor) Load(path string, progress Progress) (*Document, error) {
 			ed.Log.Warn("%v", problems)
 		}
 	}
-	if ed.hasOtherEditor(d) {
+	if ed.HasOtherEditor(d) {
 		ed.Log.Warn("%s is also open in another editor. Each keeps its own journal, and saving merges the other's saves.", path)
 	}
 	if count := len(scenefile.Conflicts(d.authored.world)); count > 0 {

@@ -99,7 +99,8 @@ func (r *Recovery) hash() string {
 	return r.last.Hash
 }
 
-func (ed *Editor) hasOtherEditor(d *Document) bool {
+// HasOtherEditor reports whether a running editor besides this one has the document's file open.
+func (ed *Editor) HasOtherEditor(d *Document) bool {
 	return d.journal.file != nil && slices.ContainsFunc(ed.skimJournals(false), func(r Recovery) bool {
 		return r.running && !ed.ownsJournal(r.Journal) && sameFile(r.Path, d.Path())
 	})

@@ -130,6 +130,7 @@ func (o *opener) adopt(job *opening) {
 	default:
 		o.editor.Show(job.document)
 		o.recent.remember(job.document)
+		o.recovery.watch(job.document)
 		if !job.resumed {
 			o.recovery.offer(job.document.Path(), job.first)
 		}

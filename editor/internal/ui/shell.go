@@ -133,6 +133,7 @@ func (s *Shell) Draw() time.Duration {
 		s.tabs.welcome = nil
 	}
 	s.dock.tick()
+	s.recovery.tick()
 	s.bars.draw()
 	overScene := s.dock.draw(s.editor, s.tabs.showsScene())
 	if !s.tabs.showsScene() {

@@ -2,6 +2,7 @@ package ui_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -160,6 +161,28 @@ func TestRecoveryIsOfferedAndNeverDiscardedUnasked(t *testing.T) {
 	f.row("Cube")
 	f.Press(imgui.ModCtrl, imgui.KeyZ)
 	f.equal("after undo", f.outline(), "[Gate Tower Tower/Torch Well]")
+}
+
+func TestEditsOfAnEditorThatIsKilledAfterTheNextHasStartedAreOffered(t *testing.T) {
+	for _, working := range []bool{false, true} {
+		t.Run(fmt.Sprint("working=", working), func(t *testing.T) {
+			f := launch(t, t.TempDir())
+			f.write("main.scene.yaml", room)
+			hung := newEditor(t, f.dir)
+			if _, err := hung.Open(f.path("main.scene.yaml")); err != nil || !hung.Do("create", "cube") {
+				t.Fatal("cannot edit: ", err)
+			}
+			f.shell.Open(f.path("main.scene.yaml"))
+			f.waitForOpen()
+			if working {
+				f.run("create sphere")
+			}
+			f.equal("abandoning", hung.Abandon(), nil)
+			f.Frames(150)
+			f.equal("asked", f.Sees("Recover main.scene.yaml?"), !working)
+			f.equal("warned", f.Sees("The other editor"), working)
+		})
+	}
 }
 
 func TestConflictMarkersAreNotOverwrittenUnasked(t *testing.T) {
