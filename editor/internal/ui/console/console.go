@@ -16,7 +16,11 @@ import (
 // Title names the panel.
 const Title = "Console"
 
-const maxLines = 5000
+const (
+	maxLines = 5000
+	maxRows  = 12 // for one line; the last is shortened to fit
+	minWidth = 16
+)
 
 type line struct {
 	time  time.Time
@@ -36,7 +40,9 @@ type Panel struct {
 	counts [core.LevelError + 1]int
 	hidden [core.LevelError + 1]bool
 	query  string
-	shown  []int // into lines; nil when out of date
+	shown  []int  // into lines; nil when out of date
+	rows   []line // those lines, wrapped; nil when out of date
+	width  int    // of a row, in characters
 	follow bool
 
 	prompt
@@ -132,7 +138,7 @@ func LevelStyle(level core.Level) (kit.Icon, kit.Color) {
 func (p *Panel) Draw() {
 	p.drawFilters()
 	if p.shown == nil {
-		p.shown = []int{}
+		p.shown, p.rows = []int{}, nil
 		for i, l := range p.lines {
 			if !p.hidden[l.level] && (p.query == "" || kit.Matches(l.text, p.query)) {
 				p.shown = append(p.shown, i)
@@ -181,29 +187,66 @@ func (p *Panel) drawFilters() {
 	}
 }
 
+// wrap breaks the shown lines into rows of at most width characters, at spaces where it can.
+func (p *Panel) wrap(width int) {
+	if p.rows != nil && width == p.width {
+		return
+	}
+	p.rows, p.width = make([]line, 0, len(p.shown)), width
+	for _, i := range p.shown {
+		l := p.lines[i]
+		for range maxRows - 1 {
+			row := l
+			if row.text, l.text = breakAt(l.text, width); l.text == "" {
+				l = row
+				break
+			}
+			p.rows, l.continued = append(p.rows, row), true
+		}
+		p.rows = append(p.rows, l)
+	}
+}
+
+func breakAt(text string, width int) (row, rest string) {
+	space := 0
+	for i, r := range text {
+		if r == ' ' {
+			space = i
+		}
+		if width--; width < 0 && space > 0 {
+			return text[:space], text[space+1:]
+		} else if width < 0 {
+			return text[:i], text[i:]
+		}
+	}
+	return text, ""
+}
+
 func (p *Panel) drawLines() {
 	atEnd := imgui.ScrollY() >= imgui.ScrollMaxY()
 	kit.PushFont(kit.Mono)
 	imgui.PushStyleVarY(imgui.StyleVarItemSpacing, 0)
 	height := imgui.FontSize() + kit.Px(5)
-	kit.Rows(len(p.shown), height, func(row int) {
-		l := p.lines[p.shown[row]]
+	clock := kit.TextWidth("00:00:00 ")
+	indent := clock + kit.Px(22)
+	room := imgui.ContentRegionAvail().X - indent - kit.Px(8)
+	p.wrap(max(int(room/kit.TextWidth("0")), minWidth))
+	kit.Rows(len(p.rows), height, func(row int) {
+		l := p.rows[row]
 		at, width := imgui.CursorScreenPos().Add(kit.V(kit.Px(4), kit.Px(2))), imgui.ContentRegionAvail().X
 		imgui.Dummy(kit.V(width, height))
 		icon, ink := LevelStyle(l.level)
 		if l.typed {
 			icon = kit.IconRight
 		}
-		indent := kit.TextWidth("00:00:00 ")
 		if !l.continued {
 			kit.DrawText(at, kit.ColorFaint, l.time.Format(time.TimeOnly))
-			kit.DrawText(at.Add(kit.V(indent, 0)), ink, icon.String())
+			kit.DrawText(at.Add(kit.V(clock, 0)), ink, icon.String())
 		}
 		if l.level == core.LevelInfo && !l.typed {
 			ink = kit.ColorText
 		}
-		indent += kit.Px(22)
-		shown := kit.Fit(l.text, width-indent-kit.Px(8))
+		shown := kit.Fit(l.text, room)
 		kit.DrawText(at.Add(kit.V(indent, 0)), ink, shown)
 		if shown != l.text {
 			kit.Tooltip(l.text[:min(len(l.text), 2000)])
