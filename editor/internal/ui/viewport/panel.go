@@ -212,6 +212,10 @@ func (p *Panel) drawPicture(c canvas, surface view.Surface, frame *view.Frame) {
 		p.host.Redraw()
 	}
 	c.list.AddImage(kit.TextureRef(imgui.TextureID(texture)), c.origin, c.origin.Add(c.size))
+	if again && surface.Stats().Pictures == 0 {
+		// A driver takes seconds over the shaders at its first start, and an empty view looks broken.
+		c.centred(c.origin.Add(c.size.Div(2)), kit.ColorFaint.U32(), "Preparing the view…")
+	}
 }
 
 // restTimer notices when the cameras and the options have stopped changing.

@@ -29,13 +29,15 @@ type recorder struct {
 	frame  view.Frame
 	origin imgui.Vec2
 	err    error
+	again  bool
+	stats  view.Stats
 }
 
 func (r *recorder) Draw(f *view.Frame) (uint64, bool, error) {
 	r.frame, r.origin = *f, imgui.ItemRectMin()
-	return 1, false, r.err
+	return 1, r.again, r.err
 }
-func (r *recorder) Stats() view.Stats { return view.Stats{} }
+func (r *recorder) Stats() view.Stats { return r.stats }
 func (r *recorder) Close()            {}
 
 // bar is a panel that holds the tool bar and an asset to drag.
@@ -225,5 +227,16 @@ func TestFourViewsAndTheCameraInset(t *testing.T) {
 	w.Click("Four Views")
 	if f := w.surface.frame; !f.Camera.Orthographic || f.Width > 320 || f.Height > 400 {
 		t.Errorf("the last of four pictures is %+v", f)
+	}
+}
+
+func TestAViewSaysSoUntilItHasItsFirstPicture(t *testing.T) {
+	w := open(t)
+	w.surface.again = true
+	w.Frame()
+	w.Expect("Preparing the view")
+	w.surface.stats.Pictures = 1
+	if w.Frame(); w.Sees("Preparing the view") {
+		t.Error("the note stays over the picture")
 	}
 }
