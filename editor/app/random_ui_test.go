@@ -56,6 +56,7 @@ type monkey struct {
 	dir     string
 	serial  uint64
 	faults  map[string]bool
+	worked  map[string]int // how often each gesture had an effect
 }
 
 func newMonkey(t *testing.T) *monkey {
@@ -65,7 +66,7 @@ func newMonkey(t *testing.T) *monkey {
 	}
 	t.Setenv("DIORAMA_VALIDATE", "1")
 	t.Chdir(dir)
-	m := &monkey{Harness: kittest.New(t), Rand: rand.New(rand.NewPCG(*randomSeed, 0)), t: t, dir: dir, faults: map[string]bool{}}
+	m := &monkey{Harness: kittest.New(t), Rand: rand.New(rand.NewPCG(*randomSeed, 0)), t: t, dir: dir, faults: map[string]bool{}, worked: map[string]int{}}
 	s, err := (&invocation{stdout: io.Discard, stderr: io.Discard}).newSession(forWindow, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -133,6 +134,8 @@ func (m *monkey) act() {
 		m.Click("Try Again")
 	case ed.Active() == nil || n < 1:
 		m.open()
+	case n < 7:
+		m.gesture()
 	case n < 45:
 		m.ClickAt(m.point())
 	case n < 52:
@@ -249,12 +252,20 @@ func TestRandomActionsThroughTheUI(t *testing.T) {
 		m.act()
 		m.check(action)
 		m.tidy(false)
+		if action%500 == 499 {
+			t.Logf("%d actions", action+1)
+		}
 		if d := m.session.editor.Active(); d != nil && d.History().Len() > 0 {
 			steps[d.History().Name(d.History().Len()-1)] = true
 		}
 	}
 	if len(steps) < *randomActions/100 {
 		t.Errorf("only %d different edits were made", len(steps))
+	}
+	// A short run may miss with one gesture or another.
+	t.Logf("gestures that had an effect: %v", m.worked)
+	if len(m.worked) < min(*randomActions/250, len(gestures)) {
+		t.Error("too few of the tools were used")
 	}
 
 	heap, gpu := measure()
