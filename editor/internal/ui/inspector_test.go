@@ -49,6 +49,17 @@ func TestMixedValuesAreLeftAlone(t *testing.T) {
 	f.equal("after two undos", positions(), "[1 0 0] [5 0 0]")
 }
 
+func TestAPreviewedValueCountsAsMixed(t *testing.T) {
+	f := open(t, room)
+	f.run("select Gate Tower")
+	d := f.editor.Active()
+	position := f.value("Tower", "transform", "position")
+	position.Num[0], position.Num[1] = 1, 3
+	d.World().Preview(d.Selection().Active(), d.World().Registry.Lookup("transform").Field("position"), position)
+	f.Settle()
+	f.equal("position", f.shown("Position"), []string{"1", kit.Mixed, "0"})
+}
+
 func TestDragIsOneStepAndCanBeCancelled(t *testing.T) {
 	f := open(t, room)
 	f.run("select Gate")

@@ -86,7 +86,7 @@ func startSummary(w *engine.World, active ecs.Entity) *summary {
 		}
 		component := shared{schema: schema, mixed: make([]mixed, len(schema.Fields))}
 		for _, f := range schema.Fields {
-			component.values = append(component.values, w.Get(active, f))
+			component.values = append(component.values, w.Shown(active, f))
 		}
 		s.components = append(s.components, component)
 	}
@@ -113,7 +113,7 @@ func (s *summary) compare(w *engine.World, owners []ecs.Entity) (done bool) {
 				if c.mixed[i] == allMixed {
 					break
 				}
-				c.mixed[i] |= difference(c.values[i], w.Get(e, f))
+				c.mixed[i] |= difference(c.values[i], w.Shown(e, f))
 			}
 		}
 	}
