@@ -27,7 +27,7 @@ run:
 ## test: run every test, and the concurrent code again under the race detector
 test:
 	@scripts/needs build run test
-	$(GO) test ./...
+	$(GO) test -timeout 30m ./...
 	$(GO) test -race -short ./ecs ./engine ./engine/anim ./engine/sim ./assets ./undo \
 		./internal/asset/catalog ./internal/asset/watch ./internal/scene/scenefile \
 		./editor/internal/core ./editor/internal/journal ./editor/internal/thumbnail

@@ -118,6 +118,9 @@ func TestASurveyKeepsItsShape(t *testing.T) {
 			}
 		}
 		wantBox(t, name, m.Bounds, mgl64.Vec3{500000.001, 5400000.002, 300}, mgl64.Vec3{500000.011, 5400000.022, 300})
+		// A scene that draws the mesh by its name in the file finds it in the file's coordinates.
+		named := strings.TrimSuffix(m.Nodes[0].Name, " (centred)")
+		wantBox(t, name+"'s part", m.Part(named).Bounds, m.Bounds.Min, m.Bounds.Max)
 	}
 }
 

@@ -2,11 +2,13 @@ package assets
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama-editor/diorama/geom"
+	"github.com/diorama-editor/diorama/internal/asset/imported"
 )
 
 // None is the index that refers to nothing.
@@ -179,12 +181,21 @@ func (m *Model) meshNodes() map[string]int {
 	m.indexing.Do(func() {
 		m.withMesh = map[string]int{}
 		for i, node := range slices.Backward(m.Nodes) {
-			if node.Mesh != None {
+			if node.Mesh != None || m.keepsOrigin(&node) {
 				m.withMesh[node.Name] = i
 			}
 		}
 	})
 	return m.withMesh
+}
+
+// keepsOrigin reports whether a node stands for the file's own origin of a far mesh, which its parent holds.
+func (m *Model) keepsOrigin(node *Node) bool {
+	if node.Parent == None || m.Nodes[node.Parent].Mesh == None {
+		return false
+	}
+	name, _, centred := strings.Cut(m.Nodes[node.Parent].Name, imported.Centred)
+	return centred && strings.HasPrefix(node.Name, name)
 }
 
 // Part returns a model that holds only the named node's mesh, untransformed and unskinned,
@@ -198,6 +209,9 @@ func (m *Model) Part(node string) *Model {
 	if i, ok := m.meshNodes()[node]; ok {
 		source := &m.Nodes[i]
 		root := NewNode(node, None)
+		if source.Mesh == None {
+			root.Position, source = source.Position.Mul(-1), &m.Nodes[source.Parent]
+		}
 		root.Mesh, root.Weights, root.Extras = 0, source.Weights, source.Extras
 		part = &Model{
 			Name:      m.Name,

@@ -181,6 +181,7 @@ func (r *reader) writeRestPose() {
 		if n.lens != imported.None && n.lens != n.index {
 			r.Nodes[n.lens].Rotation = narrowQuat(n.aim)
 		}
+		r.KeepOrigin(n.index, imported.Narrow(n.shift))
 	}
 }
 

@@ -29,7 +29,6 @@ func Origin(coordinates []float64) (origin mgl64.Vec3) {
 		}
 	}
 	centre := low.Add(high).Mul(0.5)
-	// A mesh that an entity draws without its node moves by the origin, so only one that would lose its shape gets any.
 	const coarse = 64 * Far
 	distance, size := centre.Len(), high.Sub(low).Len()
 	if (distance > Far && distance > 1000*size || distance > coarse && distance > 8*size) && distance < math.MaxFloat32 {
@@ -38,6 +37,21 @@ func Origin(coordinates []float64) (origin mgl64.Vec3) {
 		}
 	}
 	return origin
+}
+
+// Centred ends the name of a node that was moved to the [Origin] of its mesh.
+const Centred = " (centred)"
+
+// KeepOrigin passes the name of a node that was moved by shift to a child, which stays where the file had it.
+// Scenes that name the node then still find the file's own coordinates, also in a baked copy.
+func (s *Scene) KeepOrigin(moved int, shift mgl32.Vec3) {
+	if shift == (mgl32.Vec3{}) {
+		return
+	}
+	origin := NewNode(s.Nodes[moved].Name, moved)
+	origin.Position = shift.Mul(-1)
+	s.Nodes[moved].Name += Centred
+	s.Nodes = append(s.Nodes, origin)
 }
 
 // Relative returns coordinates as points relative to origin.

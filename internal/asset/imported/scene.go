@@ -63,6 +63,7 @@ func (s *Scene) AddRoot(name string, origin mgl32.Vec3, surfaces []Surface) {
 		s.Meshes = append(s.Meshes, Mesh{Name: name, Surfaces: surfaces})
 	}
 	s.Nodes = append(s.Nodes, node)
+	s.KeepOrigin(len(s.Nodes)-1, node.Position)
 }
 
 // Mesh is geometry that any number of nodes may draw.
