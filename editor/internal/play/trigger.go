@@ -76,9 +76,10 @@ func runAddTrigger(d *core.Document, args core.Args) (any, error) {
 			set(made, "trigger", "action", engine.EnumValue("play"))
 			set(made, "trigger", "exit_action", engine.EnumValue("reverse"))
 		}
-		if kind == "near" {
+		switch kind {
+		case "near":
 			set(made, "trigger", "detects", engine.EnumValue("characters"))
-		} else if kind == "ride" { // time to step off
+		case "ride": // time to step off
 			set(made, "trigger", "exit_delay", engine.FloatValue(1.5))
 		}
 		if d.Selection().Set(target); kind == "near" { // the two make one prefab

@@ -24,7 +24,7 @@ func lampSheet(t *testing.T, script string) (h *kittest.Harness, s *sheet, expec
 			t.Fatal(err)
 		}
 	}
-	p.state.showsClips = false
+	p.showsClips = false
 	h.Settle()
 	return h, &p.sheet, func(want string) {
 		t.Helper()
