@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/engine/sim"
 	"github.com/diorama-editor/diorama/internal/scene/project"
+	"github.com/diorama-editor/diorama/scenes"
 )
 
 //go:generate go test -run TestGeneratedDocsAreCurrent -update
@@ -18,10 +18,7 @@ import (
 var update = flag.Bool("update", false, "write the generated pages under docs")
 
 func TestGeneratedDocsAreCurrent(t *testing.T) {
-	r := engine.NewRegistry()
-	if err := sim.Register(r); err != nil {
-		t.Fatal(err)
-	}
+	r := scenes.NewRegistry()
 	for path, want := range map[string][]byte{"../../../docs/components.md": Markdown(r), "../../../docs/scene.schema.json": JSONSchema(r)} {
 		if *update {
 			if err := os.WriteFile(path, want, 0o666); err != nil {

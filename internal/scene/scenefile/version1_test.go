@@ -9,18 +9,15 @@ import (
 
 	"github.com/diorama-editor/diorama/ecs"
 	"github.com/diorama-editor/diorama/engine"
-	"github.com/diorama-editor/diorama/engine/sim"
 	"github.com/diorama-editor/diorama/internal/scene/scenefile"
+	"github.com/diorama-editor/diorama/scenes"
 )
 
 // The files under testdata stand for users' scenes. Add to them, but never change what they say.
 
 // eachField opens a file and visits every field that it spells out, with yaml.v3's reading of it.
 func eachField(t *testing.T, path string, visit func(f *engine.Field, loaded engine.Value, written any)) *engine.World {
-	r := engine.NewRegistry()
-	if err := sim.Register(r); err != nil {
-		t.Fatal(err)
-	}
+	r := scenes.NewRegistry()
 	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

@@ -262,3 +262,9 @@ entities:
         tag: ""
         target: null
         text: ""
+  - id: 00000000-0000-4000-8000-0000000000b1
+    name: Level
+    components:
+      block: {shape: box, size: [1, 1, 1], cut: false, hollow: 0, step: 0.2, sides: 24, thickness: 0.25, outline: [[-1, 1], [1, 1], [0, -1]]}
+      terrain: {size: 64, spacing: 0.5}
+      spline: {closed: false, straight: false, ground: false, align: upright, spacing: 2, turn: 0, profile: none, width: 0, height: 0, solid: true}

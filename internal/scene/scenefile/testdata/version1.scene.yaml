@@ -290,3 +290,9 @@ entities:
             keys:
               - {time: 0, value: 0, ease: smooth, out: 2}
               - {time: 1.5, value: 1, in: 0.5}
+  - id: 00000000-0000-4000-8000-0000000000b1
+    name: Level
+    components:
+      block: {shape: prism, size: [4, 3, 2], cut: true, hollow: 0.2, step: 0.25, sides: 8, thickness: 0.5, outline: [[0, 0], [2, 0], [0, 2]]}
+      terrain: {size: 32, spacing: 1}
+      spline: {points: [[0, 0, 0], [6, 0, 3]], closed: true, straight: true, ground: true, align: joined, spacing: 3, turn: 90, profile: road, width: 2, height: 0.1, solid: false}
