@@ -58,6 +58,15 @@ func (r *Renderer) Image(frame *view.Frame) (pixels *image.NRGBA, err error) {
 	return pixels, err
 }
 
+// ForgetImage frees what Image and Measure keep to draw the next picture sooner:
+// the last world with its assets and indirect light, and the picture's buffers.
+func (r *Renderer) ForgetImage() {
+	if r.still != nil {
+		r.still.Close()
+		r.still = nil
+	}
+}
+
 // Measure draws a frame with nothing reused from the last picture, shadow maps
 // included, and returns how long it took until the GPU was done.
 func (r *Renderer) Measure(frame *view.Frame) (time.Duration, view.Stats, error) {

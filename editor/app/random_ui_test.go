@@ -233,6 +233,7 @@ func TestRandomActionsThroughTheUI(t *testing.T) {
 			t.Fatal(err)
 		}
 		d.LoadAssets()
+		m.run("set environment.bounce false") // its memory depends on how far the background has come
 		m.Resize(1280, 800)
 		for _, line := range [][]string{{"reset-layout"}, {"option", "quality", "auto"}, {"option", "mode", "lit"}, {"option", "views", "one"}} {
 			m.session.editor.Do(line[0], line[1:]...)

@@ -116,6 +116,9 @@ func (s *session) runRenderAction(d *core.Document, args core.Args) (any, error)
 	if err != nil {
 		return nil, err
 	}
+	if s.host != nil { // a script is likely to render again, but a window goes on for hours
+		defer s.opened.ForgetImage()
+	}
 	if line.View {
 		film.Frame.Camera, film.Camera, film.Fit = s.tools.View(d).Camera(), nil, false
 	}

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"image"
+
 	"github.com/diorama-editor/diorama/editor/internal/assetops"
 	"github.com/diorama-editor/diorama/editor/internal/blockout"
 	"github.com/diorama-editor/diorama/editor/internal/core"
@@ -84,7 +86,7 @@ func (s *session) addPanels(host *kit.Host, newSurface func() view.Surface) {
 
 	options := assetOptions(s.purpose)
 	options.OnChange = s.editor.Wake
-	maker := thumbnail.NewMaker(options, s.opened)
+	maker := thumbnail.NewMaker(options, forgetfulImager{s.opened})
 	s.onClose(maker.Close)
 	host.AddPanel(browser.New(host, s.editor, s.assets, maker))
 
@@ -98,6 +100,14 @@ func (s *session) addPanels(host *kit.Host, newSurface func() view.Surface) {
 	projectui.Add(host, s.editor)
 	terrainui.Add(host, s.editor)
 	host.Choices["face"] = func() []string { return blockout.FaceNames(s.editor.Active()) }
+}
+
+// forgetfulImager draws worlds that are each drawn only once.
+type forgetfulImager struct{ renderer *render.Renderer }
+
+func (i forgetfulImager) Image(frame *view.Frame) (*image.NRGBA, error) {
+	defer i.renderer.ForgetImage()
+	return i.renderer.Image(frame)
 }
 
 // frameMotion fits a previewed model's whole clip into the view. The viewport by

@@ -40,6 +40,9 @@ func NewBoneMap(ed *core.Editor, host *kit.Host) *BoneMapPanel {
 	return &BoneMapPanel{editor: ed, host: host}
 }
 
+// Tick lets go of the last frame's document, which may have been closed.
+func (p *BoneMapPanel) Tick() { p.bones, p.boneMapState = nil, nil }
+
 // Title implements [kit.Panel].
 func (p *BoneMapPanel) Title() string { return BoneMapTitle }
 

@@ -80,6 +80,9 @@ func (p *Panel) Options() kit.PanelOptions { return kit.PanelOptions{Icon: kit.I
 // Tick brings the panel forward for a document that was opened on an animated model.
 func (p *Panel) Tick() {
 	d := p.editor.Active()
+	if p.doc != d { // let go of a document that may have been closed
+		p.doc, p.preview, p.state = nil, nil, nil
+	}
 	if d == nil {
 		return
 	}

@@ -51,6 +51,9 @@ func (p *panel) Options() kit.PanelOptions {
 	return kit.PanelOptions{Icon: kit.IconSettings, Closed: true}
 }
 
+// Tick lets go of the last frame's document, which may have been closed.
+func (p *panel) Tick() { p.doc = nil }
+
 func (p *panel) Draw() {
 	if p.doc = p.editor.Active(); p.parsed != p.doc.Project() {
 		p.parsed, p.root, p.refusal = p.doc.Project(), nil, nil
