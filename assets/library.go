@@ -80,7 +80,6 @@ func NewLibrary(fsys fs.FS, o Options) *Library {
 		return l
 	}
 	l.files = catalog.New(fsys, catalog.Options{Outside: o.Outside, Watch: o.Watch, Maintain: o.Maintain, OnChange: l.filesChanged})
-	context.AfterFunc(l.lifetime, l.files.Close)
 	return l
 }
 
@@ -113,6 +112,9 @@ func OpenLibrary(path string, o Options) (*Library, error) {
 // Close stops the imports and the watching. What has been loaded stays usable.
 func (l *Library) Close() {
 	l.end()
+	if !l.guest {
+		l.files.Close() // nothing is written to the project once this has returned
+	}
 	l.drain()
 	if l.archive != nil {
 		_ = l.archive.Close() // it was only read
