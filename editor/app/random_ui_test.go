@@ -228,6 +228,7 @@ func TestRandomActionsThroughTheUI(t *testing.T) {
 	// The same scene, open by itself, must take about the same memory afterwards as before.
 	measure := func() (heap uint64, gpu int) {
 		m.tidy(true)
+		m.session.assets.Close() // waits for a bake or an import that goes on in the background
 		d, err := m.session.editor.Open("fresh")
 		if err != nil {
 			t.Fatal(err)
