@@ -5,6 +5,8 @@ import (
 	"testing"
 	"weak"
 
+	"github.com/AllenDang/cimgui-go/imgui"
+
 	"github.com/diorama-editor/diorama/engine"
 )
 
@@ -29,6 +31,12 @@ func TestAClosedSceneIsFreed(t *testing.T) {
 		if _, err := ed.Exec(line); err != nil {
 			t.Fatal(err)
 		}
+	}
+	for _, dialog := range []string{"render", "close"} { // a file dialog and a question
+		ed.Do(dialog)
+		m.Settle()
+		m.Press(imgui.KeyEscape)
+		m.Settle()
 	}
 	// Each panel sees the scene, and most then lie behind another's tab.
 	for _, panel := range m.Host.Panels {

@@ -1,13 +1,16 @@
 package ui
 
 import (
+	"slices"
+
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/diorama-editor/diorama/editor/internal/ui/filedialog"
 	"github.com/diorama-editor/diorama/editor/internal/ui/kit"
 )
 
-// dialogs shows file dialogs and questions, one at a time.
+// dialogs shows file dialogs and questions, one at a time. Those that are
+// done are deleted, not sliced off, since their callbacks hold documents.
 type dialogs struct {
 	files     []kit.FileRequest
 	questions []kit.Question
@@ -32,7 +35,7 @@ func (d *dialogs) draw(places func() []filedialog.Place) {
 	case d.asking || free && len(d.questions) > 0:
 		answer, answered := drawQuestion(d.questions[0])
 		if d.asking = !answered; answered {
-			if d.questions = d.questions[1:]; answer.Do != nil {
+			if d.questions = slices.Delete(d.questions, 0, 1); answer.Do != nil {
 				answer.Do()
 			}
 		}
@@ -41,7 +44,7 @@ func (d *dialogs) draw(places func() []filedialog.Place) {
 		if request.Dir == "" && len(starts) > 0 {
 			request.Dir = starts[0].Path
 		}
-		d.picker, d.files = filedialog.New(request, starts), d.files[1:]
+		d.picker, d.files = filedialog.New(request, starts), slices.Delete(d.files, 0, 1)
 		d.picker.Draw()
 	}
 }
