@@ -54,19 +54,24 @@ func TestUndoingEverythingGivesTheOriginalBytes(t *testing.T) {
 	})
 }
 
+// wantWholeAfterACrash holds that recovery brings back the edited courtyard and all of its history.
+func (b *bench) wantWholeAfterACrash() {
+	text, history, dirty := b.text(), b.run("history"), b.Active().Dirty()
+	b.crash()
+	b.recover()
+	b.want("history", history)
+	b.wantDirty(dirty)
+	b.run("save")
+	b.wantFile(text)
+	b.run("history 0", "save")
+	b.wantFile(courtyard)
+}
+
 func TestReplayingTheJournalEqualsTheLiveScene(t *testing.T) {
 	checkSeeded(t, func(t *rapid.T, b *bench) {
 		b.run("create empty")
 		randomEdits(t, b, func() {})
-		text, history, dirty := b.text(), b.run("history"), b.Active().Dirty()
-		b.crash()
-		b.recover()
-		b.want("history", history)
-		b.wantDirty(dirty)
-		b.run("save")
-		b.wantFile(text)
-		b.run("history 0", "save")
-		b.wantFile(courtyard)
+		b.wantWholeAfterACrash()
 	})
 }
 

@@ -114,15 +114,7 @@ func TestACompactedJournalEqualsTheLiveScene(t *testing.T) {
 		randomEdits(t, b, func() {})
 		b.must(b.Active().journal.compact(b.Active()))
 		b.run("create empty", "undo")
-		text, history, dirty := b.text(), b.run("history"), b.Active().Dirty()
-		b.crash()
-		b.recover()
-		b.want("history", history)
-		b.wantDirty(dirty)
-		b.run("save")
-		b.wantFile(text)
-		b.run("history 0", "save")
-		b.wantFile(courtyard)
+		b.wantWholeAfterACrash()
 	})
 }
 

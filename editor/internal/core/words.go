@@ -130,3 +130,16 @@ func quoteWord(word string, windows bool) string {
 	}
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(word) + `"`
 }
+
+// Toggle reads the words from at onward as "on" or "off". With none, it gives the opposite of now.
+func (a Args) Toggle(at int, now bool) (bool, error) {
+	switch strings.Join(a.Words[at:], " ") {
+	case "":
+		return !now, nil
+	case "on":
+		return true, nil
+	case "off":
+		return false, nil
+	}
+	return now, a.Usage()
+}

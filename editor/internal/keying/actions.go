@@ -152,18 +152,6 @@ func runTimeline(s *Session, args core.Args) (any, error) {
 	return status, nil
 }
 
-func toggled(now bool, args core.Args, at int) (bool, error) {
-	switch strings.Join(args.Words[at:], " ") {
-	case "":
-		return !now, nil
-	case "on":
-		return true, nil
-	case "off":
-		return false, nil
-	}
-	return now, args.Usage()
-}
-
 // form is a command's first word and the count of those that follow, such as "time/1".
 func form(args core.Args) string {
 	if len(args.Words) == 0 {
@@ -210,13 +198,13 @@ func (s *Session) command(args core.Args) (err error) {
 	case "stop/0":
 		s.Stop()
 	case "record/0", "record/1":
-		on, err := toggled(s.recording, args, 1)
+		on, err := args.Toggle(1, s.recording)
 		s.Record(on)
 		return err
 	case "pin/0", "pin/1":
-		s.Pinned, err = toggled(s.Pinned, args, 1)
+		s.Pinned, err = args.Toggle(1, s.Pinned)
 	case "cameras/0", "cameras/1":
-		s.lookThrough, err = toggled(s.lookThrough, args, 1)
+		s.lookThrough, err = args.Toggle(1, s.lookThrough)
 		s.active = s.active || s.lookThrough
 	case "key/1", "key/2":
 		return s.Key(s.doc.Selection().Entities(), strings.Join(args.Words[2:], ""), args.Words[1])
@@ -428,7 +416,7 @@ func runTrack(s *Session, args core.Args) (any, error) {
 			t.Field = args.Words[2]
 			_, err = timeline.AimOf(d.world.Registry, t.Field)
 		default:
-			t.Face, err = toggled(t.Face, args, 2)
+			t.Face, err = args.Toggle(2, t.Face)
 		}
 		return err
 	})

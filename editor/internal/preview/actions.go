@@ -44,7 +44,7 @@ func Register(ed *core.Editor) {
 		Enabled: func(d *core.Document) bool { return !d.Playing() },
 		Checked: func(d *core.Document) bool { return Of(d).AnimatesScene() },
 		Run: func(d *core.Document, args core.Args) (any, error) {
-			on, err := toggled(Of(d).AnimatesScene(), args.Words, args)
+			on, err := args.Toggle(0, Of(d).AnimatesScene())
 			if err != nil {
 				return nil, err
 			}
@@ -78,18 +78,6 @@ func ready(d *core.Document) (*Preview, error) {
 
 func (p *Preview) switchNamed(word string) *bool {
 	return map[string]*bool{"bones": &p.Bones, "names": &p.Names, "weights": &p.Weights, "path": &p.Path, "in-place": &p.InPlace}[word]
-}
-
-func toggled(now bool, words []string, args core.Args) (bool, error) {
-	switch strings.Join(words, " ") {
-	case "":
-		return !now, nil
-	case "on":
-		return true, nil
-	case "off":
-		return false, nil
-	}
-	return now, args.Usage()
 }
 
 // Status is the result of the preview command.
@@ -128,7 +116,7 @@ func run(d *core.Document, args core.Args) (any, error) {
 func (p *Preview) command(args core.Args) (err error) {
 	verb, rest := args.Words[0], args.Words[1:]
 	if on := p.switchNamed(verb); on != nil {
-		*on, err = toggled(*on, rest, args)
+		*on, err = args.Toggle(1, *on)
 		return err
 	}
 	var last float64
